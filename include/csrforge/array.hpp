@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <ranges>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "csrforge/error.hpp"
+#include "csrforge/executor.hpp"
+
+namespace csrforge {
+
+enum class ElementType : std::uint8_t { int32, int64, float32, float64 };
+
+std::size_t size_of(ElementType type);
+std::string_view name_of(ElementType type);
+
+template <class T>
+concept Element = std::is_same_v<T, std::int32_t> || std::is_same_v<T, std::int64_t> ||
+                  std::is_same_v<T, float> || std::is_same_v<T, double>;
+
+template <Element T>
+constexpr ElementType element_type_of() {
+  if constexpr (std::is_integral_v<T>) {
+    return sizeof(T) == 4 ? ElementType::int32 : ElementType::int64;
+  } else {
+    return sizeof(T) == 4 ? ElementType::float32 : ElementType::float64;
+  }
+}
+
+/// Contiguous elements that someone else owns, on the host or a GPU, to be read.
+class ArrayView {
+ public:
+  ArrayView() = default;
+  ArrayView(const void* data, std::int64_t size, ElementType type, Device device = {});
+  template <Element T>
+  ArrayView(const T* data, std::int64_t size, Device device = {})
+      : ArrayView(data, size, element_type_of<T>(), device) {}
+  /// Views a `std::vector`, `std::span` or the like in host memory.
+  template <std::ranges::contiguous_range Range>
+    requires Element<std::ranges::range_value_t<Range>>
+  ArrayView(const Range& range) : ArrayView(std::ranges::data(range), std::ranges::ssize(range)) {}
+
+  [[nodiscard]] const void* data() const { return data_; }
+  [[nodiscard]] std::int64_t size() const { return size_; }
+  [[nodiscard]] std::size_t bytes() const {
+    return static_cast<std::size_t>(size_) * size_of(type_);
+  }
+  [[nodiscard]] ElementType type() const { return type_; }
+  [[nodiscard]] Device device() const { return device_; }
+
+  /// The elements, in the memory of `device()`. Throws UsageError if they are not of type T.
+  template <Element T>
+  [[nodiscard]] std::span<const T> as() const {
+    require_type(element_type_of<T>());
+    return {static_cast<const T*>(data_), static_cast<std::size_t>(size_)};
+  }
+
+ private:
+  void require_type(ElementType wanted) const;
+
+  const void* data_ = nullptr;
+  std::int64_t size_ = 0;
+  ElementType type_ = ElementType::int32;
+  Device device_;
+};
+
+/// A view whose elements may be written.
+class MutableArrayView : public ArrayView {
+ public:
+  MutableArrayView() = default;
+  MutableArrayView(void* data, std::int64_t size, ElementType type, Device device = {})
+      : ArrayView(data, size, type, device) {}
+  template <Element T>
+  MutableArrayView(T* data, std::int64_t size, Device device = {})
+      : ArrayView(data, size, device) {}
+  template <std::ranges::contiguous_range Range>
+    requires Element<std::remove_reference_t<std::ranges::range_reference_t<Range>>>
+  MutableArrayView(Range& range) : ArrayView(range) {}
+
+  [[nodiscard]] void* data() const { return const_cast<void*>(ArrayView::data()); }
+  template <Element T>
+  [[nodiscard]] std::span<T> as() const {
+    return {static_cast<T*>(data()), ArrayView::as<T>().size()};
+  }
+};
+
+/// A view that keeps its elements alive. Copies share them.
+class Array : public MutableArrayView {
+ public:
+  Array() = default;
+  /// Uninitialised elements on the executor's device, from its memory resource.
+  Array(const Executor& executor, std::int64_t size, ElementType type);
+  /// Elements that stay valid for as long as `owner` lives.
+  Array(MutableArrayView view, std::shared_ptr<const void> owner)
+      : MutableArrayView(view), owner_(std::move(owner)) {}
+
+ private:
+  std::shared_ptr<const void> owner_;
+};
+
+/// Copies between arrays of one type and size, each on the host or the executor's device.
+/// Waits for the stream unless both are on the GPU.
+void copy(const Executor& executor, ArrayView from, MutableArrayView into);
+/// A copy on the executor's device. Waits as `copy` does.
+Array copy_to_device(const Executor& executor, ArrayView from);
+/// A copy in host memory. Waits for the stream.
+Array copy_to_host(const Executor& executor, ArrayView from);
+
+}  // namespace csrforge

@@ -1,0 +1,47 @@
+// Seeded synthetic graphs. A workload gives the same edges on every device and at any thread count.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+
+#include "csrforge/array.hpp"
+#include "csrforge/executor.hpp"
+#include "csrforge/progress.hpp"
+
+namespace csrforge {
+
+/// Rows are destinations. Edges come in random order unless stated.
+enum class WorkloadKind : std::uint8_t {
+  kronecker,         ///< Graph500's generator, ids scrambled and taken modulo the vertex count.
+  kronecker_sorted,  ///< The same edges by row, then neighbour.
+  uniform,           ///< Both ends uniform.
+  road,              ///< Grouped by row, rows of even length, neighbours within 1,000 of the row.
+  web,               ///< Kronecker rows; nine in ten neighbours lie near the row.
+  star,              ///< One row holds half the edges.
+};
+
+struct Workload {
+  WorkloadKind kind = WorkloadKind::kronecker;
+  std::int64_t vertices = 0;
+  std::int64_t edges = 0;
+  std::uint64_t seed = 1;
+};
+
+/// `skewed148`, `kron24`, `kron24-sorted`, `uniform24`, `road`, `web` or `star`, at its usual size.
+Workload named_workload(std::string_view name);
+
+struct EdgeList {
+  Array sources;
+  Array destinations;
+};
+
+/// The edges on the executor's device, int32 where the ids fit. Waits for the stream.
+EdgeList generate_edges(const Executor& executor, const Workload& workload);
+
+/// Writes the edges as SNAP text, whole or not at all; `-` is standard output.
+/// Only `kronecker_sorted` holds them all in memory. Waits for the stream.
+void generate_text(const Executor& executor, const Workload& workload,
+                   const std::filesystem::path& path, const ProgressCallback& progress = {});
+
+}  // namespace csrforge

@@ -1,0 +1,40 @@
+// Inputs may be on the host or on the executor's device; results are on the executor's device and
+// must not overlap the input. Each call waits for the stream, because it checks its data.
+#pragma once
+
+#include <cstdint>
+#include <variant>
+
+#include "csrforge/array.hpp"
+#include "csrforge/executor.hpp"
+
+namespace csrforge {
+
+/// How often each of 0..bins-1 occurs in `ids`, as int64. Any other id is a DataError.
+Array bincount(const Executor& executor, ArrayView ids, std::int64_t bins);
+/// The same into `counts`, int32 or int64, whose size is the number of bins.
+void bincount(const Executor& executor, ArrayView ids, MutableArrayView counts);
+
+/// For each of the integer `values`, the sum of those before it, as int64.
+/// A sum that does not fit the result's type is a DataError.
+Array exclusive_scan(const Executor& executor, ArrayView values);
+/// The same into `sums`, int32 or int64. If it has one element more than `values`, that is the
+/// total.
+void exclusive_scan(const Executor& executor, ArrayView values, MutableArrayView sums);
+
+/// The `rows + 1` row pointers of the edges whose rows are `ids`: `bincount`, then
+/// `exclusive_scan`. They are int32 where the number of edges fits, else int64.
+Array row_offsets(const Executor& executor, ArrayView ids, std::int64_t rows);
+/// The same into `offsets`, int32 or int64, whose size is `rows + 1`.
+void row_offsets(const Executor& executor, ArrayView ids, MutableArrayView offsets);
+
+enum class Reduction : std::uint8_t { sum, min, max };
+
+/// int64 for integer input, double for floating point.
+using Scalar = std::variant<std::int64_t, double>;
+
+/// Integer sums are exact or a DataError. Floats add as doubles, in an order that repeats on one
+/// device at any thread count, and NaN spreads. The `min` or `max` of nothing is a DataError.
+Scalar reduce(const Executor& executor, ArrayView values, Reduction reduction);
+
+}  // namespace csrforge

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "csrforge/build.hpp"
+#include "csrforge/executor.hpp"
+#include "csrforge/graph.hpp"
+#include "csrforge/progress.hpp"
+
+namespace csrforge {
+
+enum class InputFormat : std::uint8_t { automatic, edgelist };
+
+enum class Ids : std::uint8_t {
+  automatic,  ///< As `keep`, but ids far sparser than the edges are refused.
+  keep,       ///< An id is its vertex number.
+};
+
+/// A column's number from 1, or its name in the header.
+using Column = std::variant<int, std::string>;
+
+/// Whatever is left unset is told from the top of each input.
+struct ReadOptions {
+  InputFormat input_format = InputFormat::automatic;
+  Ids ids = Ids::automatic;
+  /// The smallest id, 0 or 1. Never guessed; like `BuildOptions::vertices`, it implies `Ids::keep`.
+  std::optional<int> base{};
+  std::optional<Column> source{};
+  std::optional<Column> target{};
+  std::optional<bool> header{};
+  /// Lines to pass over at the top of each input.
+  std::int64_t skip_rows = 0;
+  /// A space stands for any run of spaces and tabs.
+  std::optional<char> delimiter{};
+};
+
+/// What became of the lines. Titles and skipped rows count as header; an edge whose quoted field
+/// spans lines counts once.
+struct LineCounts {
+  std::int64_t edge = 0;
+  std::int64_t header = 0;
+  std::int64_t comment = 0;
+  std::int64_t blank = 0;
+
+  friend bool operator==(const LineCounts&, const LineCounts&) = default;
+};
+
+struct ReadSummary {
+  std::int64_t edges_read = 0;
+  LineCounts lines;
+  /// Numbered from 1.
+  std::vector<int> unused_columns;
+  std::vector<std::string> warnings;
+  std::vector<Timing> timings;
+};
+
+struct ReadResult {
+  Graph graph;
+  ReadSummary summary;
+};
+
+/// Reads `inputs` in order as one edge list, `-` being standard input, and builds its graph on the
+/// executor's device. The first bad line is a DataError. Waits for the stream.
+ReadResult read_graph(const Executor& executor, const std::vector<std::filesystem::path>& inputs,
+                      const ReadOptions& read = {}, const BuildOptions& build = {},
+                      const ProgressCallback& progress = {});
+
+}  // namespace csrforge

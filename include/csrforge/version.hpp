@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+namespace csrforge {
+
+/// MAJOR.MINOR.PATCH.
+std::string_view version();
+
+/// The GPU architectures that the library was compiled for; empty if it was built without CUDA.
+std::string_view cuda_architectures();
+
+}  // namespace csrforge

@@ -1,0 +1,53 @@
+#include "csrforge/array.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "core/buffer.hpp"
+#include "core/element_types.hpp"
+
+namespace csrforge {
+namespace {
+
+struct TypeTraits {
+  std::string_view name;
+  std::size_t bytes;
+};
+
+const TypeTraits& traits_of(ElementType type) {
+  static constexpr std::array<TypeTraits, 4> kTraits{
+      {{"int32", 4}, {"int64", 8}, {"float32", 4}, {"float64", 8}}};
+  return kTraits.at(static_cast<std::size_t>(type));
+}
+
+}  // namespace
+
+std::size_t size_of(ElementType type) { return traits_of(type).bytes; }
+std::string_view name_of(ElementType type) { return traits_of(type).name; }
+
+ArrayView::ArrayView(const void* data, std::int64_t size, ElementType type, Device device)
+    : data_(data), size_(size), type_(type), device_(device) {
+  if (size < 0) throw UsageError(fmt::format("an array cannot have {} elements", size));
+  if (size > 0 && data == nullptr) throw UsageError("an array with elements has a null pointer");
+}
+
+void ArrayView::require_type(ElementType wanted) const {
+  if (type_ != wanted) {
+    throw UsageError(fmt::format("the array holds {}, not {}", name_of(type_), name_of(wanted)));
+  }
+}
+
+Array::Array(const Executor& executor, std::int64_t size, ElementType type) {
+  const std::shared_ptr<void> memory = allocate(executor, size, size_of(type));
+  *this = {{memory.get(), size, type, executor.device()}, memory};
+}
+
+void require_integers(ArrayView array, std::string_view argument) {
+  if (!is_integer(array.type())) {
+    throw UsageError(
+        fmt::format("{} must be int32 or int64, not {}", argument, name_of(array.type())));
+  }
+}
+
+}  // namespace csrforge

@@ -1,0 +1,25 @@
+#include "core/buffer.hpp"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "csrforge/error.hpp"
+
+namespace csrforge {
+
+std::shared_ptr<void> allocate(const Executor& executor, std::int64_t count,
+                               std::size_t item_bytes) {
+  if (count < 0) throw UsageError(fmt::format("an array cannot have {} elements", count));
+  std::size_t bytes = 0;
+  if (__builtin_mul_overflow(count, item_bytes, &bytes) ||
+      bytes > std::numeric_limits<std::int64_t>::max()) {
+    throw ResourceError(fmt::format("no memory holds {} elements of {} bytes", count, item_bytes));
+  }
+  if (bytes == 0) return nullptr;
+  return {executor.memory().allocate(bytes, executor.stream()), [executor, bytes](void* data) {
+            executor.memory().deallocate(data, bytes, executor.stream());
+          }};
+}
+
+}  // namespace csrforge

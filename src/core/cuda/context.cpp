@@ -1,0 +1,78 @@
+#include "core/cuda/context.hpp"
+
+#include <utility>
+
+#include "core/cuda/startup.hpp"
+#include "core/stage_clock.hpp"
+#include "core/transfer.hpp"
+
+namespace csrforge {
+namespace cuda {
+
+Context::Context(Device device, Stream stream)
+    : device_(device), stream_(static_cast<cudaStream_t>(stream)) {
+  require_usable(device);
+  const DeviceScope scope(device);
+  if (stream == nullptr) {
+    own_stream_ = make_stream();
+    stream_ = own_stream_.get();
+  }
+  check(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, device.index()),
+        "describing itself");
+  check(cudaDeviceGetAttribute(&shared_bytes_per_block_, cudaDevAttrMaxSharedMemoryPerBlockOptin,
+                               device.index()),
+        "describing itself");
+}
+
+SlotLease Context::lease_slot() {
+  std::unique_ptr<PinnedSlot> slot;
+  if (const std::scoped_lock lock(idle_slots_mutex_); !idle_slots_.empty()) {
+    slot = std::move(idle_slots_.back());
+    idle_slots_.pop_back();
+  }
+  if (!slot) {
+    slot = std::make_unique<PinnedSlot>();
+    void* bytes = nullptr;
+    check(cudaMallocHost(&bytes, kPieceBytes), "pinning host memory");
+    slot->bytes.reset(static_cast<char*>(bytes));
+    slot->stream = make_stream();
+    slot->copied = make_event();
+  }
+  return {slot.release(), [this](PinnedSlot* leased) {
+            std::unique_ptr<PinnedSlot> returned(leased);
+            if (cudaStreamSynchronize(returned->stream.get()) != cudaSuccess) cudaGetLastError();
+            const std::scoped_lock lock(idle_slots_mutex_);
+            idle_slots_.push_back(std::move(returned));
+          }};
+}
+
+std::shared_ptr<Context> make_context(Device device, Stream stream) {
+  return std::make_shared<Context>(device, stream);
+}
+
+Stream stream_of(const Context& context) { return context.stream(); }
+
+void synchronize(const Context& context) {
+  const DeviceScope scope(context.device());
+  check(cudaStreamSynchronize(context.stream()), "running kernels");
+}
+
+}  // namespace cuda
+
+std::function<double()> start_stopwatch(Cuda backend) {
+  const auto mark = [&context = backend.context] {
+    const cuda::DeviceScope scope(context.device());
+    std::shared_ptr<CUevent_st> event = cuda::make_event(cudaEventDefault);
+    cuda::check(cudaEventRecord(event.get(), context.stream()), "timing a stage");
+    return event;
+  };
+  return [mark, start = mark()] {
+    const auto stop = mark();
+    cuda::check(cudaEventSynchronize(stop.get()), "running kernels");
+    float milliseconds = 0;
+    cuda::check(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()), "timing a stage");
+    return milliseconds / 1e3;
+  };
+}
+
+}  // namespace csrforge

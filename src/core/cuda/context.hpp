@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "core/backend.hpp"
+#include "core/cuda/runtime.hpp"
+
+namespace csrforge::cuda {
+
+/// One slot of the pinned ring: kPieceBytes that the GPU can copy at full speed, on its own stream.
+struct PinnedSlot {
+  std::unique_ptr<char, Destroyer<cudaFreeHost>> bytes;
+  OwnedStream stream;
+  OwnedEvent copied;
+};
+
+/// Goes back to its context, once its stream is idle.
+using SlotLease = std::unique_ptr<PinnedSlot, std::function<void(PinnedSlot*)>>;
+
+/// An executor's hold on its GPU.
+class Context {
+ public:
+  Context(Device device, Stream stream);
+
+  [[nodiscard]] Device device() const { return device_; }
+  [[nodiscard]] cudaStream_t stream() const { return stream_; }
+  [[nodiscard]] int multiprocessors() const { return multiprocessors_; }
+  [[nodiscard]] int shared_bytes_per_block() const { return shared_bytes_per_block_; }
+
+  /// Slots are made on first use and then kept, because pinning takes far longer than copying.
+  SlotLease lease_slot();
+
+ private:
+  Device device_;
+  OwnedStream own_stream_;
+  cudaStream_t stream_;
+  int multiprocessors_ = 0;
+  int shared_bytes_per_block_ = 0;
+  std::mutex idle_slots_mutex_;
+  std::vector<std::unique_ptr<PinnedSlot>> idle_slots_;
+};
+
+/// Threads enough to keep the bus busy; more would only pin more memory.
+inline constexpr int kMaxRingWorkers = 12;
+/// Slots beyond one a worker, for pieces that are on the bus or waiting to be drained.
+inline constexpr int kSpareSlots = 4;
+
+/// A value from GPU memory. Waits for the stream.
+template <class T>
+T read_back(const Context& context, const T* value) {
+  T result;
+  check(cudaMemcpyAsync(&result, value, sizeof(T), cudaMemcpyDeviceToHost, context.stream()),
+        "returning a result");
+  check(cudaStreamSynchronize(context.stream()), "running kernels");
+  return result;
+}
+
+inline void clear(const Context& context, void* data, std::size_t bytes) {
+  if (bytes > 0) check(cudaMemsetAsync(data, 0, bytes, context.stream()), "clearing memory");
+}
+
+}  // namespace csrforge::cuda

@@ -1,0 +1,59 @@
+#include <string>
+
+#include "core/cuda/runtime.hpp"
+#include "core/cuda/startup.hpp"
+#include "csrforge/error.hpp"
+#include "csrforge/version.hpp"
+
+namespace csrforge::cuda {
+namespace {
+
+// Compiled like every other kernel, so it loads exactly where they do.
+__global__ void probe() {}
+
+std::string version_name(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+[[noreturn]] void refuse(const std::string& cause, const std::string& remedy = "") {
+  cudaGetLastError();
+  throw ResourceError("no GPU can be used: " + cause + "; " + remedy + "use --device cpu");
+}
+
+void require_present(Device device) {
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaErrorInsufficientDriver) {
+    int driver = 0;
+    cudaDriverGetVersion(&driver);
+    if (driver == 0) refuse("no NVIDIA driver is installed");
+    refuse("the NVIDIA driver supports CUDA " + version_name(driver) + " and this build needs " +
+               version_name(CUDART_VERSION),
+           "update the driver or ");
+  }
+  if (status != cudaSuccess) refuse(cudaGetErrorString(status));
+  if (device.index() >= count) {
+    refuse("there is no " + device.name() + " among the " + std::to_string(count) + " visible",
+           "pick another or ");
+  }
+}
+
+}  // namespace
+
+void require_usable(Device device) {
+  require_present(device);
+  const DeviceScope scope(device);
+  cudaFuncAttributes attributes{};
+  const cudaError_t status = cudaFuncGetAttributes(&attributes, probe);
+  if (status == cudaSuccess) return;
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, device.index()), "describing itself");
+  const std::string architecture = std::to_string((10 * properties.major) + properties.minor);
+  const std::string gpu = std::string(properties.name) + " is sm_" + architecture;
+  if (properties.major < 8) refuse(gpu + " and csrforge needs sm_80 or newer");
+  refuse(gpu + " and this build is for " + std::string(cuda_architectures()) + " (" +
+             cudaGetErrorString(status) + ")",
+         "build again with -DCMAKE_CUDA_ARCHITECTURES=" + architecture + " or ");
+}
+
+}  // namespace csrforge::cuda

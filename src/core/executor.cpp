@@ -1,0 +1,102 @@
+#include "csrforge/executor.hpp"
+
+#include <fmt/core.h>
+#include <omp.h>
+
+#include <charconv>
+#include <optional>
+
+#include "core/backend.hpp"
+#include "core/cuda/startup.hpp"
+#include "core/host_memory.hpp"
+#include "core/messages.hpp"
+#include "csrforge/error.hpp"
+#include "csrforge/version.hpp"
+
+namespace csrforge {
+namespace {
+
+constexpr int kMaxThreads = 1024;
+
+[[noreturn]] [[maybe_unused]] void refuse_cuda() {
+  throw ResourceError(
+      "no GPU can be used: csrforge was built without CUDA; use --device cpu, or install the CUDA "
+      "Toolkit and build again");
+}
+
+}  // namespace
+
+std::string_view version() { return CSRFORGE_VERSION; }
+std::string_view cuda_architectures() { return CSRFORGE_CUDA_ARCHITECTURES; }
+
+Device Device::cuda(int index) {
+  if (index < 0) throw UsageError(fmt::format("{} is no GPU number", index));
+  Device device;
+  device.index_ = index;
+  return device;
+}
+
+Device Device::parse(std::string_view name) {
+  if (name == "cpu") return cpu();
+  if (name == "cuda") return cuda();
+  if (constexpr std::string_view kPrefix = "cuda:"; name.starts_with(kPrefix)) {
+    int index = 0;
+    const auto [end, error] = std::from_chars(name.begin() + kPrefix.size(), name.end(), index);
+    if (error == std::errc{} && end == name.end()) return cuda(index);
+  }
+  throw UsageError(fmt::format("{} is no device; use cpu, cuda or cuda:N", excerpt(name)));
+}
+
+std::string Device::name() const { return is_cuda() ? fmt::format("cuda:{}", index_) : "cpu"; }
+
+std::shared_ptr<MemoryResource> make_memory_resource(Device device) {
+  if (!device.is_cuda()) return make_host_memory();
+  if constexpr (kHasCuda) return cuda::make_device_memory(device);
+  refuse_cuda();
+}
+
+struct Executor::State {
+  ExecutorOptions options;
+  std::shared_ptr<cuda::Context> context;
+};
+
+Executor::Executor(const ExecutorOptions& options) : state_(std::make_shared<State>()) {
+  if (options.threads < 0 || options.threads > kMaxThreads) {
+    throw UsageError(fmt::format("--threads takes 1 to {}, or 0 for every core, not {}",
+                                 kMaxThreads, options.threads));
+  }
+  ExecutorOptions& settled = state_->options = options;
+  if (settled.threads == 0) settled.threads = omp_get_max_threads();
+  if (options.device.is_cuda()) {
+    if constexpr (kHasCuda) {
+      state_->context = cuda::make_context(options.device, options.stream);
+      settled.stream = cuda::stream_of(*state_->context);
+    } else {
+      refuse_cuda();
+    }
+  } else if (options.stream != nullptr) {
+    throw UsageError("a stream was given for the CPU; name its GPU as the device");
+  }
+  if (!settled.memory) settled.memory = make_memory_resource(options.device);
+}
+
+Device Executor::device() const { return state_->options.device; }
+int Executor::threads() const { return state_->options.threads; }
+Stream Executor::stream() const { return state_->options.stream; }
+MemoryResource& Executor::memory() const { return *state_->options.memory; }
+
+void Executor::synchronize() const {
+  if constexpr (kHasCuda) {
+    if (state_->context) cuda::synchronize(*state_->context);
+  }
+}
+
+cuda::Context& ExecutorAccess::context(const Executor& executor) {
+  return *executor.state_->context;
+}
+
+Executor host_executor(const Executor& executor) {
+  return executor.device().is_cuda() ? Executor({.threads = executor.threads()}) : executor;
+}
+
+}  // namespace csrforge

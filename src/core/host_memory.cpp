@@ -1,0 +1,106 @@
+#include "core/host_memory.hpp"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <cstdlib>
+#include <fstream>
+#include <limits>
+#include <optional>
+#include <string>
+
+#include "core/messages.hpp"
+#include "csrforge/error.hpp"
+
+namespace csrforge {
+namespace {
+
+constexpr std::size_t kHugePage = std::size_t{2} << 20;
+constexpr std::size_t kAlignment = 64;
+// Looking up the free memory costs more than a smaller allocation does.
+constexpr std::size_t kCheckedFrom = std::size_t{16} << 20;
+
+std::size_t round_up(std::size_t bytes, std::size_t unit) {
+  return (bytes + unit - 1) / unit * unit;
+}
+
+std::optional<std::size_t> proc_bytes(const char* file, std::string_view key) {
+  std::ifstream lines(file);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with(key)) return std::stoull(line.substr(key.size())) * 1024;
+  }
+  return std::nullopt;
+}
+
+/// The most that this process could have resident, what it has now included.
+std::size_t attainable_bytes() {
+  std::size_t bytes = std::numeric_limits<std::size_t>::max();
+  if (const auto available = proc_bytes("/proc/meminfo", "MemAvailable:")) {
+    bytes = *available + proc_bytes("/proc/meminfo", "SwapFree:").value_or(0) +
+            proc_bytes("/proc/self/status", "RssAnon:").value_or(0);
+  }
+  std::size_t container_limit = 0;
+  if (std::ifstream("/sys/fs/cgroup/memory.max") >> container_limit) {
+    bytes = std::min(bytes, container_limit);
+  }
+  return bytes;
+}
+
+/// Maps a huge page too much and trims it, because only aligned ranges get huge pages.
+void* map_aligned(std::size_t bytes) {
+  void* mapping =
+      mmap(nullptr, bytes + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapping == MAP_FAILED) return nullptr;
+  const auto address = reinterpret_cast<std::uintptr_t>(mapping);
+  const std::size_t lead = round_up(address, kHugePage) - address;
+  char* data = static_cast<char*>(mapping) + lead;
+  if (lead > 0) munmap(mapping, lead);
+  munmap(data + bytes, kHugePage - lead);
+  madvise(data, bytes, MADV_HUGEPAGE);
+  return data;
+}
+
+class HostMemory final : public MemoryResource {
+ public:
+  void* allocate(std::size_t bytes, Stream /*stream*/) override {
+    const std::size_t needed = in_use_ + bytes;
+    if (bytes >= kCheckedFrom) {
+      if (const std::size_t attainable = attainable_bytes(); needed > attainable) {
+        refuse(needed, fmt::format("{} is available", describe_bytes(attainable)));
+      }
+    }
+    void* data = bytes >= kHugePage ? map_aligned(round_up(bytes, kHugePage))
+                                    : std::aligned_alloc(kAlignment, round_up(bytes, kAlignment));
+    if (data == nullptr) refuse(needed, "the system refused it");
+    in_use_ += bytes;
+    return data;
+  }
+
+  void deallocate(void* data, std::size_t bytes, Stream /*stream*/) noexcept override {
+    in_use_ -= bytes;
+    if (bytes >= kHugePage) {
+      munmap(data, round_up(bytes, kHugePage));
+    } else {
+      std::free(data);
+    }
+  }
+
+ private:
+  [[noreturn]] static void refuse(std::size_t needed, std::string_view finding) {
+    throw ResourceError(
+        fmt::format("out of host memory: at least {} is needed and {}; free some, raise the "
+                    "process's limit or use a machine with more",
+                    describe_bytes(needed), finding));
+  }
+
+  std::atomic<std::size_t> in_use_ = 0;
+};
+
+}  // namespace
+
+std::shared_ptr<MemoryResource> make_host_memory() { return std::make_shared<HostMemory>(); }
+
+}  // namespace csrforge

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "csrforge/executor.hpp"
+
+namespace csrforge {
+
+/// Huge pages for large arrays. It refuses what the machine cannot back, since Linux would grant it
+/// and kill the process later.
+std::shared_ptr<MemoryResource> make_host_memory();
+
+}  // namespace csrforge

@@ -1,0 +1,63 @@
+#include "core/messages.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cerrno>
+#include <nlohmann/json.hpp>
+#include <system_error>
+#include <utility>
+
+#include "csrforge/error.hpp"
+
+namespace csrforge {
+
+std::string located(std::string_view path, std::int64_t line, std::string_view message) {
+  return fmt::format("{}{}: {}", printable(path), line > 0 ? fmt::format(":{}", line) : "",
+                     message);
+}
+
+DataError::DataError(std::string path, const std::string& message, std::int64_t line)
+    : Error(located(path, line, message)), path_(std::move(path)), line_(line) {}
+
+std::string printable(std::string_view text) {
+  // The round trip replaces whatever is not UTF-8.
+  using nlohmann::json;
+  const std::string valid =
+      json::parse(json(text).dump(-1, ' ', false, json::error_handler_t::replace));
+  std::string result;
+  for (std::size_t at = 0; at < valid.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(valid[at]);
+    const auto next = static_cast<unsigned char>(valid[at + 1]);
+    if (byte == '\t') {
+      result += "\\t";
+    } else if (byte < 0x20 || byte == 0x7f) {
+      result += fmt::format("\\x{:02x}", byte);
+    } else if (byte == 0xc2 && next <= 0xa0) {  // C1 controls, and the unseen no-break space
+      result += fmt::format("\\u{:04x}", next);
+      ++at;
+    } else {
+      result += valid[at];
+    }
+  }
+  return result;
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t kLongest = 60;
+  return fmt::format("'{}{}'", printable(text.substr(0, kLongest)),
+                     text.size() > kLongest ? "..." : "");
+}
+
+std::string describe_bytes(std::size_t bytes) {
+  if (bytes < 1024) return fmt::format("{} bytes", bytes);
+  constexpr std::array kUnits{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  double amount = static_cast<double>(bytes) / 1024;
+  std::size_t unit = 0;
+  for (; amount >= 1024; ++unit) amount /= 1024;
+  return fmt::format("{:.2f} {}", amount, kUnits[unit]);
+}
+
+std::string system_reason() { return std::generic_category().message(errno); }
+
+}  // namespace csrforge

@@ -1,0 +1,132 @@
+#include "core/ring.hpp"
+
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "core/thread.hpp"
+
+namespace csrforge {
+namespace {
+
+class Ring {
+ public:
+  Ring(RingShape shape, const RingSteps& steps) : steps_(steps), slots_(shape.slots) {}
+
+  void work() {
+    for (;;) {
+      std::unique_lock turn(claiming_);
+      const std::int64_t index = claimed_++;
+      if (exhausted_ || !wait_for_slot(index)) return;
+      Outcome outcome;
+      try {
+        exhausted_ = true;  // Stays so if the claim throws.
+        outcome.past_end = !steps_.claim(slot_of(index), index);
+        exhausted_ = outcome.past_end;
+        turn.unlock();
+        if (!outcome.past_end) steps_.fill(slot_of(index), index);
+      } catch (...) {
+        outcome.failure = std::current_exception();
+      }
+      publish(index, std::move(outcome));
+    }
+  }
+
+  void drain() {
+    for (std::int64_t index = 0;; ++index) {
+      const Outcome outcome = wait_for_piece(index);
+      if (outcome.failure) std::rethrow_exception(outcome.failure);
+      if (outcome.past_end) return;
+      steps_.drain(slot_of(index), index);
+      {
+        const std::scoped_lock lock(state_);
+        drained_ = index + 1;
+      }
+      slot_freed_.notify_one();
+    }
+  }
+
+  void stop() {
+    {
+      const std::scoped_lock lock(state_);
+      stopped_ = true;
+    }
+    slot_freed_.notify_one();
+  }
+
+ private:
+  struct Outcome {
+    bool ready = false;
+    bool past_end = false;
+    std::exception_ptr failure;
+  };
+
+  [[nodiscard]] int slot_of(std::int64_t index) const {
+    return static_cast<int>(index % std::ssize(slots_));
+  }
+
+  // Only the worker whose turn it is waits here.
+  bool wait_for_slot(std::int64_t index) {
+    std::unique_lock lock(state_);
+    slot_freed_.wait(lock, [&] { return stopped_ || index < drained_ + std::ssize(slots_); });
+    return !stopped_;
+  }
+
+  void publish(std::int64_t index, Outcome outcome) {
+    outcome.ready = true;
+    std::unique_lock lock(state_);
+    slots_[slot_of(index)] = std::move(outcome);
+    const bool awaited = index == drained_;
+    lock.unlock();
+    if (awaited) piece_ready_.notify_one();
+  }
+
+  Outcome wait_for_piece(std::int64_t index) {
+    std::unique_lock lock(state_);
+    Outcome& outcome = slots_[slot_of(index)];
+    piece_ready_.wait(lock, [&] { return outcome.ready; });
+    return std::exchange(outcome, {});
+  }
+
+  const RingSteps& steps_;
+
+  std::mutex claiming_;
+  std::int64_t claimed_ = 0;
+  bool exhausted_ = false;
+
+  std::mutex state_;
+  std::condition_variable slot_freed_;
+  std::condition_variable piece_ready_;
+  std::vector<Outcome> slots_;
+  std::int64_t drained_ = 0;
+  bool stopped_ = false;
+};
+
+}  // namespace
+
+void run_ring(RingShape shape, const RingSteps& steps) {
+  if (shape.workers == 0) {
+    for (std::int64_t index = 0;; ++index) {
+      const auto slot = static_cast<int>(index % shape.slots);
+      if (!steps.claim(slot, index)) return;
+      steps.fill(slot, index);
+      steps.drain(slot, index);
+    }
+  }
+  Ring ring(shape, steps);
+  std::vector<std::jthread> workers;
+  try {
+    workers.reserve(shape.workers);
+    for (int worker = 0; worker < shape.workers; ++worker)
+      workers.push_back(start_thread([&] { ring.work(); }));
+    ring.drain();
+  } catch (...) {
+    ring.stop();
+    throw;
+  }
+}
+
+}  // namespace csrforge

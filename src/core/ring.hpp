@@ -1,0 +1,29 @@
+// Pieces of a long stream pass through a few slots: worker threads fill them in parallel while the
+// calling thread drains them in order. Text, uploads and downloads all move this way.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+namespace csrforge {
+
+struct RingShape {
+  /// With none, the calling thread does everything.
+  int workers = 0;
+  int slots = 1;
+};
+
+/// Piece `index` goes through the three steps in slot `index % slots`.
+struct RingSteps {
+  /// On a worker, one piece at a time and in order. Returns false if there is no such piece.
+  std::function<bool(int slot, std::int64_t index)> claim;
+  /// On that worker, beside other pieces.
+  std::function<void(int slot, std::int64_t index)> fill;
+  /// On the calling thread, in order.
+  std::function<void(int slot, std::int64_t index)> drain;
+};
+
+/// An exception from any step is thrown here once all earlier pieces are drained.
+void run_ring(RingShape shape, const RingSteps& steps);
+
+}  // namespace csrforge

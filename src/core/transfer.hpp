@@ -1,0 +1,36 @@
+// Moving arrays between the host and the executor's device.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+
+#include "core/backend.hpp"
+#include "csrforge/array.hpp"
+
+namespace csrforge {
+
+/// The size of a pinned slot, and so of all pieces but an array's last.
+inline constexpr std::size_t kPieceBytes = std::size_t{4} << 20;
+
+/// Throws UsageError unless `array` is on the host or on the executor's device.
+void require_reachable(const Executor& executor, ArrayView array);
+
+/// `array` itself if it is on the executor's device, else a copy there. Not to be written.
+Array on_device(const Executor& executor, ArrayView array);
+
+struct PieceVisitor {
+  /// Sees a piece in host memory, on any thread and beside other pieces.
+  std::function<void(std::span<const std::byte> piece, std::size_t offset)> visit;
+  /// Hears, on the calling thread, how many bytes have been visited.
+  std::function<void(std::size_t bytes)> advance = [](std::size_t) {};
+};
+
+/// Shows all of `array` to the host without ever holding a whole copy. Waits for the stream.
+void visit_pieces(const Executor& executor, ArrayView array, const PieceVisitor& visitor);
+
+// The GPU's side of the above.
+void copy_bytes(Cuda backend, ArrayView from, MutableArrayView into);
+void download_pieces(Cuda backend, ArrayView array, const PieceVisitor& visitor);
+
+}  // namespace csrforge
