@@ -1,0 +1,84 @@
+// Few bins are counted as they are. Many are first grouped by their high bits, so that each thread
+// counts into a range of its own that fits its cache.
+#include "primitives/bincount.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "core/buffer.hpp"
+#include "core/element_types.hpp"
+#include "primitives/cpu/partition.hpp"
+
+namespace csrforge {
+namespace {
+
+constexpr int kCachedBits = 15;
+
+/// Ids split at `shift`. One that has no bin is flagged and stands in as 0.
+template <class Id>
+struct SplitIds {
+  const Id* ids;
+  std::int64_t bins;
+  int shift;
+  std::atomic<bool>* stray;
+
+  template <class Use>
+  void for_items(std::int64_t begin, std::int64_t end, Use use) const {
+    const SplitIds local = *this;
+    const auto mask = low_mask<std::uint64_t>(shift);
+    for (std::int64_t index = begin; index < end; ++index) {
+      std::int64_t id = local.ids[index];
+      if (!in_range(id, local.bins)) [[unlikely]] {
+        stray->store(true, std::memory_order_relaxed);
+        id = 0;
+      }
+      use(id >> local.shift, static_cast<std::uint32_t>(id & mask));
+    }
+  }
+
+  template <class Use>
+  void for_keys(std::int64_t begin, std::int64_t end, Use use) const {
+    for_items(begin, end, [&](std::size_t digit, std::uint32_t /*low*/) { use(digit); });
+  }
+};
+
+template <class Id, class Count>
+bool count_into(Cpu backend, const Id* ids, std::int64_t size, Count* counts, std::int64_t bins) {
+  const int bits = bits_for(bins);
+  const int shift =
+      bits <= kCachedBits ? 0 : std::clamp(bits - cpu::kMaxPartitionBits, kCachedBits - 3, 32);
+  const std::int64_t part_bins = std::int64_t{1} << shift;
+  const std::int64_t parts = ceil_div(bins, part_bins);
+  std::atomic<bool> stray = false;
+  const SplitIds<Id> source{ids, bins, shift, &stray};
+  const cpu::DigitCounts table(backend, source, size, parts);
+  if (stray) return false;
+  if (shift == 0) {
+    for (std::int64_t bin = 0; bin < bins; ++bin)
+      counts[bin] = static_cast<Count>(table.count(bin));
+    return true;
+  }
+  const Buffer<std::uint32_t> grouped(backend.executor, size);
+  table.scatter(source, grouped.data());
+  parallel_tasks(threads_for(size + bins, backend.executor.threads()), parts,
+                 [&](std::int64_t part, int) {
+                   Count* const own = counts + (part * part_bins);
+                   std::fill_n(own, std::min(part_bins, bins - (part * part_bins)), 0);
+                   for (const std::uint32_t low :
+                        std::span(grouped.data() + table.start(part), table.count(part)))
+                     ++own[low];
+                 });
+  return true;
+}
+
+}  // namespace
+
+bool count_ids(Cpu backend, ArrayView ids, MutableArrayView counts) {
+  return with_integers(ids, [&](const auto* id_data) {
+    return with_integers(counts, [&](auto* count_data) {
+      return count_into(backend, id_data, ids.size(), count_data, counts.size());
+    });
+  });
+}
+
+}  // namespace csrforge

@@ -1,0 +1,97 @@
+#include "core/element_types.hpp"
+#include "primitives/cuda/bucket_sort.cuh"
+#include "primitives/cuda/finish.cuh"
+
+namespace csrforge::cuda {
+namespace {
+
+struct Outputs {
+  IntegerWriter offsets;
+  IntegerWriter indices;
+  int column_bits;
+  int first_sorted_bit;
+};
+
+template <class Key>
+__device__ int keys_below(const Key* keys, int count, Key bound) {
+  int low = 0;
+  for (int step = 1 << (31 - __clz(count | 1)); step > 0; step /= 2) {
+    if (low + step <= count && keys[low + step - 1] < bound) low += step;
+  }
+  return low;
+}
+
+template <class Key, bool Tracked>
+__global__ void __launch_bounds__(kFinishThreads, kFinishBlocksPerSm)
+    finish_kernel(const Bucket* buckets, PackedKeys source, PayloadMoves payloads,
+                  Outputs outputs) {
+  using Sort = BucketSort<Key, Tracked>;
+  Sort& sort = *shared_memory<Sort>();
+  const Bucket bucket = buckets[block_index()];
+  const typename Sort::Share share(bucket.count);
+
+  Key keys[Sort::kItems];
+  source.load(share, bucket.begin, keys);
+  sort.prepare(share);
+  // Stored keys have lost their top bits, but their distance from the bucket's first key has not.
+  const Key first_key = shift_left(static_cast<Key>(bucket.row), outputs.column_bits) +
+                        static_cast<Key>(bucket.column);
+  for (const Key mask = low_mask<Key>(bucket.key_bits); Key& key : keys)
+    key = (key - first_key) & mask;
+  sort.sort(share, keys, outputs.first_sorted_bit, bucket.key_bits);
+
+  const Key column_mask = low_mask<Key>(outputs.column_bits);
+#pragma unroll 4
+  for (int at = thread_index(); at < bucket.count; at += kFinishThreads) {
+    outputs.indices.set(bucket.begin + at,
+                        bucket.column + static_cast<std::int64_t>(sort.keys[at] & column_mask));
+  }
+  for (std::int64_t row = thread_index(); row < bucket.rows; row += kFinishThreads) {
+    const Key row_key = shift_left(static_cast<Key>(row), outputs.column_bits);
+    outputs.offsets.set(bucket.row + row,
+                        bucket.begin + keys_below(sort.keys, bucket.count, row_key));
+  }
+
+  if constexpr (Tracked) {
+    payloads.for_words([&](const PayloadMove& move, int word) {
+      std::uint32_t words[Sort::kItems];
+      share.for_held(
+          [&](int round) { words[round] = move.word(bucket.begin + share.place(round), word); });
+      __syncthreads();
+      share.for_held([&](int round) { sort.words[share.place(round)] = words[round]; });
+      __syncthreads();
+#pragma unroll 4
+      for (int at = thread_index(); at < bucket.count; at += kFinishThreads) {
+        move.to[((bucket.begin + at) * move.words) + word] = sort.words[sort.origins[at]];
+      }
+    });
+  }
+}
+
+/// Calls `use(Key{})` with the narrowest type that holds the stored keys.
+template <class Use>
+auto with_key_type(const PackedKeys& keys, Use use) {
+  if (keys.stored_bits() <= 32) return use(std::uint32_t{});
+  if (keys.stored_bits() <= 64) return use(std::uint64_t{});
+  return use(uint128{});
+}
+
+}  // namespace
+
+int bucket_capacity(const PackedKeys& keys) {
+  return with_key_type(keys, []<class Key>(Key) { return FinishShare<Key>::kCapacity; });
+}
+
+void finish_buckets(Cuda backend, const Bucket* buckets, std::int64_t count, const PackedKeys& keys,
+                    const PayloadMoves& payloads, const SortJob& job) {
+  const Outputs outputs{job.offsets, job.indices, job.column_bits(), job.first_sorted_bit()};
+  with_key_type(keys, [&]<class Key>(Key) {
+    const bool tracked = !job.payloads.empty();
+    launch(backend.context, tracked ? finish_kernel<Key, true> : finish_kernel<Key, false>,
+           {count, kFinishThreads,
+            tracked ? sizeof(BucketSort<Key, true>) : sizeof(BucketSort<Key, false>)},
+           buckets, keys, payloads, outputs);
+  });
+}
+
+}  // namespace csrforge::cuda

@@ -1,0 +1,108 @@
+// Two passes: each block sums its stretch, then scans it from the sum of the stretches before.
+#include <algorithm>
+
+#include "core/buffer.hpp"
+#include "primitives/cuda/block.cuh"
+#include "primitives/scan.hpp"
+
+namespace csrforge {
+namespace cuda {
+namespace {
+
+constexpr int kThreads = 256;
+constexpr int kItems = 7;  // Odd, so that threads reading their own runs meet in no bank.
+constexpr int kTile = kThreads * kItems;
+constexpr int kMaxBlocks = 1024;
+
+using Sum = std::uint64_t;
+
+/// The values that some output depends on, with zeros after them.
+template <class T>
+struct Addends {
+  const T* values;
+  std::int64_t count;
+
+  __device__ void load(std::int64_t tile, T (&loaded)[kItems]) const {
+#pragma unroll
+    for (std::int64_t item = 0; item < kItems; ++item) {
+      const std::int64_t index = tile + (item * kThreads) + thread_index();
+      loaded[item] = index < count ? values[index] : 0;
+    }
+  }
+};
+
+template <class T>
+__global__ void sum_stretches(Addends<T> addends, std::int64_t stretch, Sum* totals) {
+  Sum sum = 0;
+  for (std::int64_t offset = 0; offset < stretch; offset += kTile) {
+    T loaded[kItems];
+    addends.load((block_index() * stretch) + offset, loaded);
+    for (const T value : loaded) sum += static_cast<Sum>(value);
+  }
+  sum = block_scan<kThreads>(sum).total;
+  if (thread_index() == 0) totals[block_index()] = sum;
+}
+
+template <class T>
+__global__ void scan_stretches(Addends<T> addends, std::int64_t stretch, const Sum* totals,
+                               IntegerWriter sums, std::int64_t outputs, int* overflowed) {
+  __shared__ std::int64_t staged[kTile];
+  std::int64_t* const run = staged + (std::ptrdiff_t{thread_index()} * kItems);
+  Sum base = sum_of_earlier_blocks<kThreads, Sum>(totals);
+  bool fit = true;
+  for (std::int64_t tile = block_index() * stretch; tile < (block_index() + 1) * stretch;
+       tile += kTile) {
+    T loaded[kItems];
+    addends.load(tile, loaded);
+    for (int item = 0; item < kItems; ++item)
+      staged[(item * kThreads) + thread_index()] = loaded[item];
+    __syncthreads();
+    Sum sum = 0;
+    for (int item = 0; item < kItems; ++item) {
+      loaded[item] = static_cast<T>(run[item]);
+      sum += static_cast<Sum>(loaded[item]);
+    }
+    const Scanned<Sum> scanned = block_scan<kThreads>(sum);
+    sum = base + scanned.before;
+    base += scanned.total;
+    for (int item = 0; item < kItems; ++item) {
+      run[item] = static_cast<std::int64_t>(sum);
+      fit &= advance_sum(sum, loaded[item], sums);
+    }
+    __syncthreads();
+    for (int at = thread_index(); at < kTile && tile + at < outputs; at += kThreads) {
+      sums.set(tile + at, staged[at]);
+    }
+  }
+  if (!fit && overflowed != nullptr) *overflowed = 1;
+}
+
+void queue_scan(Cuda backend, ArrayView values, MutableArrayView sums, int* overflowed) {
+  if (sums.size() == 0) return;
+  const std::int64_t stretch = ceil_div(ceil_div(sums.size(), kTile), kMaxBlocks) * kTile;
+  const std::int64_t blocks = ceil_div(sums.size(), stretch);
+  const Buffer<Sum> totals(backend.executor, blocks - 1);
+  with_integers(values, [&]<class T>(const T* data) {
+    const Addends<T> addends{data, sums.size() - 1};
+    launch(backend.context, sum_stretches<T>, {blocks - 1, kThreads}, addends, stretch,
+           totals.data());
+    launch(backend.context, scan_stretches<T>, {blocks, kThreads}, addends, stretch, totals.data(),
+           IntegerWriter(sums), sums.size(), overflowed);
+  });
+}
+
+}  // namespace
+}  // namespace cuda
+
+void scan_counts(Cuda backend, ArrayView counts, MutableArrayView sums) {
+  cuda::queue_scan(backend, counts, sums, nullptr);
+}
+
+bool scan(Cuda backend, ArrayView values, MutableArrayView sums) {
+  const Buffer<int> overflowed(backend.executor, 1);
+  cuda::clear(backend.context, overflowed.data(), sizeof(int));
+  cuda::queue_scan(backend, values, sums, overflowed.data());
+  return cuda::read_back(backend.context, overflowed.data()) == 0;
+}
+
+}  // namespace csrforge

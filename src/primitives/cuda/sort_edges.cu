@@ -1,0 +1,157 @@
+// The levels of the GPU's sort. Keys pass back and forth between a scratch array and the result's
+// own, and shrink as they go, since an edge's place implies the bits that it was partitioned on.
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "core/element_types.hpp"
+#include "primitives/cuda/plan.cuh"
+#include "primitives/sort_edges.hpp"
+
+namespace csrforge {
+namespace cuda {
+namespace {
+
+// The mean bucket that the first levels aim for, leaving room for uneven ones.
+constexpr double kLargestMeanBucket = 4600;
+
+/// How many key bits a bucket would span if the edges were spread evenly.
+int even_bucket_bits(const SortJob& job) {
+  const double row_bits = std::log2(kLargestMeanBucket * static_cast<double>(job.num_rows()) /
+                                    static_cast<double>(job.num_edges()));
+  return std::clamp(
+      job.column_bits() + std::min(static_cast<int>(std::floor(row_bits)), kBucketRowBits),
+      job.first_sorted_bit(), job.key_bits());
+}
+
+template <class Key, bool Stable>
+class Sorter {
+ public:
+  Sorter(Cuda backend, const SortJob& job)
+      : backend_(backend),
+        job_(job),
+        even_bits_(even_bucket_bits(job)),
+        bits_left_(job.key_bits()),
+        counts_(backend.executor, 1),
+        work_{Tiling::of_all(job.num_edges(), PartitionShare<Key>::kCapacity)} {
+    clear(backend.context, counts_.data(), sizeof(PlanCounts));
+    lows_[0] = {backend.executor, job.num_edges()};
+    for (std::size_t index = 0; index < job.payloads.size(); ++index) {
+      const Payload& payload = job.payloads[index];
+      scratch_payloads_[index] = {backend.executor, job.num_edges(), payload.output.type()};
+      payloads_.moves[index] = {
+          payload.input ? static_cast<const std::uint32_t*>(payload.input->data()) : nullptr,
+          nullptr, static_cast<int>(size_of(payload.output.type()) / 4)};
+    }
+  }
+
+  bool sort(EdgeBatch edges) {
+    with_integers(edges.rows, [&]<class Id>(const Id* rows) {
+      run_level(InputKeys<Id>{rows, edges.columns.as<Id>().data(), job_.num_rows(),
+                              job_.num_columns, job_.column_bits(), &counts_.data()->stray});
+    });
+    edges = {};
+    while (work_.segment_count > 0) run_level(PackedKeys(keys_));
+    return read_back(backend_.context, counts_.data()).stray == 0;
+  }
+
+ private:
+  /// Even steps down to `even_bits_`. What is still too large there holds a hub, and takes whole
+  /// digits.
+  [[nodiscard]] Digit next_digit() const {
+    const int planned = bits_left_ - even_bits_;
+    int bits = level_ == 0 ? 0 : kDigitBits;
+    if (planned > 0) bits = static_cast<int>(ceil_div(planned, ceil_div(planned, kDigitBits)));
+    bits = std::min(bits,
+                    bits_left_ > job_.column_bits() ? bits_left_ - job_.column_bits() : bits_left_);
+    return {bits_left_ - bits, bits};
+  }
+
+  /// Below `even_bits_` keys keep the digit too, so that the many small parts can be joined.
+  PackedKeys make_room(Digit digit, int side) {
+    const int high_bytes =
+        PackedKeys::high_bytes_for(digit.shift >= even_bits_ ? digit.shift : bits_left_);
+    highs_[side].make_room(backend_.executor, job_.num_edges() * high_bytes);
+    if (side == 1 && job_.indices.type() == ElementType::int32) {
+      return {static_cast<std::uint32_t*>(job_.indices.data()), highs_[side].data(), high_bytes};
+    }
+    lows_[side].make_room(backend_.executor, job_.num_edges());
+    return {lows_[side].data(), highs_[side].data(), high_bytes};
+  }
+
+  void aim_payloads(int side) {
+    for (std::size_t index = 0; index < job_.payloads.size(); ++index) {
+      const MutableArrayView target =
+          side == 0 ? scratch_payloads_[index] : job_.payloads[index].output;
+      payloads_.moves[index].to = static_cast<std::uint32_t*>(target.data());
+    }
+  }
+
+  template <class Source>
+  void run_level(const Source& source) {
+    const Digit digit = next_digit();
+    const int side = level_ % 2;
+    keys_ = make_room(digit, side);
+    const Buffer<std::int64_t> places = place_digits<Key>(backend_, source, work_.tiling, digit);
+    const LevelPlan plan(backend_, job_, work_, digit, keys_, places, counts_.data());
+    aim_payloads(side);
+    scatter<Key, Stable>(backend_, source, work_.tiling, digit, places, keys_, payloads_);
+    for (PayloadMove& move : payloads_.moves) move.from = move.to;
+    aim_payloads(1);
+    const PlanCounts found = read_back(backend_.context, counts_.data());
+    finish_buckets(backend_, plan.buckets(), static_cast<std::int64_t>(found.buckets), keys_,
+                   payloads_, job_);
+    work_ = plan.next_level(backend_, found);
+    bits_left_ = digit.shift;
+    ++level_;
+  }
+
+  Cuda backend_;
+  const SortJob& job_;
+  int even_bits_;
+  int bits_left_;
+  int level_ = 0;
+  Buffer<PlanCounts> counts_;
+  LevelWork work_;
+  /// Side 0 is scratch; side 1 is the result's arrays, as far as they suit.
+  std::array<Buffer<std::uint32_t>, 2> lows_;
+  std::array<Buffer<std::byte>, 2> highs_;
+  std::array<Array, kMaxPayloads> scratch_payloads_;
+  PackedKeys keys_;
+  PayloadMoves payloads_;
+};
+
+/// The batches, which have one type, as one.
+EdgeBatch join(const Executor& executor, std::vector<EdgeBatch> batches, std::int64_t edges) {
+  if (batches.size() == 1) return batches.front();
+  const ElementType type = batches.front().rows.type();
+  EdgeBatch all{{executor, edges, type}, {executor, edges, type}};
+  std::int64_t begin = 0;
+  for (const EdgeBatch& batch : batches) {
+    copy(executor, batch.rows, slice(all.rows, begin, batch.rows.size()));
+    copy(executor, batch.columns, slice(all.columns, begin, batch.rows.size()));
+    begin += batch.rows.size();
+  }
+  return all;
+}
+
+template <class Key>
+bool sort_as(Cuda backend, EdgeBatch edges, const SortJob& job) {
+  // Without payloads, equal keys cannot be told apart, so their order is free.
+  if (job.payloads.empty() && job.order == Order::sorted)
+    return Sorter<Key, false>(backend, job).sort(std::move(edges));
+  return Sorter<Key, true>(backend, job).sort(std::move(edges));
+}
+
+}  // namespace
+}  // namespace cuda
+
+bool sort_edges(Cuda backend, std::vector<EdgeBatch> batches, const SortJob& job) {
+  EdgeBatch edges = cuda::join(backend.executor, std::move(batches), job.num_edges());
+  // One bit short of the type, so that no shift moves a whole key out.
+  return job.key_bits() < 64 ? cuda::sort_as<std::uint64_t>(backend, std::move(edges), job)
+                             : cuda::sort_as<uint128>(backend, std::move(edges), job);
+}
+
+}  // namespace csrforge

@@ -1,0 +1,204 @@
+// How a block holds a tile of items in registers, and the layouts that items have in memory.
+#pragma once
+
+#include <cstdint>
+
+#include "core/cuda/launch.cuh"
+#include "core/host_device.hpp"
+#include "primitives/sort_edges.hpp"
+
+namespace csrforge::cuda {
+
+/// Deals `count` items out evenly. Each warp takes one unbroken stretch, a lane apiece in rounds:
+/// loads coalesce, and input order is warp, then round, then lane, as stable ranking needs.
+template <int Threads, int Items>
+class TileShare {
+ public:
+  static constexpr int kThreads = Threads;
+  static constexpr int kItems = Items;
+  static constexpr int kCapacity = Threads * Items;
+
+  __device__ explicit TileShare(int count)
+      : count_(count),
+        rounds_((count + Threads - 1) / Threads),
+        first_((warp_index() * kWarpSize * rounds_) + lane_index()),
+        held_(min(rounds_, (count - first_ + kWarpSize - 1) >> 5)) {}
+
+  [[nodiscard]] __device__ int count() const { return count_; }
+  /// The place in the tile of this thread's item of that round.
+  [[nodiscard]] __device__ int place(int round) const { return first_ + (round * kWarpSize); }
+  [[nodiscard]] __device__ bool holds(int round) const { return round < held_; }
+
+  /// Calls `use(round)` in the whole block, also on threads that hold no item of that round.
+  template <class Use>
+  __device__ __forceinline__ void for_rounds(Use use) const {
+#pragma unroll
+    for (int round = 0; round < Items; ++round) {
+      if (round >= rounds_) break;
+      use(round);
+    }
+  }
+
+  /// Calls `use(round)` for each item held. Testing for the end only now and then lets the
+  /// rounds between overlap.
+  template <class Use>
+  __device__ __forceinline__ void for_held(Use use) const {
+#pragma unroll
+    for (int round = 0; round < Items; ++round) {
+      if (round % 4 == 0 && round >= rounds_) break;
+      if (holds(round)) use(round);
+    }
+  }
+
+  /// Starts loading this thread's items of a tile, all at once.
+  template <class T, class Word>
+  __device__ __forceinline__ void load(const T* tile, Word (&words)[Items]) const {
+    const T* const own = tile + first_;
+#pragma unroll
+    for (int round = 0; round < Items; ++round) {
+      words[round] = holds(round) ? own[std::ptrdiff_t{round} * kWarpSize] : 0;
+    }
+  }
+
+ private:
+  int count_;
+  int rounds_;
+  int first_;
+  int held_;
+};
+
+/// Calls `use(T{})` with the unsigned type of that many bytes, if `Key` has room for it above
+/// its low word; does nothing for 0.
+template <class Key, class Use>
+__device__ __forceinline__ void with_high_type(int bytes, Use use) {
+  if constexpr (sizeof(Key) > 4) {
+    if (bytes == 1)
+      use(std::uint8_t{});
+    else if (bytes == 2)
+      use(std::uint16_t{});
+    else if (bytes == 4)
+      use(std::uint32_t{});
+  }
+  if constexpr (sizeof(Key) > 8) {
+    if (bytes == 8)
+      use(std::uint64_t{});
+    else if (bytes == 16)
+      use(uint128{});
+  }
+}
+
+/// Keys between levels, cut down to the bits that their place does not imply. The low words have
+/// an array of their own, which can be the result's indices.
+struct PackedKeys {
+  /// Null reads as zeros, for a pass that needs only the high part.
+  std::uint32_t* low = nullptr;
+  void* high = nullptr;
+  int high_bytes = 0;
+
+  static constexpr int high_bytes_for(int bits) {
+    return bits <= 32 ? 0 : 1 << bits_for(ceil_div(bits - 32, 8));
+  }
+  [[nodiscard]] constexpr int stored_bits() const { return 32 + (8 * high_bytes); }
+
+  /// A source that may give zeros for the bits below `shift`.
+  [[nodiscard]] PackedKeys from_bit(int shift) const {
+    return {shift >= 32 ? nullptr : low, high, high_bytes};
+  }
+
+  template <class Share, class Key>
+  __device__ __forceinline__ void load(const Share& share, std::int64_t begin,
+                                       Key (&keys)[Share::kItems]) const {
+    std::uint32_t lows[Share::kItems] = {};
+    if (low != nullptr) share.load(low + begin, lows);
+    Key highs[Share::kItems] = {};
+    with_high_type<Key>(high_bytes, [&]<class High>(High) {
+      share.load(static_cast<const High*>(high) + begin, highs);
+    });
+#pragma unroll
+    for (int round = 0; round < Share::kItems; ++round)
+      keys[round] = shift_left(highs[round], 32) | lows[round];
+  }
+
+  /// Calls `for_keys(store)`, which is to call `store(index, key)` for each key.
+  template <class Key, class ForKeys>
+  __device__ __forceinline__ void store(ForKeys for_keys) const {
+    if (high_bytes == 0) {
+      for_keys([&](std::int64_t index, Key key) { low[index] = static_cast<std::uint32_t>(key); });
+    }
+    with_high_type<Key>(high_bytes, [&]<class High>(High) {
+      for_keys([&](std::int64_t index, Key key) {
+        low[index] = static_cast<std::uint32_t>(key);
+        static_cast<High*>(high)[index] = static_cast<High>(shift_right(key, 32));
+      });
+    });
+  }
+};
+
+/// The caller's ids, joined into keys. One that is out of range is flagged and stands in as 0.
+template <class Id>
+struct InputKeys {
+  const Id* rows = nullptr;
+  /// Null reads as zeros.
+  const Id* columns = nullptr;
+  std::int64_t num_rows = 0;
+  std::int64_t num_columns = 1;
+  int column_bits = 0;
+  int* stray = nullptr;
+
+  [[nodiscard]] InputKeys from_bit(int shift) const {
+    InputKeys source = *this;
+    if (shift >= column_bits) source.columns = nullptr;
+    return source;
+  }
+
+  template <class Share, class Key>
+  __device__ __forceinline__ void load(const Share& share, std::int64_t begin,
+                                       Key (&keys)[Share::kItems]) const {
+    using Unsigned = std::make_unsigned_t<Id>;
+    Unsigned row[Share::kItems];
+    Unsigned column[Share::kItems] = {};
+    share.load(rows + begin, row);
+    if (columns != nullptr) share.load(columns + begin, column);
+    // A negative id reads as one above any that the type can hold.
+    constexpr std::uint64_t kLargest = Unsigned(-1) / 2;
+    const auto last_row = static_cast<Unsigned>(min(std::uint64_t(num_rows - 1), kLargest));
+    const auto last_column = static_cast<Unsigned>(min(std::uint64_t(num_columns - 1), kLargest));
+    bool valid = true;
+#pragma unroll
+    for (int round = 0; round < Share::kItems; ++round) {
+      valid &= row[round] <= last_row && column[round] <= last_column;
+      keys[round] = (Key(row[round] <= last_row ? row[round] : 0) << column_bits) |
+                    Key(column[round] <= last_column ? column[round] : 0);
+    }
+    if (!valid) *stray = 1;
+  }
+};
+
+/// One payload's move from one layout to the next, as `words` 32-bit words an item.
+struct PayloadMove {
+  /// Null gives each item its position.
+  const std::uint32_t* from = nullptr;
+  std::uint32_t* to = nullptr;
+  int words = 0;
+
+  [[nodiscard]] __device__ std::uint32_t word(std::int64_t index, int which) const {
+    return from != nullptr ? from[(index * words) + which]
+                           : static_cast<std::uint32_t>(index >> (32 * which));
+  }
+};
+
+struct PayloadMoves {
+  PayloadMove moves[kMaxPayloads];
+
+  /// Calls `use(move, word)` for every word of every payload.
+  template <class Use>
+  __device__ __forceinline__ void for_words(Use use) const {
+#pragma unroll
+    for (const PayloadMove& move : moves) {
+#pragma unroll 1
+      for (int word = 0; word < move.words; ++word) use(move, word);
+    }
+  }
+};
+
+}  // namespace csrforge::cuda

@@ -1,0 +1,111 @@
+// The public primitives: arguments checked, then handed to a back end.
+#include "csrforge/primitives.hpp"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "core/element_types.hpp"
+#include "core/transfer.hpp"
+#include "primitives/bincount.hpp"
+#include "primitives/ids.hpp"
+#include "primitives/reduce.hpp"
+#include "primitives/scan.hpp"
+
+namespace csrforge {
+namespace {
+
+void require_output(const Executor& executor, ArrayView output, std::string_view argument) {
+  require_integers(output, argument);
+  if (output.device() != executor.device()) {
+    throw UsageError(fmt::format("{} must be on {}, where the executor runs, not on {}", argument,
+                                 executor.device().name(), output.device().name()));
+  }
+}
+
+template <class T>
+Scalar sum_of(const Executor& executor, const T* values, std::int64_t count) {
+  const auto sum = reduce_items(executor, count, SumOf<T>{values});
+  if constexpr (std::is_integral_v<T>) {
+    if (sum != static_cast<std::int64_t>(sum)) throw DataError("the sum does not fit int64");
+    return static_cast<std::int64_t>(sum);
+  } else {
+    return sum;
+  }
+}
+
+}  // namespace
+
+void bincount(const Executor& executor, ArrayView ids, MutableArrayView counts) {
+  require_integers(ids, "ids");
+  require_output(executor, counts, "the result");
+  if (!IntegerWriter(counts).holds(ids.size())) {
+    throw DataError(fmt::format("{} ids are too many to count in int32; use int64", ids.size()));
+  }
+  const Array local = on_device(executor, ids);
+  if (counts.size() > 0 &&
+      on_backend(executor, [&](auto backend) { return count_ids(backend, local, counts); })) {
+    return;
+  }
+  if (const auto stray = first_stray(executor, local, counts.size())) {
+    throw DataError(
+        fmt::format("id {} at position {} is out of range: ids must be at least 0 and below {}",
+                    stray->id, stray->position, counts.size()));
+  }
+}
+
+Array bincount(const Executor& executor, ArrayView ids, std::int64_t bins) {
+  Array counts(executor, bins, ElementType::int64);
+  bincount(executor, ids, counts);
+  return counts;
+}
+
+void exclusive_scan(const Executor& executor, ArrayView values, MutableArrayView sums) {
+  require_integers(values, "values");
+  require_output(executor, sums, "sums");
+  if (sums.size() != values.size() && sums.size() != values.size() + 1) {
+    throw UsageError(
+        fmt::format("{} values have as many sums or one more, not {}", values.size(), sums.size()));
+  }
+  const Array local = on_device(executor, values);
+  if (!on_backend(executor, [&](auto backend) { return scan(backend, local, sums); })) {
+    throw DataError(fmt::format("a running sum does not fit {}", name_of(sums.type())));
+  }
+}
+
+Array exclusive_scan(const Executor& executor, ArrayView values) {
+  Array sums(executor, values.size(), ElementType::int64);
+  exclusive_scan(executor, values, sums);
+  return sums;
+}
+
+void row_offsets(const Executor& executor, ArrayView ids, MutableArrayView offsets) {
+  if (offsets.size() == 0)
+    throw UsageError("offsets must have one element more than there are rows");
+  const MutableArrayView counts = slice(offsets, 0, offsets.size() - 1);
+  bincount(executor, ids, counts);
+  on_backend(executor, [&](auto backend) { scan_counts(backend, counts, offsets); });
+  executor.synchronize();
+}
+
+Array row_offsets(const Executor& executor, ArrayView ids, std::int64_t rows) {
+  if (!in_range(rows, std::numeric_limits<std::int64_t>::max())) {
+    throw UsageError(fmt::format("there cannot be {} rows", rows));
+  }
+  Array offsets(executor, rows + 1, integer_type_for(ids.size()));
+  row_offsets(executor, ids, offsets);
+  return offsets;
+}
+
+Scalar reduce(const Executor& executor, ArrayView values, Reduction reduction) {
+  const Array local = on_device(executor, values);
+  return with_elements(local, [&]<class T>(const T* data) -> Scalar {
+    if (reduction == Reduction::sum) return sum_of(executor, data, local.size());
+    if (local.size() == 0) throw DataError("an empty array has no min or max");
+    const Extremes<T> extremes = reduce_items(executor, local.size(), ExtremesOf<T>{data});
+    using Wide = std::conditional_t<std::is_integral_v<T>, std::int64_t, double>;
+    return Wide{reduction == Reduction::min ? extremes.min : extremes.max};
+  });
+}
+
+}  // namespace csrforge

@@ -1,0 +1,54 @@
+// Edges in, rows out. Both back ends treat an edge as one key, its row above its column, and
+// partition on the key's leading bits (bincount, scan, scatter) until a bucket fits fast memory. A
+// bucket is then sorted there, and writes its own stretch of the indices and of the row offsets.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/backend.hpp"
+#include "core/host_device.hpp"
+#include "csrforge/array.hpp"
+#include "csrforge/graph.hpp"
+
+namespace csrforge {
+
+/// Two integer arrays of one type and size.
+struct EdgeBatch {
+  Array rows;
+  Array columns;
+};
+
+/// Values that follow their edges, moved as opaque words.
+struct Payload {
+  /// Without it, an edge's value is its position in the input.
+  std::optional<ArrayView> input;
+  MutableArrayView output;
+};
+
+inline constexpr int kMaxPayloads = 2;
+
+/// Every array is on the back end's device, and there is at least one edge, row and column.
+struct SortJob {
+  std::int64_t num_columns = 0;
+  Order order = Order::sorted;
+  MutableArrayView offsets;
+  MutableArrayView indices;
+  std::vector<Payload> payloads;
+
+  [[nodiscard]] std::int64_t num_rows() const { return offsets.size() - 1; }
+  [[nodiscard]] std::int64_t num_edges() const { return indices.size(); }
+  [[nodiscard]] int column_bits() const { return bits_for(num_columns); }
+  [[nodiscard]] int key_bits() const { return bits_for(num_rows()) + column_bits(); }
+  /// Key bits below this one ride along unsorted.
+  [[nodiscard]] int first_sorted_bit() const { return order == Order::sorted ? 0 : column_bits(); }
+};
+
+/// Ties keep their input order. The batches have one type, and are let go as soon as they have been
+/// read. Returns false, leaving the outputs meaningless, if an id is out of range. Waits for the
+/// stream.
+bool sort_edges(Cpu backend, std::vector<EdgeBatch> batches, const SortJob& job);
+bool sort_edges(Cuda backend, std::vector<EdgeBatch> batches, const SortJob& job);
+
+}  // namespace csrforge
