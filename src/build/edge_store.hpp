@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "build/assemble.hpp"
+
+namespace csrforge {
+
+/// The incremental builder behind GraphBuilder and the file readers: checked edges, kept in a few
+/// large blocks on the executor's device, as int32 wherever a batch allows. Adding has two steps,
+/// so that threads can fill batches side by side and still join them in order. Only `finish` waits
+/// for the stream.
+class EdgeStore {
+ public:
+  /// Room for a batch.
+  struct Room {
+    std::shared_ptr<const EdgeArrays> block;
+    std::int64_t begin = 0;
+    std::int64_t size = 0;
+    std::int64_t largest_id = -1;
+
+    [[nodiscard]] EdgeArrays arrays() const;
+  };
+
+  explicit EdgeStore(const Executor& executor) : executor_(executor) {}
+
+  /// Safe on any thread, as is `reserve_copy`.
+  Room reserve(std::int64_t size, std::int64_t largest_id);
+  /// Room that is filled with these edges, which are on the executor's device.
+  Room reserve_copy(ArrayView sources, ArrayView destinations, std::int64_t largest_id);
+
+  void append(const Room& room);
+  void append_edge(std::int64_t source, std::int64_t destination);
+  /// Moves all the edges of `later` behind these.
+  void append_all(EdgeStore& later);
+
+  [[nodiscard]] std::int64_t size() const { return size_; }
+  [[nodiscard]] std::int64_t largest_id() const { return largest_id_; }
+
+  /// Builds the graph and empties the store.
+  Graph finish(BuildOptions options);
+
+ private:
+  void clear();
+
+  Executor executor_;
+  std::mutex unused_mutex_;
+  /// What is left of the newest block.
+  Room unused_;
+  std::vector<Room> batches_;
+  std::int64_t size_ = 0;
+  std::int64_t largest_id_ = -1;
+};
+
+}  // namespace csrforge
