@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <span>
+
+#include "io/file.hpp"
+
+namespace csrforge {
+
+/// Throws DataError unless a file could take this name. Makes nothing.
+void require_writable(const std::filesystem::path& path);
+
+/// A file that appears whole or not at all: it is written under a hidden name beside its own, and
+/// that is removed unless `commit` is reached.
+class AtomicFile {
+ public:
+  explicit AtomicFile(const std::filesystem::path& path);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  ~AtomicFile();
+
+  /// Safe on any thread.
+  void write_at(std::int64_t offset, std::span<const std::byte> bytes) const;
+  /// Waits until the bytes are on the disk.
+  void sync() const;
+  /// After `sync`, gives the file its name.
+  void commit();
+
+ private:
+  std::filesystem::path target_;
+  std::filesystem::path temporary_;
+  File file_;
+};
+
+}  // namespace csrforge

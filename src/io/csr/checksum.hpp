@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace csrforge::csr {
+
+/// XXH3-64 as 16 lower-case hex digits.
+std::string hex_digest(std::span<const std::byte> bytes);
+
+/// An array's checksum: the digest of the digests of its blocks, so that threads can share the
+/// work.
+class BlockChecksum {
+ public:
+  static constexpr std::size_t kBlockBytes = std::size_t{1} << 20;
+
+  explicit BlockChecksum(std::size_t bytes) : digests_((bytes + kBlockBytes - 1) / kBlockBytes) {}
+
+  /// Takes whole blocks, or the array's end, in any order and on any thread.
+  void add(std::span<const std::byte> piece, std::size_t offset);
+  [[nodiscard]] std::string finish() const {
+    return hex_digest(std::as_bytes(std::span(digests_)));
+  }
+
+ private:
+  std::vector<std::uint64_t> digests_;
+};
+
+}  // namespace csrforge::csr

@@ -1,0 +1,75 @@
+#include <fmt/core.h>
+#include <sys/mman.h>
+
+#include <memory>
+
+#include "build/structure.hpp"
+#include "core/messages.hpp"
+#include "core/parallel.hpp"
+#include "core/transfer.hpp"
+#include "csrforge/csr_file.hpp"
+#include "io/csr/checksum.hpp"
+#include "io/csr/header.hpp"
+
+namespace csrforge {
+namespace {
+
+std::shared_ptr<std::byte> map_file(const File& file, std::size_t bytes) {
+  // Not reserving swap lets a file larger than memory be mapped; only pages that are changed need
+  // any.
+  void* data = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE,
+                    file.descriptor(), 0);
+  if (data == MAP_FAILED) file.fail("map");
+  return {static_cast<std::byte*>(data), [bytes](std::byte* mapping) { munmap(mapping, bytes); }};
+}
+
+void verify_checksums(const Executor& executor, const File& file, const csr::Header& header,
+                      const std::byte* mapping) {
+  for (const StoredArray& array : header.info.arrays) {
+    const auto claimed = header.checksums.find(array.name);
+    if (claimed == header.checksums.end()) continue;
+    csr::BlockChecksum checksum(array.bytes);
+    parallel_ranges(
+        executor.threads(), array.bytes, kPieceBytes, [&](std::int64_t begin, std::int64_t end) {
+          checksum.add({mapping + array.offset + begin, mapping + array.offset + end}, begin);
+        });
+    if (checksum.finish() != claimed->second) {
+      csr::refuse_damaged(file,
+                          fmt::format("the array {} fails its checksum", excerpt(array.name)));
+    }
+  }
+}
+
+}  // namespace
+
+CsrInfo read_csr_info(const std::filesystem::path& path) {
+  return csr::read_header(File::open_to_read(path)).info;
+}
+
+Graph load_csr(const Executor& executor, const std::filesystem::path& path,
+               const LoadOptions& options) {
+  const File file = File::open_to_read(path);
+  const csr::Header header = csr::read_header(file);
+  const std::shared_ptr<std::byte> mapping = map_file(file, header.info.file_bytes);
+  Graph graph;
+  static_cast<GraphProperties&>(graph) = header.info;
+  for (const StoredArray& array : header.info.arrays) {
+    const auto mapped = [&] {
+      const ElementType type = array.type == "I32" ? ElementType::int32 : ElementType::int64;
+      return Array(
+          {array.bytes > 0 ? mapping.get() + array.offset : nullptr, array.shape.front(), type},
+          mapping);
+    };
+    if (array.name == "offsets") graph.offsets = mapped();
+    if (array.name == "indices") graph.indices = mapped();
+    if (array.name == "edge_ids") graph.edge_ids = mapped();
+  }
+  if (options.verify) {
+    const Executor host = host_executor(executor);
+    verify_checksums(host, file, header, mapping.get());
+    if (const auto fault = structure_fault(host, graph)) csr::refuse_damaged(file, *fault);
+  }
+  return on_device(executor, graph);
+}
+
+}  // namespace csrforge

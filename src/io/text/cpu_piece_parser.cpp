@@ -1,0 +1,65 @@
+#include <vector>
+
+#include "io/text/host_parser.hpp"
+#include "io/text/piece_parser.hpp"
+
+namespace csrforge::text {
+namespace {
+
+/// The workers parse and store their own pieces; draining only links them in order.
+class CpuPieceParser final : public PieceParser {
+ public:
+  CpuPieceParser(const Executor& executor, const PieceJob& job)
+      : executor_(executor),
+        job_(job),
+        slots_(job.slots, Slot{HostParser(executor, job.dialect)}) {}
+
+  std::span<char> buffer(int slot) override {
+    Buffer<char>& text = slots_[slot].text;
+    text.make_room(executor_, static_cast<std::int64_t>(job_.piece_bytes));
+    return {text.data(), job_.piece_bytes};
+  }
+
+  void start(int slot, std::string_view lines) override {
+    Slot& own = slots_[slot];
+    own.tally.reset();
+    const HostParser::Result result = own.parser.parse(lines);
+    if (result.stopped_by) return;
+    own.edges = job_.store.reserve_copy(own.parser.sources(), own.parser.destinations(),
+                                        result.tally.largest_id);
+    own.tally = result.tally;
+  }
+
+  std::optional<Tally> finish(int slot) override {
+    const Slot& own = slots_[slot];
+    if (own.tally) job_.store.append(own.edges);
+    return own.tally;
+  }
+
+  void discard(int /*slot*/) override {}
+
+ private:
+  struct Slot {
+    HostParser parser;
+    Buffer<char> text{};
+    EdgeStore::Room edges{};
+    std::optional<Tally> tally{};
+  };
+
+  Executor executor_;
+  PieceJob job_;
+  std::vector<Slot> slots_;
+};
+
+}  // namespace
+
+PieceAdvice advise_pieces(Cpu /*backend*/, int threads) {
+  // A piece and its edges stay in a core's own cache.
+  return {std::size_t{512} << 10, {threads, 2 * threads}};
+}
+
+std::unique_ptr<PieceParser> make_piece_parser(Cpu backend, const PieceJob& job) {
+  return std::make_unique<CpuPieceParser>(backend.executor, job);
+}
+
+}  // namespace csrforge::text

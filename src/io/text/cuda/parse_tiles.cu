@@ -1,0 +1,90 @@
+#include "core/element_types.hpp"
+#include "io/text/cuda/parse_tiles.hpp"
+#include "primitives/cuda/block.cuh"
+
+namespace csrforge::text {
+namespace {
+
+using namespace cuda;
+
+constexpr int kThreads = kTileBytes / kWarpSize;
+
+/// Lists where lines start in the block's tile, and returns how many do.
+__device__ int find_lines(const char* text, int size, int tile, std::uint16_t* starts) {
+  // A warp looks at 32 bytes a round, and lane r keeps what round r found.
+  const int first = tile + (warp_index() * kWarpSize * kWarpSize) + lane_index();
+  unsigned found = 0;
+#pragma unroll 8
+  for (int round = 0; round < kWarpSize; ++round) {
+    const int at = first + (round * kWarpSize);
+    const char before = at > 0 && at < size ? text[at - 1] : '\n';
+    const char here = at < size ? text[at] : '\n';
+    const unsigned lanes =
+        __ballot_sync(kFullWarp, at < size && (before == '\n' || (before == '\r' && here != '\n')));
+    if (round == lane_index()) found = lanes;
+  }
+  const Scanned<int> lines = block_scan<kThreads>(__popc(found));
+  for (int line = lines.before; found != 0; found &= found - 1) {
+    starts[line++] = (thread_index() * kWarpSize) + __ffs(static_cast<int>(found)) - 1;
+  }
+  __syncthreads();
+  return lines.total;
+}
+
+__global__ void __launch_bounds__(kThreads, 4)
+    parse_kernel(const char* __restrict__ text, int size, Dialect dialect, ParsedTiles parsed,
+                 TileResult* results) {
+  __shared__ std::uint16_t starts[kTileBytes];
+  const int tile = static_cast<int>(block_index()) * kTileBytes;
+  const int lines = find_lines(text, size, tile, starts);
+  ParsedEdge* const edges = parsed.edges + (block_index() * kTileEdges);
+  Tally tally;
+  int stored = 0;
+  bool needs_host = false;
+  for (int first = 0; first < lines && !needs_host; first += kThreads) {
+    Row row{.kind = RowKind::blank};
+    if (const int line = first + thread_index(); line < lines) {
+      row = parse_row(text + tile + starts[line], text + size, dialect);
+      tally.add(row);
+    }
+    const bool usual = row.kind != RowKind::fault && row.quoted_line_breaks == 0;
+    const bool is_edge = usual && row.kind == RowKind::edge;
+    const Scanned<int> place = block_scan<kThreads>(is_edge ? 1 : 0);
+    if (is_edge) edges[stored + place.before] = {row.source, row.destination};
+    stored += place.total;
+    needs_host = __syncthreads_or(usual ? 0 : 1) != 0;
+  }
+  tally = block_reduce<kThreads>(tally, [](Tally a, const Tally& b) {
+    a.add(b);
+    return a;
+  });
+  if (thread_index() == 0) {
+    parsed.counts[block_index()] = stored;
+    results[block_index()] = {tally, needs_host};
+  }
+}
+
+__global__ void gather_kernel(ParsedTiles parsed, IntegerWriter sources,
+                              IntegerWriter destinations) {
+  const int first = sum_of_earlier_blocks<kThreads, int>(parsed.counts);
+  const ParsedEdge* const edges = parsed.edges + (block_index() * kTileEdges);
+  for (int at = thread_index(); at < parsed.counts[block_index()]; at += kThreads) {
+    sources.set(first + at, edges[at].source);
+    destinations.set(first + at, edges[at].destination);
+  }
+}
+
+}  // namespace
+
+void parse_tiles(const Context& context, const char* text, int size, const Dialect& dialect,
+                 ParsedTiles parsed, TileResult* results) {
+  launch(context, parse_kernel, {ceil_div(size, kTileBytes), kThreads}, text, size, dialect, parsed,
+         results);
+}
+
+void gather_tiles(const Context& context, ParsedTiles parsed, int tiles, const EdgeArrays& edges) {
+  launch(context, gather_kernel, {tiles, kThreads}, parsed, IntegerWriter(edges.sources),
+         IntegerWriter(edges.destinations));
+}
+
+}  // namespace csrforge::text

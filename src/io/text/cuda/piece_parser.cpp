@@ -1,0 +1,120 @@
+#include "io/text/piece_parser.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "core/buffer.hpp"
+#include "core/transfer.hpp"
+#include "io/text/cuda/parse_tiles.hpp"
+
+namespace csrforge::text {
+namespace {
+
+using cuda::check;
+
+// The end of each pinned slot receives its tiles' results straight from the kernel.
+constexpr std::size_t kResultBytes = kPieceBytes / kTileBytes * sizeof(TileResult);
+constexpr std::size_t kTextBytes = kPieceBytes - kResultBytes;
+
+/// The workers only read pieces and send them off, each on its slot's stream. The draining thread
+/// parses them on the executor's stream while later ones cross the bus.
+class CudaPieceParser final : public PieceParser {
+ public:
+  CudaPieceParser(Cuda backend, const PieceJob& job)
+      : device_(backend.executor.device()),
+        context_(backend.context),
+        job_(job),
+        tiles_(ceil_div(static_cast<std::int64_t>(job.piece_bytes), kTileBytes)),
+        text_(backend.executor, job.slots * tiles_ * kTileBytes),
+        edges_(backend.executor, tiles_ * kTileEdges),
+        counts_(backend.executor, tiles_),
+        slots_(job.slots) {
+    // The slots' streams may use the text buffer only once its allocation has run.
+    backend.executor.synchronize();
+  }
+
+  std::span<char> buffer(int slot) override {
+    cuda::SlotLease& pinned = slots_[slot].pinned;
+    if (!pinned) {
+      const cuda::DeviceScope scope(device_);
+      pinned = context_.lease_slot();
+    }
+    return {pinned->bytes.get(), job_.piece_bytes};
+  }
+
+  void start(int slot, std::string_view lines) override {
+    const cuda::DeviceScope scope(device_);
+    const cuda::PinnedSlot& pinned = *slots_[slot].pinned;
+    // Sent from the start of the buffer, since aligned copies are the fast ones.
+    slots_[slot].lines = lines;
+    check(cudaMemcpyAsync(text_of(slot), pinned.bytes.get(), lead_of(slot) + lines.size(),
+                          cudaMemcpyHostToDevice, pinned.stream.get()),
+          "copying text");
+    check(cudaEventRecord(pinned.copied.get(), pinned.stream.get()), "copying text");
+  }
+
+  std::optional<Tally> finish(int slot) override {
+    const cuda::DeviceScope scope(device_);
+    const cuda::PinnedSlot& pinned = *slots_[slot].pinned;
+    const auto size = static_cast<int>(slots_[slot].lines.size());
+    const std::span results(reinterpret_cast<TileResult*>(pinned.bytes.get() + kTextBytes),
+                            ceil_div(size, kTileBytes));
+    const ParsedTiles parsed{edges_.data(), counts_.data()};
+    check(cudaStreamWaitEvent(context_.stream(), pinned.copied.get()), "copying text");
+    parse_tiles(context_, text_of(slot) + lead_of(slot), size, job_.dialect, parsed,
+                results.data());
+    check(cudaStreamSynchronize(context_.stream()), "parsing text");
+    Tally tally;
+    for (const TileResult& result : results) {
+      if (result.needs_host) return std::nullopt;
+      tally.add(result.tally);
+    }
+    if (tally.edges > 0) {
+      const EdgeStore::Room room = job_.store.reserve(tally.edges, tally.largest_id);
+      gather_tiles(context_, parsed, static_cast<int>(results.size()), room.arrays());
+      job_.store.append(room);
+    }
+    return tally;
+  }
+
+  void discard(int slot) override {
+    const cuda::DeviceScope scope(device_);
+    check(cudaEventSynchronize(slots_[slot].pinned->copied.get()), "copying text");
+  }
+
+ private:
+  struct Slot {
+    cuda::SlotLease pinned;
+    std::string_view lines;
+  };
+
+  [[nodiscard]] char* text_of(int slot) const {
+    return text_.data() + (slot * tiles_ * kTileBytes);
+  }
+  [[nodiscard]] std::size_t lead_of(int slot) const {
+    return slots_[slot].lines.data() - slots_[slot].pinned->bytes.get();
+  }
+
+  Device device_;
+  cuda::Context& context_;
+  PieceJob job_;
+  std::int64_t tiles_;
+  Buffer<char> text_;
+  Buffer<ParsedEdge> edges_;
+  Buffer<int> counts_;
+  // Last, so that copies still under way end before the text buffer is freed.
+  std::vector<Slot> slots_;
+};
+
+}  // namespace
+
+PieceAdvice advise_pieces(Cuda /*backend*/, int threads) {
+  const int workers = std::min(threads, cuda::kMaxRingWorkers);
+  return {kTextBytes, {workers, workers + std::min(workers, cuda::kSpareSlots)}};
+}
+
+std::unique_ptr<PieceParser> make_piece_parser(Cuda backend, const PieceJob& job) {
+  return std::make_unique<CudaPieceParser>(backend, job);
+}
+
+}  // namespace csrforge::text

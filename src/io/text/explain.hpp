@@ -1,0 +1,18 @@
+// The words for what the grammar refuses.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "io/text/preamble.hpp"
+
+namespace csrforge::text {
+
+/// `cause; remedy` for the faulty `row`, which starts at `begin`, on that line.
+std::string explain_fault(const Row& row, const char* begin, std::int64_t line,
+                          const Preamble& preamble);
+
+/// For a row that starts with `text` and is longer than kMaxLineBytes.
+std::string explain_long_row(std::string_view text);
+
+}  // namespace csrforge::text

@@ -1,0 +1,124 @@
+// Lines and their fields, on either device.
+#pragma once
+
+#include <cctype>
+#include <cstdint>
+#include <string_view>
+
+#include "core/host_device.hpp"
+
+namespace csrforge::text {
+
+/// As a separator, any run of spaces and tabs.
+inline constexpr char kBlanks = ' ';
+
+CSRFORGE_HOST_DEVICE inline bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
+CSRFORGE_HOST_DEVICE inline bool is_line_end(char letter) {
+  return letter == '\n' || letter == '\r';
+}
+
+CSRFORGE_HOST_DEVICE inline const char* find_line_end(const char* at, const char* end) {
+  while (at < end && !is_line_end(*at)) ++at;
+  return at;
+}
+
+/// Steps over the LF, CRLF or CR at `at`, if the text has not ended.
+CSRFORGE_HOST_DEVICE inline const char* pass_line_end(const char* at, const char* end) {
+  if (at == end) return at;
+  return at + (at[0] == '\r' && at + 1 < end && at[1] == '\n' ? 2 : 1);
+}
+
+/// Any line may have one, since files get joined.
+CSRFORGE_HOST_DEVICE inline const char* skip_byte_order_mark(const char* at, const char* end) {
+  return end - at >= 3 && at[0] == '\xef' && at[1] == '\xbb' && at[2] == '\xbf' ? at + 3 : at;
+}
+
+/// Whether a character is free to be a separator: it is no part of a number, quote or comment.
+inline bool can_separate(char letter) {
+  return is_blank(letter) || (letter > 0 && !is_line_end(letter) && std::isalnum(letter) == 0 &&
+                              std::string_view("\"#%+-.").find(letter) == std::string_view::npos);
+}
+
+/// A field's text, less its quotes and outer blanks.
+struct Field {
+  const char* begin = nullptr;
+  const char* end = nullptr;
+
+  [[nodiscard]] CSRFORGE_HOST_DEVICE bool empty() const { return begin == end; }
+};
+
+/// What makes it unsafe to say where a row ends.
+enum class Damage : std::uint8_t { none, open_quote, text_after_quote, zero_byte };
+
+/// Walks the fields of the row that starts at `at`.
+class FieldReader {
+ public:
+  CSRFORGE_HOST_DEVICE FieldReader(const char* at, const char* end, char separator)
+      : at_(skip_byte_order_mark(at, end)), end_(end), separator_(separator) {}
+
+  [[nodiscard]] CSRFORGE_HOST_DEVICE bool done() const { return done_; }
+  /// Once done, the row's line end.
+  [[nodiscard]] CSRFORGE_HOST_DEVICE const char* position() const { return at_; }
+  [[nodiscard]] CSRFORGE_HOST_DEVICE Damage damage() const { return damage_; }
+  [[nodiscard]] CSRFORGE_HOST_DEVICE int quoted_line_breaks() const { return line_breaks_; }
+
+  CSRFORGE_HOST_DEVICE Field next() {
+    skip_padding();
+    Field field = at_ < end_ && *at_ == '"' ? read_quoted() : read_plain(at_);
+    while (!field.empty() && is_blank(*field.begin)) ++field.begin;
+    while (!field.empty() && is_blank(field.end[-1])) --field.end;
+    if (separator_ == kBlanks) skip_padding();
+    done_ = at_line_end();
+    if (!done_ && separator_ != kBlanks) ++at_;
+    return field;
+  }
+
+ private:
+  [[nodiscard]] CSRFORGE_HOST_DEVICE bool at_line_end() const {
+    return at_ == end_ || is_line_end(*at_);
+  }
+  [[nodiscard]] CSRFORGE_HOST_DEVICE bool at_field_end() const {
+    return at_line_end() || *at_ == separator_ || (separator_ == kBlanks && *at_ == '\t');
+  }
+
+  CSRFORGE_HOST_DEVICE void skip_padding() {
+    while (at_ < end_ && (*at_ == ' ' || (*at_ == '\t' && separator_ != '\t'))) ++at_;
+  }
+
+  CSRFORGE_HOST_DEVICE Field read_plain(const char* begin) {
+    for (; !at_field_end(); ++at_) {
+      if (*at_ == 0) damage_ = Damage::zero_byte;
+    }
+    return {begin, at_};
+  }
+
+  CSRFORGE_HOST_DEVICE Field read_quoted() {
+    const char* const opening = at_;
+    const int breaks_before = line_breaks_;
+    for (++at_; at_ < end_; ++at_) {
+      if (*at_ == '\r' || (*at_ == '\n' && at_[-1] != '\r')) ++line_breaks_;
+      if (*at_ != '"') continue;
+      if (at_ + 1 == end_ || at_[1] != '"') break;
+      ++at_;
+    }
+    if (at_ == end_) {
+      damage_ = Damage::open_quote;
+      return {opening, at_};
+    }
+    const Field inside{opening + 1, at_++};
+    if (separator_ != kBlanks) skip_padding();
+    if (at_field_end()) return inside;
+    // `"5" pipe` is harmless text. Across lines, a stray quote has swallowed rows.
+    if (line_breaks_ > breaks_before) damage_ = Damage::text_after_quote;
+    return read_plain(opening);
+  }
+
+  const char* at_;
+  const char* end_;
+  char separator_;
+  bool done_ = false;
+  Damage damage_ = Damage::none;
+  int line_breaks_ = 0;
+};
+
+}  // namespace csrforge::text

@@ -1,0 +1,124 @@
+#include "io/text/host_parser.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+
+namespace csrforge::text {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+// A plain field has at most 16 digits; then come a separator or two bytes of line end.
+constexpr std::ptrdiff_t kPlainFieldBytes = 18;
+constexpr std::uint64_t kEachByte = 0x0101010101010101;
+
+struct Digits {
+  std::uint64_t value;
+  int count;
+};
+
+/// The digits, up to eight, that start at `at`.
+inline Digits read_word(const char* at) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, at, sizeof word);
+  word ^= '0' * kEachByte;
+  // A byte's top bit is set if it is above 9. A carry can only spoil bytes after such a one.
+  const std::uint64_t others = ((word + (0x76 * kEachByte)) | word) & (0x80 * kEachByte);
+  const int count = std::countr_zero(others) / 8;
+  if (count == 0) return {0, 0};
+  word <<= 64 - (8 * count);
+  // Neighbouring digits are joined into twos, fours and eights.
+  word = ((word * ((10 << 8) + 1)) >> 8) & 0x00ff00ff00ff00ff;
+  word = ((word * ((100 << 16) + 1)) >> 16) & 0x0000ffff0000ffff;
+  return {(word * ((std::uint64_t{10000} << 32) + 1)) >> 32, count};
+}
+
+inline Digits read_digits(const char* at) {
+  static constexpr std::array<std::uint64_t, 9> kPowers{
+      1, 10, 100, 1000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000};
+  const Digits first = read_word(at);
+  // Asking for a ninth digit, not for eight, keeps the branch predictable for ids around 10^7.
+  if (!is_digit(at[first.count])) [[likely]]
+    return first;
+  const Digits second = read_word(at + first.count);
+  return {(first.value * kPowers[second.count]) + second.value, first.count + second.count};
+}
+
+}  // namespace
+
+/// Stops before the first row that is anything else. `Fields` is 0 for the dialect's own count.
+template <int Fields>
+const char* HostParser::parse_plain_rows(const char* at, const char* end, Tally& tally) const {
+  const Dialect dialect = dialect_;
+  const int fields = Fields > 0 ? Fields : dialect.plain_fields;
+  const char other_separator = dialect.separator == kBlanks ? '\t' : dialect.separator;
+  std::int64_t* const sources = sources_.data() + tally.edges;
+  std::int64_t* const destinations = destinations_.data() + tally.edges;
+  std::int64_t edges = 0;
+  std::int64_t largest_id = -1;
+  while (end - at >= fields * kPlainFieldBytes) {
+    const char* next = at;
+    std::int64_t source = 0;
+    std::int64_t destination = 0;
+    bool plain = true;
+    for (int column = 0; column < fields && plain; ++column) {
+      const Digits digits = read_digits(next);
+      next += digits.count;
+      plain = digits.count > 0 &&
+              (column + 1 < fields ? *next == dialect.separator || *next == other_separator
+                                   : is_line_end(*next));
+      ++next;
+      const auto vertex = static_cast<std::int64_t>(digits.value) - dialect.base;
+      if (column == (Fields > 0 ? 0 : dialect.source_column)) source = vertex;
+      if (column == (Fields > 0 ? 1 : dialect.target_column)) destination = vertex;
+    }
+    if (!plain || !in_range(source, dialect.num_sources) ||
+        !in_range(destination, dialect.num_destinations))
+      break;
+    if (next[-1] == '\r' && *next == '\n') ++next;
+    at = next;
+    sources[edges] = source;
+    destinations[edges++] = destination;
+    largest_id = std::max({largest_id, source, destination});
+  }
+  if (edges > 0)
+    tally.add({.lines = edges, .edges = edges, .largest_id = largest_id, .columns = fields});
+  return at;
+}
+
+HostParser::Result HostParser::parse(std::string_view text) {
+  // Rounded up, so that pieces of slightly different sizes share one buffer.
+  const std::int64_t most_edges = std::int64_t{1}
+                                  << bits_for((std::ssize(text) + 1) / kShortestEdgeBytes);
+  sources_.make_room(host_, most_edges);
+  destinations_.make_room(host_, most_edges);
+  const bool plain_pairs = dialect_.plain_fields == 2 && dialect_.source_column == 0;
+  Result result;
+  const char* at = text.data();
+  const char* const end = at + text.size();
+  while (at < end) {
+    if (dialect_.plain_fields > 0) {
+      at = plain_pairs ? parse_plain_rows<2>(at, end, result.tally)
+                       : parse_plain_rows<0>(at, end, result.tally);
+      if (at == end) break;
+    }
+    const Row row = parse_row(at, end, dialect_);
+    if (row.kind == RowKind::fault) {
+      result.stopped_by = row;
+      break;
+    }
+    if (row.kind == RowKind::edge) {
+      sources_.data()[result.tally.edges] = row.source;
+      destinations_.data()[result.tally.edges] = row.destination;
+    }
+    result.tally.add(row);
+    at = pass_line_end(row.end, end);
+  }
+  result.consumed = at - text.data();
+  edges_ = result.tally.edges;
+  return result;
+}
+
+}  // namespace csrforge::text

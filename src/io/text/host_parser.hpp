@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "core/buffer.hpp"
+#include "csrforge/array.hpp"
+#include "io/text/grammar.hpp"
+
+namespace csrforge::text {
+
+/// One thread's parser. Rows of plain integers are read a word at a time, all others by the
+/// grammar.
+class HostParser {
+ public:
+  struct Result {
+    Tally tally;
+    /// Where the rows that were read end.
+    std::size_t consumed = 0;
+    /// The row there, if it is not the end of the text.
+    std::optional<Row> stopped_by;
+  };
+
+  /// `host` is a CPU executor.
+  HostParser(const Executor& host, const Dialect& dialect) : host_(host), dialect_(dialect) {}
+
+  /// Reads rows until one has a fault or the text ends.
+  Result parse(std::string_view text);
+
+  /// The edges of the last `parse`.
+  [[nodiscard]] ArrayView sources() const { return {sources_.data(), edges_}; }
+  [[nodiscard]] ArrayView destinations() const { return {destinations_.data(), edges_}; }
+
+ private:
+  template <int Fields>
+  const char* parse_plain_rows(const char* at, const char* end, Tally& tally) const;
+
+  Executor host_;
+  Dialect dialect_;
+  Buffer<std::int64_t> sources_;
+  Buffer<std::int64_t> destinations_;
+  std::int64_t edges_ = 0;
+};
+
+}  // namespace csrforge::text

@@ -1,0 +1,100 @@
+// Ids from text, exactly and on either device. Nothing here passes through floating point.
+#pragma once
+
+#include <cstdint>
+
+#include "core/host_device.hpp"
+
+namespace csrforge::text {
+
+enum class NumberKind : std::uint8_t {
+  integer,
+  fraction,
+  /// As a spreadsheet writes a long id: `1.23457E+15`.
+  rounded,
+  beyond_64_bits,
+  text,
+};
+
+struct Number {
+  NumberKind kind = NumberKind::text;
+  bool negative = false;
+  std::uint64_t magnitude = 0;
+};
+
+CSRFORGE_HOST_DEVICE inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+/// The parts of `[sign] whole [. fraction] [e exponent]`.
+struct Decimal {
+  bool well_formed = false;
+  bool negative = false;
+  const char* whole = nullptr;
+  std::int64_t whole_digits = 0;
+  const char* fraction = nullptr;
+  std::int64_t fraction_digits = 0;
+  std::int64_t exponent = 0;
+
+  CSRFORGE_HOST_DEVICE Decimal(const char* at, const char* end) {
+    const auto take = [&](char one, char other) {
+      return at < end && (*at == one || *at == other) && (++at, true);
+    };
+    const auto take_sign = [&] { return take('+', '-') && at[-1] == '-'; };
+    negative = take_sign();
+    for (whole = at; at < end && is_digit(*at); ++at) ++whole_digits;
+    if (take('.', '.')) {
+      for (fraction = at; at < end && is_digit(*at); ++at) ++fraction_digits;
+    }
+    if (take('e', 'E')) {
+      const bool falls = take_sign();
+      if (at == end) return;
+      constexpr std::int64_t kBeyondAnyLine = std::int64_t{1} << 40;
+      for (; at < end && is_digit(*at); ++at) {
+        if (exponent < kBeyondAnyLine) exponent = (10 * exponent) + (*at - '0');
+      }
+      if (falls) exponent = -exponent;
+    }
+    well_formed = at == end && whole_digits + fraction_digits > 0;
+  }
+
+  /// Counted from the first one, with zeros after the last.
+  [[nodiscard]] CSRFORGE_HOST_DEVICE unsigned digit(std::int64_t index) const {
+    if (index < whole_digits) return whole[index] - '0';
+    return index - whole_digits < fraction_digits ? fraction[index - whole_digits] - '0' : 0;
+  }
+};
+
+CSRFORGE_HOST_DEVICE inline Number parse_decimal(const Decimal& decimal) {
+  constexpr int kRoundedFromExponent = 11;
+  if (!decimal.well_formed) return {};
+  if (decimal.exponent >= kRoundedFromExponent && decimal.fraction_digits < decimal.exponent) {
+    return {NumberKind::rounded};
+  }
+  const std::int64_t point = decimal.whole_digits + decimal.exponent;
+  std::uint64_t value = 0;
+  for (std::int64_t index = 0; index < point; ++index) {
+    const unsigned digit = decimal.digit(index);
+    if (value > (~std::uint64_t{0} - digit) / 10) return {NumberKind::beyond_64_bits};
+    value = (10 * value) + digit;
+  }
+  for (std::int64_t index = point > 0 ? point : 0;
+       index < decimal.whole_digits + decimal.fraction_digits; ++index) {
+    if (decimal.digit(index) != 0) return {NumberKind::fraction};
+  }
+  const bool negative = decimal.negative && value != 0;
+  if (negative && value > std::uint64_t{1} << 63) return {NumberKind::beyond_64_bits};
+  return {NumberKind::integer, negative, value};
+}
+
+/// `7`, `+7`, `007`, `7.0` and `7e0` are the same integer.
+CSRFORGE_HOST_DEVICE inline Number parse_number(const char* begin, const char* end) {
+  constexpr int kAlwaysFits = 19;
+  if (begin < end && end - begin <= kAlwaysFits) {
+    std::uint64_t value = 0;
+    const char* at = begin;
+    for (; at < end && is_digit(*at); ++at) value = (10 * value) + (*at - '0');
+    if (at == end) return {NumberKind::integer, false, value};
+  }
+  return parse_decimal(Decimal(begin, end));
+}
+
+}  // namespace csrforge::text
