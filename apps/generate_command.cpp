@@ -1,0 +1,132 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <filesystem>
+#include <limits>
+
+#include "arguments.hpp"
+#include "commands.hpp"
+#include "csrforge/csr_file.hpp"
+#include "csrforge/generate.hpp"
+#include "monitor.hpp"
+#include "report.hpp"
+
+namespace csrforge::cli {
+namespace {
+
+constexpr std::string_view kUsage = R"(Usage: csrforge generate KIND -o OUTPUT [options]
+
+Makes a synthetic graph. A kind, size and seed give the same edges on every machine. OUTPUT is a
+.csr file, or SNAP text if it is - or ends in .txt, .tsv, .el or .edges.
+
+  KIND           vertices    edges
+  skewed148      9,805,926   148,151,720  Graph500 Kronecker, ids scrambled, in random order
+  kron24         2^24        2^28         the same, with a power of two for the vertex count
+  kron24-sorted  2^24        2^28         sorted by destination, then source
+  uniform24      2^24        2^28         both ends uniform
+  road           50,000,000  120,000,000  grouped by destination; sources within 1,000 of it
+  web            2^24        2^28         Kronecker destinations; nine in ten sources lie near
+  star           2^24        2^27         one destination has half the edges
+
+  csrforge generate kron24 --scale 20 -o kron20.txt
+)";
+
+Flags generate_flags() {
+  Flags own =
+      flag_group("Output and size (given one count, the other keeps the kind's mean degree)");
+  auto add = own.add_options();
+  add("output,o", takes("FILE"), "the file to write");
+  add("vertices", takes("N"), "the vertex count");
+  add("scale", takes("S"), "2^S vertices");
+  add("edges", takes("M"), "the edge count");
+  add("seed", takes("N"), "another number gives other edges (default: 1)");
+  Flags flags = flag_group("");
+  return flags.add(own).add(layout_flags()).add(running_flags());
+}
+
+Workload workload_of(const Arguments& arguments) {
+  if (arguments.operands().size() != 1)
+    throw UsageError("generate takes one kind; try 'csrforge generate --help'");
+  if (arguments.has("scale") && arguments.has("vertices"))
+    throw UsageError("--scale and --vertices contradict each other");
+  Workload workload = named_workload(arguments.operands().front());
+  const double degree =
+      static_cast<double>(workload.edges) / static_cast<double>(workload.vertices);
+  std::optional<std::int64_t> vertices = arguments.integer("vertices", 0, kMaxVertices);
+  if (const auto scale = arguments.integer("scale", 0, 38)) vertices = std::int64_t{1} << *scale;
+  const std::optional<std::int64_t> edges = arguments.integer("edges", 0, 1024 * kMaxVertices);
+  if (vertices || edges) {
+    workload.vertices =
+        vertices.value_or(std::ceil(static_cast<double>(edges.value_or(0)) / degree));
+    workload.edges = edges.value_or(std::llround(static_cast<double>(workload.vertices) * degree));
+  }
+  workload.seed =
+      arguments.integer("seed", 0, std::numeric_limits<std::int64_t>::max()).value_or(1);
+  return workload;
+}
+
+/// Otherwise it is a .csr file.
+bool writes_text(const Arguments& arguments) {
+  const std::filesystem::path output = arguments.output();
+  const std::filesystem::path extension = output.extension();
+  if (extension == ".csr") return false;
+  if (output != "-" && extension != ".txt" && extension != ".tsv" && extension != ".el" &&
+      extension != ".edges") {
+    arguments.refuse("output", "- or a name that ends in .csr, .txt, .tsv, .el or .edges");
+  }
+  for (const char* flag : {"rows", "order", "edge-ids", "index-width"}) {
+    if (arguments.has(flag))
+      throw UsageError(fmt::format("--{} describes a .csr file, and the output is text", flag));
+  }
+  if (output == "-" && arguments.has("json"))
+    throw UsageError("--json and -o - would share standard output");
+  return true;
+}
+
+}  // namespace
+
+void run_generate(const Words& words) {
+  const Stopwatch stopwatch;
+  const std::optional<Arguments> arguments = Arguments::parse(words, kUsage, generate_flags());
+  if (!arguments) return;
+  const Workload workload = workload_of(*arguments);
+  const bool as_text = writes_text(*arguments);
+  BuildOptions layout = arguments->layout();
+  layout.vertices = {workload.vertices, workload.vertices};
+  const Executor executor(
+      {.device = arguments->device().value_or(Device::cpu()), .threads = arguments->threads()});
+
+  const GraphProperties shape{workload.vertices, workload.vertices, layout.rows, layout.order};
+  Outcome outcome{arguments->output(),
+                  {describe_size(shape, workload.edges)},
+                  size_as_json(shape, workload.edges)};
+  outcome.json["seed"] = workload.seed;
+  outcome.device = executor.device();
+  // Each of these calls waits for its own work on the GPU, so the host's clock is true.
+  const auto stage = [&](const char* name, auto work) {
+    const Stopwatch stage_watch;
+    work(Monitor({.quiet = arguments->has("quiet"), .writes_file = outcome.output != "-"})
+             .callback());
+    outcome.timings.push_back({name, stage_watch.seconds()});
+  };
+  if (as_text) {
+    stage("write", [&](const auto& progress) {
+      generate_text(executor, workload, outcome.output, progress);
+    });
+  } else {
+    EdgeList edges;
+    Graph graph;
+    stage("generate", [&](const auto&) { edges = generate_edges(executor, workload); });
+    stage("build", [&](const auto&) {
+      graph = build_csr(executor, edges.sources, edges.destinations, layout);
+    });
+    stage("write",
+          [&](const auto& progress) { save_csr(executor, graph, outcome.output, progress); });
+    outcome.lines.push_back(describe_rows(graph));
+    outcome.json["rows"] = name_of(graph.rows);
+  }
+  outcome.seconds = stopwatch.seconds();
+  report(*arguments, outcome);
+}
+
+}  // namespace csrforge::cli

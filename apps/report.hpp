@@ -1,0 +1,53 @@
+// Summaries, for people and as JSON.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "arguments.hpp"
+#include "csrforge/graph.hpp"
+#include "csrforge/progress.hpp"
+
+namespace csrforge::cli {
+
+using Json = nlohmann::ordered_json;
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(Clock::now() - start_).count();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
+/// As in `1,024 edges`.
+std::string counted(std::int64_t count, std::string_view one, std::string_view many);
+std::string describe_size(const GraphProperties& graph, std::int64_t edges);
+/// Says which way the rows go.
+std::string describe_rows(const GraphProperties& graph);
+
+Json size_as_json(const GraphProperties& graph, std::int64_t edges);
+void print_json(const Json& json);
+
+/// What a command that wrote a file has to say.
+struct Outcome {
+  std::string output;
+  /// The first follows the output's name.
+  std::vector<std::string> lines;
+  Json json;
+  std::vector<std::string> warnings;
+  Device device;
+  std::vector<Timing> timings;
+  double seconds = 0;
+};
+
+/// Prints it as `--json`, `--quiet` and `--timings` ask. Only JSON goes to standard output.
+void report(const Arguments& arguments, Outcome outcome);
+
+}  // namespace csrforge::cli

@@ -1,0 +1,48 @@
+# Decides whether and for which GPUs CUDA is compiled. Sets CSRFORGE_HAS_CUDA.
+
+set(CSRFORGE_HAS_CUDA OFF)
+if(CSRFORGE_CUDA STREQUAL "AUTO")
+  find_program(CSRFORGE_NVCC nvcc HINTS ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
+  if(CMAKE_CUDA_COMPILER OR DEFINED ENV{CUDACXX})
+    set(CSRFORGE_HAS_CUDA ON)
+  elseif(CSRFORGE_NVCC)
+    execute_process(COMMAND ${CSRFORGE_NVCC} --version OUTPUT_VARIABLE nvcc_banner)
+    if(nvcc_banner MATCHES "release ([0-9.]+)" AND CMAKE_MATCH_1 VERSION_GREATER_EQUAL 13.0)
+      set(CMAKE_CUDA_COMPILER ${CSRFORGE_NVCC} CACHE FILEPATH "The CUDA compiler")
+      set(CSRFORGE_HAS_CUDA ON)
+    endif()
+  endif()
+elseif(CSRFORGE_CUDA)
+  set(CSRFORGE_HAS_CUDA ON)
+endif()
+
+if(NOT CSRFORGE_HAS_CUDA)
+  message(STATUS "csrforge: building for the CPU only; the GPU needs CUDA Toolkit 13 or newer")
+  return()
+endif()
+
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  if(CSRFORGE_PORTABLE)
+    # The last has no suffix, so its PTX is kept for GPUs yet to come.
+    set(architectures 80-real 86-real 89-real 90-real 100-real 120)
+  else()
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                    OUTPUT_VARIABLE capability ERROR_QUIET)
+    set(architectures 90-real)
+    if(capability MATCHES "^([0-9]+)\\.([0-9])" AND CMAKE_MATCH_1 GREATER_EQUAL 8)
+      set(architectures ${CMAKE_MATCH_1}${CMAKE_MATCH_2}-real)
+    endif()
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "The GPU architectures to compile for")
+endif()
+
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+message(STATUS "csrforge: building for the CPU and for GPU architectures ${CMAKE_CUDA_ARCHITECTURES}")
+
+# CMake before 3.25.2 does not know that nvcc speaks C++20.
+set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+set(CMAKE_CUDA_STANDARD 20)
+# Linked statically, a binary starts where there is no driver.
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)

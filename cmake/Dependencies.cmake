@@ -1,0 +1,13 @@
+# What the library needs. scripts/install-packages names the Debian and Ubuntu packages.
+
+find_package(Threads REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_path(CSRFORGE_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(CSRFORGE_ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
+find_library(CSRFORGE_ISAL_LIBRARY isal REQUIRED)
+
+add_library(csrforge_isal INTERFACE IMPORTED)
+target_include_directories(csrforge_isal INTERFACE ${CSRFORGE_ISAL_INCLUDE_DIR})
+target_link_libraries(csrforge_isal INTERFACE ${CSRFORGE_ISAL_LIBRARY})
