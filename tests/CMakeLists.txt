@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+
+add_executable(csrforge_tests
+  build_test.cpp
+  csr_file_test.cpp
+  executor_test.cpp
+  generate_test.cpp
+  grammar_test.cpp
+  primitives_test.cpp
+  read_test.cpp
+  support/support.cpp
+)
+target_compile_definitions(csrforge_tests PRIVATE CSRFORGE_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(csrforge_tests PRIVATE
+  csrforge::csrforge csrforge_internals csrforge_isal GTest::gmock GTest::gtest_main)
+
+include(GoogleTest)
+gtest_discover_tests(csrforge_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)

@@ -1,0 +1,122 @@
+#include <atomic>
+#include <future>
+
+#include "support/reference.hpp"
+
+namespace csrforge::test {
+namespace {
+
+using testing::ContainsRegex;
+using Executors = GraphTest;
+CSRFORGE_ON_BOTH_DEVICES(Executors);
+
+/// Counts what is held, and fails the allocation of a chosen number.
+class WatchedMemory final : public MemoryResource {
+ public:
+  explicit WatchedMemory(Device device) : upstream_(make_memory_resource(device)) {}
+
+  void* allocate(std::size_t bytes, Stream stream) override {
+    if (allocations++ == failing) throw ResourceError("planned failure");
+    void* data = upstream_->allocate(bytes, stream);
+    peak = std::max<std::size_t>(peak, held += bytes);
+    return data;
+  }
+
+  void deallocate(void* data, std::size_t bytes, Stream stream) noexcept override {
+    held -= bytes;
+    upstream_->deallocate(data, bytes, stream);
+  }
+
+  std::atomic<int> allocations = 0;
+  int failing = -1;
+  std::atomic<std::size_t> held = 0;
+  std::atomic<std::size_t> peak = 0;
+
+ private:
+  std::shared_ptr<MemoryResource> upstream_;
+};
+
+TEST(Devices, AreNamedAsOnTheCommandLine) {
+  EXPECT_EQ(Device::parse("cpu"), Device::cpu());
+  EXPECT_EQ(Device::parse("cuda").name(), "cuda:0");
+  EXPECT_EQ(Device::parse("cuda:3").index(), 3);
+  for (const char* name : {"", "gpu", "cuda:", "cuda:-1", "cuda:1x"})
+    EXPECT_THROW(Device::parse(name), UsageError) << name;
+}
+
+TEST(Devices, AMissingGpuIsAPlainMessage) {
+  EXPECT_THAT(message_of<ResourceError>([] { return Executor({.device = Device::cuda(999)}); }),
+              ContainsRegex("no GPU can be used: .*--device cpu"));
+}
+
+TEST(Messages, AreSafeForATerminal) {
+  EXPECT_EQ(printable("a\x1b[31m\tZo\xc3\xab\xc2\x9b\xff"),
+            "a\\x1b[31m\\tZo\xc3\xab\\u009b\xef\xbf\xbd");
+}
+
+TEST_P(Executors, CopyArraysAtEveryPieceBoundary) {
+  std::mt19937_64 random(1);
+  constexpr std::int64_t kPiece = 1 << 19;
+  for (const std::int64_t size : Values{0, 1, kPiece, kPiece + 1, (9 * kPiece) - 1}) {
+    const Values values = random_values(random, size, INT64_MAX);
+    const Array there = copy_to_device(executor(), values);
+    EXPECT_EQ(there.device(), executor().device());
+    EXPECT_TRUE(same_values(values_of(copy_to_device(executor(), there)), values));
+  }
+  Values two(2);
+  EXPECT_THROW(copy(executor(), Values{1}, two), UsageError);
+  EXPECT_THROW(static_cast<void>(ArrayView(two).as<float>()), UsageError);
+}
+
+TEST_P(Executors, RunningOutOfMemorySaysHowMuchAndWhatToDo) {
+  EXPECT_THAT(
+      message_of<ResourceError>([&] {
+        build_csr(executor(), Values{0}, Values{0},
+                  {.vertices = Shape{1, kMaxVertices}, .index_width = IndexWidth::bits64});
+      }),
+      ContainsRegex(
+          "out of (host|GPU) memory: at least 2.00 TiB is needed and .* is available.*; .*use "));
+  expect_graph(build_csr(executor(), Values{1}, Values{0}), {{0, 1, 1}, {1}, {}});
+}
+
+TEST_P(Executors, EveryFailedAllocationIsAnErrorAndLeaksNothing) {
+  const auto input = folder() / "graph.txt";
+  generate_text(executor(), {WorkloadKind::star, 5000, 120'000}, input);
+  const auto memory = std::make_shared<WatchedMemory>(executor().device());
+  const Executor watched({.device = executor().device(), .threads = 2, .memory = memory});
+  for (memory->failing = 0;; ++memory->failing) {
+    memory->allocations = 0;
+    try {
+      EXPECT_EQ(transpose(watched, read_graph(watched, {input}, {}, {.edge_ids = true}).graph)
+                    .num_edges(),
+                120'000);
+      break;
+    } catch (const ResourceError& error) {
+      EXPECT_STREQ(error.what(), "planned failure");
+    }
+    ASSERT_EQ(memory->held, 0) << "allocation " << memory->failing;
+  }
+  EXPECT_GT(memory->failing, 10);
+  EXPECT_EQ(memory->held, 0);
+}
+
+TEST_P(Executors, ABuildTakesAboutTwelveBytesAnEdge) {
+  const Workload workload{WorkloadKind::kronecker, 500'000, 8'000'000};
+  const EdgeList edges = generate_edges(executor(), workload);
+  const auto memory = std::make_shared<WatchedMemory>(executor().device());
+  build_csr(Executor({.device = executor().device(), .threads = 2, .memory = memory}),
+            edges.sources, edges.destinations);
+  EXPECT_GT(memory->peak, 4 * workload.edges);
+  EXPECT_LE(memory->peak, (on_gpu() ? 12 : 13) * workload.edges);
+}
+
+TEST_P(Executors, WorkSideBySideAndLeaveTheirArraysValid) {
+  std::mt19937_64 random(2);
+  const Edges edges{random_values(random, 200'000, 9000), random_values(random, 200'000, 9000)};
+  const auto build = [&] { return build_csr(with_threads(2), edges.sources, edges.destinations); };
+  std::array graphs{std::async(std::launch::async, build), std::async(std::launch::async, build)};
+  for (auto& graph : graphs) expect_graph_of(graph.get(), edges);
+}
+
+}  // namespace
+}  // namespace csrforge::test
