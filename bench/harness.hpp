@@ -1,0 +1,46 @@
+// What the benchmarks share: executors whose memory is counted, timing, and checks of agreement.
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "csrforge/csrforge.hpp"
+
+namespace csrforge::bench {
+
+struct Settings {
+  /// Where the text files are written, and found again by peers.py.
+  std::filesystem::path data_folder = "build/bench-data";
+  /// Workloads are this many times smaller than their usual size.
+  std::int64_t shrink = 1;
+  int repeats = 9;
+};
+
+Settings& settings();
+Workload shrunk(Workload workload);
+
+const Executor& cpu();
+/// Nothing where no GPU can be used.
+const std::optional<Executor>& gpu();
+
+/// Adds a benchmark named `GROUP/CONTENDER`. A group's ratios are to its contender `csrforge`.
+void add(const std::string& name, const std::function<void(benchmark::State&)>& body);
+
+/// Runs `work`, which must wait for its own result, once to warm up and then `repeats` times, and
+/// reports the median, the spread, and the most memory that it held for each of the `edges`.
+void measure(benchmark::State& state, std::int64_t edges, const std::function<void()>& work,
+             int repeats = settings().repeats);
+
+/// Throw unless the two are the same, element for element.
+void require_equal(const Executor& executor, ArrayView ours, ArrayView theirs);
+void require_equal(const Executor& executor, const Graph& ours, const Graph& theirs);
+
+void add_build_benchmarks();
+void add_read_benchmarks();
+
+}  // namespace csrforge::bench

@@ -1,0 +1,132 @@
+// Text in the page cache to CSR, inside a running process.
+#include <fmt/core.h>
+#include <isa-l/igzip_lib.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <vector>
+
+#include "baselines.hpp"
+#include "harness.hpp"
+
+namespace csrforge::bench {
+namespace {
+
+namespace fs = std::filesystem;
+using Paths = std::vector<fs::path>;
+
+constexpr int kGzipParts = 16;
+constexpr int kSlowRepeats = 3;
+
+Workload workload() { return shrunk(named_workload("skewed148")); }
+BuildOptions options() { return {.vertices = Shape{workload().vertices, workload().vertices}}; }
+
+/// Made once, and kept for later runs.
+fs::path text_file() {
+  fs::path path = settings().data_folder / fmt::format("skewed148-{}.txt", settings().shrink);
+  fs::create_directories(settings().data_folder);
+  if (!fs::exists(path)) generate_text(cpu(), workload(), path);
+  return path;
+}
+
+/// The text in parts, packed by `gzip` itself at its default level, as published graphs are.
+Paths gzip_parts() {
+  const fs::path folder = fs::path(text_file()).replace_extension("parts");
+  if (!fs::exists(folder / "all.gz")) {
+    fs::create_directories(folder);
+    setenv("PARTS", folder.c_str(), 1);
+    setenv("TEXT", text_file().c_str(), 1);
+    const std::string script = fmt::format(
+        R"(split -d -n l/{0} "$TEXT" "$PARTS/" && cd "$PARTS" && ls ?? | xargs -P {0} -n 1 gzip -f && cat ??.gz >all && mv all all.gz)",
+        kGzipParts);
+    if (std::system(script.c_str()) != 0) throw Error("split or gzip failed");
+  }
+  Paths parts;
+  for (int part = 0; part < kGzipParts; ++part)
+    parts.push_back(folder / fmt::format("{:02}.gz", part));
+  return parts;
+}
+
+fs::path gzip_file() { return gzip_parts().front().replace_filename("all.gz"); }
+
+std::vector<char> bytes_of(const fs::path& path) {
+  std::vector<char> bytes(fs::file_size(path));
+  std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes));
+  return bytes;
+}
+
+/// From memory into a buffer that stays in cache. Returns the number of bytes inflated.
+std::uintmax_t inflate_alone(std::vector<char>& packed) {
+  std::vector<std::uint8_t> buffer(std::size_t{512} << 10);
+  const auto state = std::make_unique<inflate_state>();
+  isal_inflate_init(state.get());
+  state->next_in = reinterpret_cast<std::uint8_t*>(packed.data());
+  state->avail_in = packed.size();
+  std::uintmax_t total = 0;
+  while (state->avail_in > 0) {
+    isal_inflate_reset(state.get());
+    state->crc_flag = ISAL_GZIP;
+    while (state->block_state != ISAL_BLOCK_FINISH) {
+      state->next_out = buffer.data();
+      state->avail_out = buffer.size();
+      if (isal_inflate(state.get()) != ISAL_DECOMP_OK) throw Error("the gzip file is damaged");
+      total += buffer.size() - state->avail_out;
+    }
+  }
+  return total;
+}
+
+void add_read(const std::string& name, const Executor& executor,
+              const std::function<Paths()>& make_inputs, int repeats) {
+  add(name, [=](benchmark::State& state) {
+    const Paths inputs = make_inputs();
+    const auto read = [&] { return read_graph(executor, inputs, {}, options()); };
+    ReadSummary last;
+    measure(state, workload().edges, [&] { last = read().summary; }, repeats);
+    for (const Timing& timing : last.timings)
+      state.counters[timing.stage + "_ms"] = 1e3 * timing.seconds;
+    const EdgeList edges = generate_edges(executor, workload());
+    require_equal(executor, read().graph,
+                  build_csr(executor, edges.sources, edges.destinations, options()));
+  });
+}
+
+void add_reads(const std::string& device, const Executor& executor) {
+  const int repeats = std::min(settings().repeats, kSlowRepeats);
+  add_read(
+      "text-" + device + "/skewed148/csrforge", executor, [] { return Paths{text_file()}; },
+      settings().repeats);
+  add_read(
+      "gzip/skewed148/csrforge-" + device, executor, [] { return Paths{gzip_file()}; }, repeats);
+  add_read(fmt::format("gzip/skewed148/csrforge-{}-{}-files", device, kGzipParts), executor,
+           gzip_parts, repeats);
+}
+
+void add_copy(int threads) {
+  if constexpr (kHasCuda) {
+    add(fmt::format("text-gpu/skewed148/copy-{}-threads", threads), [=](benchmark::State& state) {
+      measure(state, workload().edges, file_copier(text_file(), threads));
+    });
+  }
+}
+
+}  // namespace
+
+void add_read_benchmarks() {
+  if (const std::optional<Executor>& executor = gpu()) {
+    for (const int threads : {8, 12, 16}) add_copy(threads);
+    add_reads("gpu", *executor);
+  }
+  add_reads("cpu", cpu());
+  add("gzip/skewed148/isal", [](benchmark::State& state) {
+    std::vector<char> packed = bytes_of(gzip_file());
+    const auto inflate = [&] {
+      if (inflate_alone(packed) != fs::file_size(text_file()))
+        throw Error("the gzip file is not the text");
+    };
+    measure(state, workload().edges, inflate, std::min(settings().repeats, kSlowRepeats));
+  });
+}
+
+}  // namespace csrforge::bench
