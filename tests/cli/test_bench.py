@@ -1,0 +1,17 @@
+"""The benchmarks run, at a small size, and their results agree. No time is asserted."""
+
+import subprocess
+import sys
+
+
+def test_benchmarks_and_peers(csrforge, root, tmp_path):
+    def output_of(*words):
+        return subprocess.run(
+            words, cwd=tmp_path, check=True, capture_output=True, text=True
+        ).stdout
+
+    bench = csrforge.program.with_name("csrforge_bench")
+    table = output_of(bench, "--shrink=1000", "--repeats=1", "--data=.", "--benchmark_out=r.json")
+    assert "isal" in table.split("gzip/skewed148/csrforge-cpu ")[-1]
+    peers = [root / "bench/peers.py", "skewed148-1000.txt", "r.json", "--peer=scipy"]
+    assert "speed" in output_of(sys.executable, *peers, f"--program={csrforge.program}")
