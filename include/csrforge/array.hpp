@@ -1,5 +1,6 @@
 #pragma once
 
+#include <complex>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -14,21 +15,27 @@
 
 namespace csrforge {
 
-enum class ElementType : std::uint8_t { int32, int64, float32, float64 };
+enum class ElementType : std::uint8_t { int32, int64, float32, float64, complex128, uint64, uint8 };
 
 std::size_t size_of(ElementType type);
 std::string_view name_of(ElementType type);
 
 template <class T>
 concept Element = std::is_same_v<T, std::int32_t> || std::is_same_v<T, std::int64_t> ||
-                  std::is_same_v<T, float> || std::is_same_v<T, double>;
+                  std::is_same_v<T, float> || std::is_same_v<T, double> ||
+                  std::is_same_v<T, std::complex<double>> || std::is_same_v<T, std::uint64_t> ||
+                  std::is_same_v<T, std::uint8_t>;
 
 template <Element T>
 constexpr ElementType element_type_of() {
-  if constexpr (std::is_integral_v<T>) {
-    return sizeof(T) == 4 ? ElementType::int32 : ElementType::int64;
-  } else {
+  if constexpr (std::is_floating_point_v<T>) {
     return sizeof(T) == 4 ? ElementType::float32 : ElementType::float64;
+  } else if constexpr (std::is_signed_v<T>) {
+    return sizeof(T) == 4 ? ElementType::int32 : ElementType::int64;
+  } else if constexpr (std::is_unsigned_v<T>) {
+    return sizeof(T) == 1 ? ElementType::uint8 : ElementType::uint64;
+  } else {
+    return ElementType::complex128;
   }
 }
 

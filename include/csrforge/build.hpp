@@ -25,21 +25,51 @@ enum class IndexWidth : std::uint8_t {
 struct Shape {
   std::int64_t sources = 0;
   std::int64_t destinations = 0;
+
+  friend bool operator==(const Shape&, const Shape&) = default;
 };
 
+enum class Ids : std::uint8_t {
+  automatic,  ///< `names` for text; `keep` if the ids are dense and not negative; else `compact`.
+  keep,       ///< An id is its vertex number.
+  compact,    ///< Distinct integers, ascending, become 0..n-1 and are kept as labels.
+  names,      ///< Distinct strings, in byte order, do. For text inputs only.
+};
+
+/// What becomes of repeated edges. Without weights, `sum` stores int64 counts. `mean` of integers
+/// is float64. A result that overflows or is NaN is a DataError.
+enum class Duplicates : std::uint8_t { keep, first, last, sum, min, max, mean };
+
+std::string_view name_of(Ids ids);
+
+/// The steps run in this order: number the vertices, mirror, drop loops, build rows, merge.
 struct BuildOptions {
   Rows rows = Rows::destination;
   Order order = Order::sorted;
   /// Without it both counts are the largest id + 1, which costs a pass over the edges.
   std::optional<Shape> vertices{};
   IndexWidth index_width = IndexWidth::automatic;
+  /// A mirrored edge has its original's id; a merged one its first, or with `last` its last.
   bool edge_ids = false;
+  /// Unset: `keep` for arrays and `automatic` for files. `vertices` implies `keep`.
+  std::optional<Ids> ids{};
+  /// Sources and destinations are separate sets, each numbered by itself.
+  bool bipartite = false;
+  /// Add the reverse of every edge but loops.
+  bool symmetrize = false;
+  bool drop_self_loops = false;
+  /// Unset: `first` with `symmetrize`, else `keep`. Any but `keep` needs sorted rows.
+  std::optional<Duplicates> duplicates{};
 };
 
 /// The graph of the edges `sources[i] -> destinations[i]`.
 /// An id that is negative or past the vertex count is a DataError that names the first such edge.
 Graph build_csr(const Executor& executor, ArrayView sources, ArrayView destinations,
                 const BuildOptions& options = {});
+
+/// The same with a weight for each edge. Weights keep their type.
+Graph build_csr(const Executor& executor, ArrayView sources, ArrayView destinations,
+                ArrayView weights, const BuildOptions& options = {});
 
 /// Gives what `build_csr` gives for all the batches joined in order.
 class GraphBuilder {
@@ -50,7 +80,9 @@ class GraphBuilder {
   ~GraphBuilder();
 
   /// Checks and copies a batch, so its arrays may be reused at once. A refused batch adds nothing.
-  void add(ArrayView sources, ArrayView destinations);
+  /// All batches have weights of one type, or none has.
+  void add(ArrayView sources, ArrayView destinations,
+           const std::optional<ArrayView>& weights = std::nullopt);
   /// Builds the graph. The builder is empty afterwards, also if this throws.
   Graph finish();
 
@@ -59,7 +91,8 @@ class GraphBuilder {
   std::unique_ptr<State> state_;
 };
 
-/// The same edges grouped by their other end, with sorted rows. Edge ids follow their edges.
+/// The same edges grouped by their other end, with sorted rows. Weights and edge ids follow their
+/// edges.
 Graph transpose(const Executor& executor, const Graph& graph,
                 IndexWidth index_width = IndexWidth::automatic);
 

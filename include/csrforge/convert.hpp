@@ -10,13 +10,9 @@
 #include "csrforge/graph.hpp"
 #include "csrforge/progress.hpp"
 #include "csrforge/read.hpp"
+#include "csrforge/write.hpp"
 
 namespace csrforge {
-
-enum class OutputFormat : std::uint8_t {
-  automatic,  ///< By the output's extension.
-  csr,
-};
 
 struct ConvertOptions {
   ReadOptions read{};
@@ -34,7 +30,8 @@ struct ConvertSummary : ReadSummary {
   Device device;
 };
 
-/// `read_graph`, then `save_csr`. An output that cannot be written is refused before any reading.
+/// `read_graph`, then `write_graph`. An output that cannot be written is refused before any
+/// reading.
 ConvertSummary convert(const std::vector<std::filesystem::path>& inputs,
                        const std::filesystem::path& output, const ConvertOptions& options = {},
                        const ProgressCallback& progress = {});

@@ -12,3 +12,4 @@
 #include "csrforge/progress.hpp"
 #include "csrforge/read.hpp"
 #include "csrforge/version.hpp"
+#include "csrforge/write.hpp"

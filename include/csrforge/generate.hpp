@@ -39,9 +39,16 @@ struct EdgeList {
 /// The edges on the executor's device, int32 where the ids fit. Waits for the stream.
 EdgeList generate_edges(const Executor& executor, const Workload& workload);
 
-/// Writes the edges as SNAP text, whole or not at all; `-` is standard output.
+enum class EdgeFormat : std::uint8_t {
+  text,   ///< As SNAP's files are.
+  npy,    ///< A NumPy array of shape (edges, 2).
+  pairs,  ///< The same without its header: int32 where the ids fit, else int64.
+};
+
+/// Writes the edges whole or not at all; `-` is standard output.
 /// Only `kronecker_sorted` holds them all in memory. Waits for the stream.
-void generate_text(const Executor& executor, const Workload& workload,
-                   const std::filesystem::path& path, const ProgressCallback& progress = {});
+void generate_file(const Executor& executor, const Workload& workload,
+                   const std::filesystem::path& path, EdgeFormat format = EdgeFormat::text,
+                   const ProgressCallback& progress = {});
 
 }  // namespace csrforge

@@ -29,7 +29,7 @@ struct GraphProperties {
   std::int64_t num_destinations = 0;
   Rows rows = Rows::destination;
   Order order = Order::sorted;
-  /// The input's id of vertex 0.
+  /// The input's id of vertex 0, where there are no labels.
   std::int64_t base = 0;
   /// Guarantees, not findings: `false` means "not known to be".
   bool bipartite = false;
@@ -45,13 +45,32 @@ struct GraphProperties {
   friend bool operator==(const GraphProperties&, const GraphProperties&) = default;
 };
 
+/// What the input called each vertex.
+struct Labels {
+  /// int64 or uint64 ids, one a vertex; or, as uint8, all the names one after another.
+  Array values;
+  /// For names, int64: that of vertex v is `values[name_offsets[v]]` up to before `name_offsets[v +
+  /// 1]`.
+  std::optional<Array> name_offsets;
+
+  [[nodiscard]] std::int64_t size() const {
+    return name_offsets ? name_offsets->size() - 1 : values.size();
+  }
+};
+
 /// Compressed sparse rows: row r holds `indices[offsets[r]]` up to `indices[offsets[r + 1] - 1]`.
-/// Each array is int32 or int64, and all are on one device. Copies share the arrays.
+/// Offsets, indices and edge ids are each int32 or int64. All arrays are on one device. Copies
+/// share the arrays.
 struct Graph : GraphProperties {
   Array offsets;
   Array indices;
+  /// int32, int64, float32, float64 or complex128.
+  std::optional<Array> weights;
   /// Each entry's position in the input, if it was asked for.
   std::optional<Array> edge_ids;
+  /// Where vertices were renumbered. The two are the same unless the graph is bipartite.
+  std::optional<Labels> source_labels;
+  std::optional<Labels> destination_labels;
 
   [[nodiscard]] std::int64_t num_edges() const { return indices.size(); }
   [[nodiscard]] Device device() const { return offsets.device(); }

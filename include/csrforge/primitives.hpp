@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <variant>
 
 #include "csrforge/array.hpp"
@@ -27,6 +28,23 @@ void exclusive_scan(const Executor& executor, ArrayView values, MutableArrayView
 Array row_offsets(const Executor& executor, ArrayView ids, std::int64_t rows);
 /// The same into `offsets`, int32 or int64, whose size is `rows + 1`.
 void row_offsets(const Executor& executor, ArrayView ids, MutableArrayView offsets);
+
+struct UniqueOptions {
+  bool inverse = false;
+  bool counts = false;
+};
+
+struct Unique {
+  /// Ascending, of the input's type.
+  Array values;
+  /// For each input item, its place in `values`: int32 where that fits, else int64.
+  std::optional<Array> inverse;
+  /// How often each value occurs, as int64.
+  std::optional<Array> counts;
+};
+
+/// The distinct int32, int64 or uint64 `values`.
+Unique unique(const Executor& executor, ArrayView values, const UniqueOptions& options = {});
 
 enum class Reduction : std::uint8_t { sum, min, max };
 

@@ -14,11 +14,18 @@
 
 namespace csrforge {
 
-enum class InputFormat : std::uint8_t { automatic, edgelist };
-
-enum class Ids : std::uint8_t {
-  automatic,  ///< As `keep`, but ids far sparser than the edges are refused.
-  keep,       ///< An id is its vertex number.
+/// `int32` and `int64` are raw little-endian pairs.
+enum class InputFormat : std::uint8_t {
+  automatic,
+  edgelist,
+  mtx,
+  konect,
+  dimacs,
+  metis,
+  npy,
+  csr,
+  int32,
+  int64
 };
 
 /// A column's number from 1, or its name in the header.
@@ -27,11 +34,17 @@ using Column = std::variant<int, std::string>;
 /// Whatever is left unset is told from the top of each input.
 struct ReadOptions {
   InputFormat input_format = InputFormat::automatic;
-  Ids ids = Ids::automatic;
   /// The smallest id, 0 or 1. Never guessed; like `BuildOptions::vertices`, it implies `Ids::keep`.
   std::optional<int> base{};
   std::optional<Column> source{};
   std::optional<Column> target{};
+  std::optional<Column> weight{};
+  /// Read no weights, whatever the format.
+  bool drop_weights = false;
+  /// int32, int64, float32 or float64. Unset: as the format says, else float64.
+  std::optional<ElementType> weight_type{};
+  /// A file with one label a line: line k is vertex k. Labels that it lacks follow, sorted.
+  std::optional<std::filesystem::path> labels{};
   std::optional<bool> header{};
   /// Lines to pass over at the top of each input.
   std::int64_t skip_rows = 0;
@@ -52,6 +65,10 @@ struct LineCounts {
 
 struct ReadSummary {
   std::int64_t edges_read = 0;
+  std::int64_t self_loops_dropped = 0;
+  std::int64_t duplicates_merged = 0;
+  /// Never `automatic`. For a bipartite graph, the later in that list of the two sides'.
+  Ids ids = Ids::keep;
   LineCounts lines;
   /// Numbered from 1.
   std::vector<int> unused_columns;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string_view>
 
 #include "core/host_device.hpp"
@@ -20,6 +21,8 @@ constexpr bool is_integer(ElementType type) {
   return type == ElementType::int32 || type == ElementType::int64;
 }
 
+constexpr bool is_weight_type(ElementType type) { return type <= ElementType::complex128; }
+
 /// Throws UsageError, naming the argument, unless `array` holds integers.
 void require_integers(ArrayView array, std::string_view argument);
 
@@ -30,10 +33,11 @@ decltype(auto) with_integers(const View& array, Function function) {
   return function(array.template as<std::int64_t>().data());
 }
 
-template <class Function>
-decltype(auto) with_elements(ArrayView array, Function function) {
-  if (array.type() == ElementType::float32) return function(array.as<float>().data());
-  if (array.type() == ElementType::float64) return function(array.as<double>().data());
+/// The same for integers and real numbers.
+template <class View, class Function>
+decltype(auto) with_reals(const View& array, Function function) {
+  if (array.type() == ElementType::float32) return function(array.template as<float>().data());
+  if (array.type() == ElementType::float64) return function(array.template as<double>().data());
   return with_integers(array, function);
 }
 
@@ -46,7 +50,7 @@ inline MutableArrayView slice(MutableArrayView array, std::int64_t begin, std::i
 /// compiling a kernel for every mix of widths.
 class IntegerReader {
  public:
-  IntegerReader(ArrayView array) : data_(array.data()), wide_(array.type() == ElementType::int64) {}
+  IntegerReader(ArrayView array) : data_(array.data()), wide_(size_of(array.type()) == 8) {}
 
   CSRFORGE_HOST_DEVICE std::int64_t operator[](std::int64_t at) const {
     return wide_ ? static_cast<const std::int64_t*>(data_)[at]
@@ -61,8 +65,7 @@ class IntegerReader {
 /// The counterpart of IntegerReader. The caller knows that the values fit.
 class IntegerWriter {
  public:
-  IntegerWriter(MutableArrayView array)
-      : data_(array.data()), wide_(array.type() == ElementType::int64) {}
+  IntegerWriter(MutableArrayView array) : data_(array.data()), wide_(size_of(array.type()) == 8) {}
 
   CSRFORGE_HOST_DEVICE void set(std::int64_t at, std::int64_t value) const {
     if (wide_) {
@@ -79,6 +82,45 @@ class IntegerWriter {
  private:
   void* data_;
   bool wide_;
+};
+
+/// A weight of any type, as bits in the order of memory.
+struct WeightBits {
+  std::uint64_t low = 0;
+  std::uint64_t high = 0;
+};
+
+/// Moves weights as opaque values, so that their types multiply no kernels. Without an array it
+/// does nothing.
+class WeightArray {
+ public:
+  WeightArray() = default;
+  WeightArray(void* data, ElementType type)
+      : data_(data), bytes_(static_cast<int>(size_of(type))) {}
+  WeightArray(const std::optional<Array>& weights) {
+    if (weights) *this = {weights->data(), weights->type()};
+  }
+
+  CSRFORGE_HOST_DEVICE WeightBits operator[](std::int64_t at) const {
+    WeightBits bits;
+    if (bytes_ == 4) bits.low = static_cast<const Word32*>(data_)[at];
+    if (bytes_ >= 8) bits.low = static_cast<const Word64*>(data_)[at * (bytes_ / 8)];
+    if (bytes_ == 16) bits.high = static_cast<const Word64*>(data_)[(2 * at) + 1];
+    return bits;
+  }
+
+  CSRFORGE_HOST_DEVICE void set(std::int64_t at, WeightBits bits) const {
+    if (bytes_ == 4) static_cast<Word32*>(data_)[at] = static_cast<std::uint32_t>(bits.low);
+    if (bytes_ >= 8) static_cast<Word64*>(data_)[at * (bytes_ / 8)] = bits.low;
+    if (bytes_ == 16) static_cast<Word64*>(data_)[(2 * at) + 1] = bits.high;
+  }
+
+ private:
+  using Word32 [[gnu::may_alias]] = std::uint32_t;
+  using Word64 [[gnu::may_alias]] = std::uint64_t;
+
+  void* data_ = nullptr;
+  int bytes_ = 0;
 };
 
 }  // namespace csrforge

@@ -41,6 +41,27 @@ CSRFORGE_HOST_DEVICE constexpr Word shift_right(Word word, int bits) {
   return bits >= static_cast<int>(8 * sizeof(Word)) ? Word{0} : word >> bits;
 }
 
+/// SplitMix64's finaliser: a bijection in which every bit moves every other.
+CSRFORGE_HOST_DEVICE constexpr std::uint64_t mix_bits(std::uint64_t bits) {
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+  return bits ^ (bits >> 31);
+}
+
+/// Maps evenly spread `bits` onto 0..count-1.
+CSRFORGE_HOST_DEVICE constexpr std::int64_t scale_down(std::uint64_t bits, std::int64_t count) {
+  return static_cast<std::int64_t>((uint128{bits} * static_cast<std::uint64_t>(count)) >> 64);
+}
+
+/// `bits` is not 0.
+CSRFORGE_HOST_DEVICE inline int leading_zeros(std::uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return __clzll(static_cast<long long>(bits));
+#else
+  return __builtin_clzll(bits);
+#endif
+}
+
 /// Whether 0 <= id < count, in one comparison.
 CSRFORGE_HOST_DEVICE constexpr bool in_range(std::int64_t id, std::int64_t count) {
   return static_cast<std::uint64_t>(id) < static_cast<std::uint64_t>(count);

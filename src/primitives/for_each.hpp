@@ -27,4 +27,12 @@ void for_each(const Executor& executor, std::int64_t count, const Functor& funct
   on_backend(executor, [&](auto backend) { for_each(backend, count, functor); });
 }
 
+/// For a reader's threads, which each have a batch of their own and must start no more threads.
+template <class Functor>
+void for_each_on_this_thread(const Executor& executor, std::int64_t count, const Functor& functor) {
+  if (executor.device().is_cuda()) return for_each(executor, count, functor);
+  const Functor local = functor;
+  for (std::int64_t index = 0; index < count; ++index) local(index);
+}
+
 }  // namespace csrforge

@@ -1,7 +1,10 @@
 #include "primitives/ids.hpp"
 
 #include "core/transfer.hpp"
+#include "primitives/for_each.hpp"
+#include "primitives/id_steps.hpp"
 #include "primitives/reduce.hpp"
+#include "primitives/scan.hpp"
 
 namespace csrforge {
 
@@ -17,8 +20,34 @@ std::optional<StrayId> first_stray(const Executor& executor, ArrayView ids, std:
   const std::int64_t position =
       reduce_items(executor, ids.size(), FirstWhere<IsOutside>{{ids, count}});
   if (position == kNowhere) return std::nullopt;
-  const Array id = copy_to_host(executor, slice(on_device(executor, ids), position, 1));
-  return StrayId{position, IntegerReader(id)[0]};
+  return StrayId{position, id_at(executor, on_device(executor, ids), position)};
+}
+
+std::int64_t id_at(const Executor& executor, const Array& ids, std::int64_t position) {
+  std::int64_t room = 0;
+  const MutableArrayView id(&room, 1, ids.type());
+  copy(executor, slice(ids, position, 1), id);
+  return ids.type() == ElementType::int32 ? static_cast<std::int32_t>(room) : room;
+}
+
+Array zeros(const Executor& executor, std::int64_t size, ElementType type) {
+  Array values(executor, size, type);
+  for_each(executor, size, Fill{values, 0});
+  return values;
+}
+
+Array with_type(const Executor& executor, const Array& ids, ElementType type) {
+  if (ids.type() == type) return ids;
+  Array converted(executor, ids.size(), type);
+  for_each(executor, ids.size(), CopyIds{ids, converted});
+  return converted;
+}
+
+std::int64_t scan_in_place(const Executor& executor, const Array& counts) {
+  on_backend(executor, [&](auto backend) {
+    scan_counts(backend, slice(counts, 0, counts.size() - 1), counts);
+  });
+  return id_at(executor, counts, counts.size() - 1);
 }
 
 }  // namespace csrforge

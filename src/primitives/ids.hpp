@@ -1,4 +1,5 @@
-// Questions about arrays of ids on the executor's device. All wait for the stream.
+// Small operations on arrays of ids on the executor's device. They wait for the stream unless
+// stated.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +12,18 @@ namespace csrforge {
 
 /// For no ids, `min` is 0 and `max` is -1.
 Extremes<std::int64_t> id_range(const Executor& executor, ArrayView ids);
+
+/// One element, on the host.
+std::int64_t id_at(const Executor& executor, const Array& ids, std::int64_t position);
+
+/// Zeros. Does not wait.
+Array zeros(const Executor& executor, std::int64_t size, ElementType type);
+
+/// `ids` itself if it has that type, else a copy that has. The values must fit. Does not wait.
+Array with_type(const Executor& executor, const Array& ids, ElementType type);
+
+/// Turns the counts in all but the last element into their exclusive sums, and returns the total.
+std::int64_t scan_in_place(const Executor& executor, const Array& counts);
 
 struct StrayId {
   std::int64_t position = 0;

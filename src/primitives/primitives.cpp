@@ -11,6 +11,7 @@
 #include "primitives/ids.hpp"
 #include "primitives/reduce.hpp"
 #include "primitives/scan.hpp"
+#include "primitives/unique.hpp"
 
 namespace csrforge {
 namespace {
@@ -97,9 +98,24 @@ Array row_offsets(const Executor& executor, ArrayView ids, std::int64_t rows) {
   return offsets;
 }
 
+Unique unique(const Executor& executor, ArrayView values, const UniqueOptions& options) {
+  if (values.type() != ElementType::uint64) require_integers(values, "values");
+  const Distinct distinct =
+      find_distinct(executor, {on_device(executor, values)},
+                    {.value_type = values.type(), .inverses = options.inverse || options.counts});
+  Unique result{distinct.values, std::nullopt, std::nullopt};
+  if (options.inverse) result.inverse = distinct.inverses.front();
+  if (options.counts)
+    result.counts = bincount(executor, distinct.inverses.front(), distinct.values.size());
+  executor.synchronize();
+  return result;
+}
+
 Scalar reduce(const Executor& executor, ArrayView values, Reduction reduction) {
+  if (values.type() > ElementType::float64)
+    throw UsageError(fmt::format("cannot reduce {}", name_of(values.type())));
   const Array local = on_device(executor, values);
-  return with_elements(local, [&]<class T>(const T* data) -> Scalar {
+  return with_reals(local, [&]<class T>(const T* data) -> Scalar {
     if (reduction == Reduction::sum) return sum_of(executor, data, local.size());
     if (local.size() == 0) throw DataError("an empty array has no min or max");
     const Extremes<T> extremes = reduce_items(executor, local.size(), ExtremesOf<T>{data});

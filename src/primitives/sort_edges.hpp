@@ -23,7 +23,7 @@ struct EdgeBatch {
 /// Values that follow their edges, moved as opaque words.
 struct Payload {
   /// Without it, an edge's value is its position in the input.
-  std::optional<ArrayView> input;
+  std::optional<Array> input;
   MutableArrayView output;
 };
 
@@ -49,6 +49,7 @@ struct SortJob {
 /// read. Returns false, leaving the outputs meaningless, if an id is out of range. Waits for the
 /// stream.
 bool sort_edges(Cpu backend, std::vector<EdgeBatch> batches, const SortJob& job);
+/// Takes a single batch.
 bool sort_edges(Cuda backend, std::vector<EdgeBatch> batches, const SortJob& job);
 
 }  // namespace csrforge

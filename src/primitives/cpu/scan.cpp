@@ -14,7 +14,9 @@ bool scan_values(int threads, const T* values, std::int64_t count, MutableArrayV
   const std::int64_t outputs = sums.size();
   std::vector<std::uint64_t> bases(ceil_div(outputs, kGrain));
   parallel_ranges(threads, count, kGrain, [&](std::int64_t begin, std::int64_t end) {
-    bases[begin / kGrain] = std::accumulate(values + begin, values + end, std::uint64_t{0});
+    bases[begin / kGrain] =
+        std::transform_reduce(values + begin, values + end, std::uint64_t{0}, std::plus{},
+                              [](T value) { return static_cast<std::uint64_t>(value); });
   });
   std::exclusive_scan(bases.begin(), bases.end(), bases.begin(), std::uint64_t{0});
   std::atomic<bool> all_fit = true;

@@ -1,7 +1,7 @@
 #include "primitives/sort_edges.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <numeric>
 #include <utility>
 
 #include "core/buffer.hpp"
@@ -51,7 +51,8 @@ class Sorter {
     table.scatter(source, grouped.data());
     if (source.met_stray()) return false;
     batches.clear();
-    finish_parts(table, parts, {{grouped.data(), std::size_t(job_.num_edges())}, 0, 0, shift});
+    finish_parts(table, parts,
+                 {{grouped.data(), static_cast<std::size_t>(job_.num_edges())}, 0, 0, shift});
     IntegerWriter(job_.offsets).set(job_.num_rows(), job_.num_edges());
     return true;
   }
@@ -149,11 +150,9 @@ class Sorter {
         output.set(at++, position(item));
       return;
     }
-    with_elements(*payload.input, [&]<class T>(const T* input) {
-      T* const output = payload.output.as<T>().data();
-      for (const Item item : bucket.items)
-        std::memcpy(output + at++, input + position(item), sizeof(T));
-    });
+    const WeightArray input(payload.input);
+    const WeightArray output(payload.output.data(), payload.output.type());
+    for (const Item item : bucket.items) output.set(at++, input[position(item)]);
   }
 
   Cpu backend_;

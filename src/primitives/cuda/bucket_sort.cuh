@@ -29,12 +29,15 @@ class BucketSort {
   using Share = FinishShare<Key>;
   static constexpr int kItems = Share::kItems;
 
-  union {
-    Key keys[Share::kCapacity];
-    /// For moving payloads, once the keys have been used.
-    std::uint32_t words[Share::kCapacity];
-  };
   std::uint16_t origins[Tracked ? Share::kCapacity : 8];
+  alignas(16) Key keys[Share::kCapacity];
+
+  /// Room for a word of up to 8 bytes for each item, in place of the keys and all behind them.
+  template <class Word>
+  __device__ Word* room_for() {
+    static_assert(sizeof(BucketSort) - sizeof(origins) >= sizeof(Word) * Share::kCapacity);
+    return reinterpret_cast<Word*>(keys);
+  }
 
   /// Needs doing before `sort`; apart, so that it can overlap the loading of the keys.
   __device__ __forceinline__ void prepare(const Share& share) {
@@ -196,6 +199,7 @@ class BucketSort {
   union {
     alignas(16) std::uint16_t groups_[Share::kCapacity + 8];
     WarpCounts<kFinishThreads> counts_;
+    std::uint32_t payload_room_[Tracked && sizeof(Key) == 4 ? Share::kCapacity : 1];
   };
 };
 

@@ -53,16 +53,16 @@ __global__ void __launch_bounds__(kFinishThreads, kFinishBlocksPerSm)
   }
 
   if constexpr (Tracked) {
-    payloads.for_words([&](const PayloadMove& move, int word) {
-      std::uint32_t words[Sort::kItems];
-      share.for_held(
-          [&](int round) { words[round] = move.word(bucket.begin + share.place(round), word); });
+    payloads.for_words([&]<class Words>(const Words& words) {
+      auto* const staged = sort.template room_for<typename Words::Word>();
       __syncthreads();
-      share.for_held([&](int round) { sort.words[share.place(round)] = words[round]; });
+#pragma unroll 8
+      for (int at = thread_index(); at < bucket.count; at += kFinishThreads)
+        staged[at] = words.load(bucket.begin, at);
       __syncthreads();
 #pragma unroll 4
       for (int at = thread_index(); at < bucket.count; at += kFinishThreads) {
-        move.to[((bucket.begin + at) * move.words) + word] = sort.words[sort.origins[at]];
+        words.store(bucket.begin + at, staged[sort.origins[at]]);
       }
     });
   }

@@ -8,11 +8,13 @@ namespace cuda {
 
 inline constexpr int kForEachThreads = 256;
 inline constexpr int kForEachItems = 4;
+// Fewer items than this do not fill a GPU even with a thread each.
+inline constexpr std::int64_t kForEachSpreadBelow = std::int64_t{1} << 19;
 
 template <class Functor>
-__global__ void for_each_kernel(std::int64_t count, Functor functor) {
-  const std::int64_t first = (block_index() * kForEachThreads * kForEachItems) + thread_index();
-  for (std::int64_t item = 0; item < kForEachItems; ++item) {
+__global__ void for_each_kernel(std::int64_t count, int items, Functor functor) {
+  const std::int64_t first = (block_index() * kForEachThreads * items) + thread_index();
+  for (std::int64_t item = 0; item < items; ++item) {
     const std::int64_t index = first + (item * kForEachThreads);
     if (index < count) functor(index);
   }
@@ -22,9 +24,10 @@ __global__ void for_each_kernel(std::int64_t count, Functor functor) {
 
 template <class Functor>
 void for_each(Cuda backend, std::int64_t count, const Functor& functor) {
-  constexpr int kPerBlock = cuda::kForEachThreads * cuda::kForEachItems;
+  const int items = count < cuda::kForEachSpreadBelow ? 1 : cuda::kForEachItems;
   cuda::launch(backend.context, cuda::for_each_kernel<Functor>,
-               {ceil_div(count, kPerBlock), cuda::kForEachThreads}, count, functor);
+               {ceil_div(count, cuda::kForEachThreads * items), cuda::kForEachThreads}, count,
+               items, functor);
 }
 
 }  // namespace csrforge

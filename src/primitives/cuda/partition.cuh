@@ -121,10 +121,8 @@ struct ScatterStorage {
     unsigned of[kDigits];
   };
 
-  union {
-    Key keys[kCapacity];
-    std::uint32_t words[kCapacity];
-  };
+  /// Payloads pass through here too, once the keys have left.
+  Key keys[kCapacity];
   /// From a place in the grouped tile to the place in the output, for each digit.
   std::int64_t shifts[kDigits];
   std::conditional_t<Stable, StableExtras, Cursors> ranking;
@@ -177,17 +175,20 @@ __global__ void __launch_bounds__(kPartitionThreads, kPartitionBlocksPerSm)
   });
 
   if constexpr (Stable) {
-    payloads.for_words([&](const PayloadMove& move, int word) {
-      std::uint32_t words[Share::kItems];
-      share.for_held(
-          [&](int round) { words[round] = move.word(tile.begin + share.place(round), word); });
+    payloads.for_words([&]<class Words>(const Words& words) {
+      static_assert(sizeof(Key) >= sizeof(typename Words::Word));
+      auto* const staged = reinterpret_cast<Words::Word*>(shared.keys);
+      typename Words::Word own[Share::kItems];
+#pragma unroll
+      for (int round = 0; round < Share::kItems; ++round) {
+        own[round] = share.holds(round) ? words.load(tile.begin, share.place(round)) : 0;
+      }
       __syncthreads();
-      share.for_held([&](int round) { shared.words[ranks[round]] = words[round]; });
+      share.for_held([&](int round) { staged[ranks[round]] = own[round]; });
       __syncthreads();
 #pragma unroll 4
       for (int at = thread_index(); at < tile.count; at += kPartitionThreads) {
-        move.to[((shared.shifts[shared.ranking.digits[at]] + at) * move.words) + word] =
-            shared.words[at];
+        words.store(shared.shifts[shared.ranking.digits[at]] + at, staged[at]);
       }
     });
   }

@@ -40,9 +40,8 @@ class Sorter {
     for (std::size_t index = 0; index < job.payloads.size(); ++index) {
       const Payload& payload = job.payloads[index];
       scratch_payloads_[index] = {backend.executor, job.num_edges(), payload.output.type()};
-      payloads_.moves[index] = {
-          payload.input ? static_cast<const std::uint32_t*>(payload.input->data()) : nullptr,
-          nullptr, static_cast<int>(size_of(payload.output.type()) / 4)};
+      payloads_.moves[index] = {payload.input ? payload.input->data() : nullptr, nullptr,
+                                static_cast<int>(size_of(payload.output.type()))};
     }
   }
 
@@ -84,7 +83,7 @@ class Sorter {
     for (std::size_t index = 0; index < job_.payloads.size(); ++index) {
       const MutableArrayView target =
           side == 0 ? scratch_payloads_[index] : job_.payloads[index].output;
-      payloads_.moves[index].to = static_cast<std::uint32_t*>(target.data());
+      payloads_.moves[index].to = target.data();
     }
   }
 
@@ -122,20 +121,6 @@ class Sorter {
   PayloadMoves payloads_;
 };
 
-/// The batches, which have one type, as one.
-EdgeBatch join(const Executor& executor, std::vector<EdgeBatch> batches, std::int64_t edges) {
-  if (batches.size() == 1) return batches.front();
-  const ElementType type = batches.front().rows.type();
-  EdgeBatch all{{executor, edges, type}, {executor, edges, type}};
-  std::int64_t begin = 0;
-  for (const EdgeBatch& batch : batches) {
-    copy(executor, batch.rows, slice(all.rows, begin, batch.rows.size()));
-    copy(executor, batch.columns, slice(all.columns, begin, batch.rows.size()));
-    begin += batch.rows.size();
-  }
-  return all;
-}
-
 template <class Key>
 bool sort_as(Cuda backend, EdgeBatch edges, const SortJob& job) {
   // Without payloads, equal keys cannot be told apart, so their order is free.
@@ -148,7 +133,7 @@ bool sort_as(Cuda backend, EdgeBatch edges, const SortJob& job) {
 }  // namespace cuda
 
 bool sort_edges(Cuda backend, std::vector<EdgeBatch> batches, const SortJob& job) {
-  EdgeBatch edges = cuda::join(backend.executor, std::move(batches), job.num_edges());
+  EdgeBatch edges = std::move(batches.front());
   // One bit short of the type, so that no shift moves a whole key out.
   return job.key_bits() < 64 ? cuda::sort_as<std::uint64_t>(backend, std::move(edges), job)
                              : cuda::sort_as<uint128>(backend, std::move(edges), job);

@@ -161,8 +161,10 @@ struct InputKeys {
     if (columns != nullptr) share.load(columns + begin, column);
     // A negative id reads as one above any that the type can hold.
     constexpr std::uint64_t kLargest = Unsigned(-1) / 2;
-    const auto last_row = static_cast<Unsigned>(min(std::uint64_t(num_rows - 1), kLargest));
-    const auto last_column = static_cast<Unsigned>(min(std::uint64_t(num_columns - 1), kLargest));
+    const auto last_row =
+        static_cast<Unsigned>(min(static_cast<std::uint64_t>(num_rows - 1), kLargest));
+    const auto last_column =
+        static_cast<Unsigned>(min(static_cast<std::uint64_t>(num_columns - 1), kLargest));
     bool valid = true;
 #pragma unroll
     for (int round = 0; round < Share::kItems; ++round) {
@@ -174,29 +176,49 @@ struct InputKeys {
   }
 };
 
-/// One payload's move from one layout to the next, as `words` 32-bit words an item.
-struct PayloadMove {
+/// One word of every item of a payload, whose items are `Stride` words long.
+template <class WordType, int Stride>
+struct PayloadWords {
+  using Word = WordType;
   /// Null gives each item its position.
-  const std::uint32_t* from = nullptr;
-  std::uint32_t* to = nullptr;
-  int words = 0;
+  const Word* from;
+  Word* to;
 
-  [[nodiscard]] __device__ std::uint32_t word(std::int64_t index, int which) const {
-    return from != nullptr ? from[(index * words) + which]
-                           : static_cast<std::uint32_t>(index >> (32 * which));
+  [[nodiscard]] __device__ Word load(std::int64_t begin, int place) const {
+    return from != nullptr ? (from + (begin * Stride))[place * Stride]
+                           : static_cast<Word>(begin + place);
+  }
+  __device__ void store(std::int64_t index, Word word) const { to[index * Stride] = word; }
+};
+
+/// One payload's move from one layout to the next. Without a payload, `bytes` is 0.
+struct PayloadMove {
+  const void* from = nullptr;
+  void* to = nullptr;
+  int bytes = 0;
+
+  template <class Word, int Stride>
+  [[nodiscard]] __device__ PayloadWords<Word, Stride> words(int first) const {
+    return {static_cast<const Word*>(from) + first, static_cast<Word*>(to) + first};
   }
 };
 
 struct PayloadMoves {
   PayloadMove moves[kMaxPayloads];
 
-  /// Calls `use(move, word)` for every word of every payload.
+  /// Calls `use(words)` until every payload has moved, at most 8 bytes an item at a time.
   template <class Use>
   __device__ __forceinline__ void for_words(Use use) const {
 #pragma unroll
     for (const PayloadMove& move : moves) {
-#pragma unroll 1
-      for (int word = 0; word < move.words; ++word) use(move, word);
+      if (move.bytes == 4) {
+        use(move.words<std::uint32_t, 1>(0));
+      } else if (move.bytes == 8) {
+        use(move.words<std::uint64_t, 1>(0));
+      } else if (move.bytes == 16) {
+        use(move.words<std::uint64_t, 2>(0));
+        use(move.words<std::uint64_t, 2>(1));
+      }
     }
   }
 };

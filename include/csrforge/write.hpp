@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "csrforge/executor.hpp"
+#include "csrforge/graph.hpp"
+#include "csrforge/progress.hpp"
+
+namespace csrforge {
+
+/// Named for their extensions; docs/formats.md says who reads each. `automatic` goes by the
+/// output's.
+enum class OutputFormat : std::uint8_t {
+  automatic,
+  csr,
+  npz,
+  mtx,
+  el,
+  wel,
+  sg,
+  wsg,
+  gr,
+  graph,
+  adj
+};
+
+/// Takes `auto` or an extension without its dot.
+OutputFormat parse_output_format(std::string_view name);
+
+/// Writes the graph, whole or not at all, as that format's consumers define it, whichever way its
+/// rows go. Labels and edge ids that the format has no place for go to files beside it. A graph
+/// that it cannot hold is a DataError. Returns warnings. Waits for the stream.
+std::vector<std::string> write_graph(const Executor& executor, const Graph& graph,
+                                     const std::filesystem::path& path,
+                                     OutputFormat format = OutputFormat::automatic,
+                                     const ProgressCallback& progress = {});
+
+}  // namespace csrforge

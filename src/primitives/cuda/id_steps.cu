@@ -1,0 +1,10 @@
+#include "primitives/cuda/for_each.cuh"
+#include "primitives/id_steps.hpp"
+
+namespace csrforge {
+
+template void for_each(Cuda, std::int64_t, const Fill&);
+template void for_each(Cuda, std::int64_t, const CopyIds&);
+template void for_each(Cuda, std::int64_t, const GatherIds&);
+
+}  // namespace csrforge
