@@ -12,27 +12,18 @@ namespace {
 // Blocks double up to this many edges, which bounds the room left unused.
 constexpr std::int64_t kLargestBlock = std::int64_t{1} << 23;
 
-void copy_ids(const Executor& executor, ArrayView from, MutableArrayView into) {
-  // A reader's threads each copy a small batch of their own, and must start no more threads.
-  constexpr std::int64_t kSmallBatch = std::int64_t{1} << 20;
-  if (executor.device().is_cuda() || from.size() > kSmallBatch) {
-    for_each(executor, from.size(), CopyIds{from, into});
-    return;
-  }
-  with_integers(from, [&](const auto* ids) {
-    with_integers(into, [&](auto* copies) { std::copy_n(ids, from.size(), copies); });
-  });
+std::optional<ElementType> weight_type_of(const EdgeArrays& edges) {
+  return edges.weights ? std::optional(edges.weights->type()) : std::nullopt;
 }
 
 }  // namespace
 
 EdgeArrays EdgeStore::Room::arrays() const {
-  if (size == 0) return {};
-  return {{slice(block->sources, begin, size), block},
-          {slice(block->destinations, begin, size), block}};
+  return size == 0 ? EdgeArrays{} : slice(*block, begin, size);
 }
 
-EdgeStore::Room EdgeStore::reserve(std::int64_t size, std::int64_t largest_id) {
+EdgeStore::Room EdgeStore::reserve(std::int64_t size, std::int64_t largest_id,
+                                   std::optional<ElementType> weight_type) {
   if (size == 0) return {};
   const std::scoped_lock lock(unused_mutex_);
   const EdgeArrays* const newest = unused_.block.get();
@@ -43,21 +34,18 @@ EdgeStore::Room EdgeStore::reserve(std::int64_t size, std::int64_t largest_id) {
   if (newest == nullptr || size > unused_.size || type != newest->sources.type()) {
     const std::int64_t capacity =
         std::max(size, newest != nullptr ? std::min(2 * newest->size(), kLargestBlock) : 0);
-    unused_ = {std::make_shared<EdgeArrays>(
-                   EdgeArrays{{executor_, capacity, type}, {executor_, capacity, type}}),
-               0, capacity};
+    EdgeArrays block{{executor_, capacity, type}, {executor_, capacity, type}};
+    if (weight_type) block.weights.emplace(executor_, capacity, *weight_type);
+    unused_ = {std::make_shared<EdgeArrays>(std::move(block)), 0, capacity};
   }
   unused_.begin += size;
   unused_.size -= size;
   return {unused_.block, unused_.begin - size, size, largest_id};
 }
 
-EdgeStore::Room EdgeStore::reserve_copy(ArrayView sources, ArrayView destinations,
-                                        std::int64_t largest_id) {
-  Room room = reserve(sources.size(), largest_id);
-  const EdgeArrays arrays = room.arrays();
-  copy_ids(executor_, sources, arrays.sources);
-  copy_ids(executor_, destinations, arrays.destinations);
+EdgeStore::Room EdgeStore::reserve_copy(const EdgeArrays& edges, std::int64_t largest_id) {
+  Room room = reserve(edges.size(), largest_id, weight_type_of(edges));
+  copy_edges(executor_, edges, room.arrays());
   return room;
 }
 
@@ -74,10 +62,18 @@ void EdgeStore::append(const Room& room) {
   largest_id_ = std::max(largest_id_, room.largest_id);
 }
 
-void EdgeStore::append_edge(std::int64_t source, std::int64_t destination) {
-  const Room room = reserve(1, std::max(source, destination));
+void EdgeStore::append_from_host(const EdgeArrays& edges, std::int64_t largest_id) {
+  if (edges.size() != 1) {
+    append(reserve_copy(accept_edges(executor_, edges.sources, edges.destinations, edges.weights),
+                        largest_id));
+    return;
+  }
+  const Room room = reserve(1, largest_id, weight_type_of(edges));
   const EdgeArrays arrays = room.arrays();
-  for_each(executor_, 1, PutEdge{source, destination, arrays.sources, arrays.destinations});
+  for_each(
+      executor_, 1,
+      PutEdge{IntegerReader(edges.sources)[0], IntegerReader(edges.destinations)[0],
+              WeightArray(edges.weights)[0], arrays.sources, arrays.destinations, arrays.weights});
   append(room);
 }
 
@@ -93,15 +89,12 @@ void EdgeStore::clear() {
   largest_id_ = -1;
 }
 
-Graph EdgeStore::finish(BuildOptions options) {
-  if (!options.vertices) options.vertices = {largest_id_ + 1, largest_id_ + 1};
-  std::vector<EdgeArrays> batches;
-  batches.reserve(batches_.size());
-  for (const Room& room : batches_) batches.push_back(room.arrays());
+RawEdges EdgeStore::take() {
+  RawEdges edges{.largest_id = largest_id_};
+  edges.batches.reserve(batches_.size());
+  for (const Room& room : batches_) edges.batches.push_back(room.arrays());
   clear();
-  std::optional<Graph> graph = assemble(executor_, std::move(batches), options);
-  if (!graph) throw UsageError("the edges changed while they were being added");
-  return *std::move(graph);
+  return edges;
 }
 
 }  // namespace csrforge

@@ -5,14 +5,15 @@
 #include <mutex>
 #include <vector>
 
-#include "build/assemble.hpp"
+#include "build/edges.hpp"
+#include "core/element_types.hpp"
 
 namespace csrforge {
 
 /// The incremental builder behind GraphBuilder and the file readers: checked edges, kept in a few
 /// large blocks on the executor's device, as int32 wherever a batch allows. Adding has two steps,
-/// so that threads can fill batches side by side and still join them in order. Only `finish` waits
-/// for the stream.
+/// so that threads can fill batches side by side and still join them in order. Does not wait for
+/// the GPU.
 class EdgeStore {
  public:
   /// Room for a batch.
@@ -28,20 +29,20 @@ class EdgeStore {
   explicit EdgeStore(const Executor& executor) : executor_(executor) {}
 
   /// Safe on any thread, as is `reserve_copy`.
-  Room reserve(std::int64_t size, std::int64_t largest_id);
+  Room reserve(std::int64_t size, std::int64_t largest_id, std::optional<ElementType> weight_type);
   /// Room that is filled with these edges, which are on the executor's device.
-  Room reserve_copy(ArrayView sources, ArrayView destinations, std::int64_t largest_id);
+  Room reserve_copy(const EdgeArrays& edges, std::int64_t largest_id);
 
   void append(const Room& room);
-  void append_edge(std::int64_t source, std::int64_t destination);
+  /// The same as `append(reserve_copy(...))` for edges in host memory.
+  void append_from_host(const EdgeArrays& edges, std::int64_t largest_id);
   /// Moves all the edges of `later` behind these.
   void append_all(EdgeStore& later);
 
   [[nodiscard]] std::int64_t size() const { return size_; }
-  [[nodiscard]] std::int64_t largest_id() const { return largest_id_; }
 
-  /// Builds the graph and empties the store.
-  Graph finish(BuildOptions options);
+  /// Empties the store.
+  RawEdges take();
 
  private:
   void clear();

@@ -1,13 +1,35 @@
 #include "build/functors.hpp"
+#include "build/merge.hpp"
+#include "build/mirror.hpp"
+#include "build/name_steps.hpp"
 #include "primitives/cuda/for_each.cuh"
 #include "primitives/cuda/reduce.cuh"
 
 namespace csrforge {
 
-template void for_each(Cuda, std::int64_t, const FillZero&);
-template void for_each(Cuda, std::int64_t, const CopyIds&);
-template void for_each(Cuda, std::int64_t, const PutEdge&);
-template void for_each(Cuda, std::int64_t, const ExpandRows&);
-template std::int64_t reduce_items(Cuda, std::int64_t, const FirstWhere<IsBadOffset>&);
+using std::int64_t;
+
+template void for_each(Cuda, int64_t, const PutEdge&);
+template void for_each(Cuda, int64_t, const ExpandRows&);
+template int64_t reduce_items(Cuda, int64_t, const FirstWhere<IsBadOffset>&);
+
+template void for_each(Cuda, int64_t, const InternNames&);
+template void for_each(Cuda, int64_t, const RehashNames&);
+template void for_each(Cuda, int64_t, const MeasureNames&);
+template void for_each(Cuda, int64_t, const SpellNames&);
+
+template void for_each(Cuda, int64_t, const CountCopies&);
+template void for_each(Cuda, int64_t, const WriteCopies&);
+
+template void for_each(Cuda, int64_t, const FlagNewColumns&);
+template void for_each(Cuda, int64_t, const FlagNewRows&);
+template void for_each(Cuda, int64_t, const ListRuns&);
+template void for_each(Cuda, int64_t, const PickFromRuns&);
+template void for_each(Cuda, int64_t, const CountRuns&);
+template void for_each(Cuda, int64_t, const CombineRuns<std::int32_t>&);
+template void for_each(Cuda, int64_t, const CombineRuns<int64_t>&);
+template void for_each(Cuda, int64_t, const CombineRuns<float>&);
+template void for_each(Cuda, int64_t, const CombineRuns<double>&);
+template void for_each(Cuda, int64_t, const CombineRuns<double, 2>&);
 
 }  // namespace csrforge

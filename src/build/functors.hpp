@@ -8,30 +8,19 @@
 
 namespace csrforge {
 
-struct FillZero {
-  IntegerWriter values;
-
-  CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const { values.set(index, 0); }
-};
-
-/// Copies ids from one width to another.
-struct CopyIds {
-  IntegerReader from;
-  IntegerWriter into;
-
-  CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const { into.set(index, from[index]); }
-};
-
 /// Carries one edge as an argument, which reaches a GPU sooner than a copy does.
 struct PutEdge {
   std::int64_t source;
   std::int64_t destination;
+  WeightBits weight;
   IntegerWriter sources;
   IntegerWriter destinations;
+  WeightArray weights;
 
   CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
     sources.set(index, source);
     destinations.set(index, destination);
+    weights.set(index, weight);
   }
 };
 

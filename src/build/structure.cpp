@@ -27,18 +27,54 @@ struct IsDisordered {
   }
 };
 
+std::vector<Array*> arrays_of(Graph& graph) {
+  std::vector<Array*> arrays{&graph.offsets, &graph.indices};
+  const auto add = [&](std::optional<Array>& array) {
+    if (array) arrays.push_back(&*array);
+  };
+  add(graph.weights);
+  add(graph.edge_ids);
+  for (std::optional<Labels>* labels : {&graph.source_labels, &graph.destination_labels}) {
+    if (!*labels) continue;
+    arrays.push_back(&(*labels)->values);
+    add((*labels)->name_offsets);
+  }
+  return arrays;
+}
+
+Graph copy_arrays(const Executor& executor, Graph graph,
+                  Array (*copy_array)(const Executor&, ArrayView)) {
+  if (!graph.bipartite) graph.destination_labels.reset();
+  for (Array* array : arrays_of(graph)) *array = copy_array(executor, *array);
+  if (!graph.bipartite) graph.destination_labels = graph.source_labels;
+  return graph;
+}
+
+bool labels_fit(const std::optional<Labels>& labels, std::int64_t vertices) {
+  if (!labels) return true;
+  const ElementType type = labels->values.type();
+  return labels->size() == vertices &&
+         (labels->name_offsets
+              ? type == ElementType::uint8 && labels->name_offsets->type() == ElementType::int64
+              : type == ElementType::int64 || type == ElementType::uint64);
+}
+
+std::int64_t first_bad_offset(const Executor& executor, const Array& offsets, std::int64_t total) {
+  return reduce_items(executor, offsets.size(),
+                      FirstWhere<IsBadOffset>{{offsets, offsets.size() - 1, total}});
+}
+
 }  // namespace
 
 std::string_view name_of(Rows rows) { return rows == Rows::source ? "source" : "destination"; }
 std::string_view name_of(Order order) { return order == Order::input ? "input" : "sorted"; }
 
 Graph on_device(const Executor& executor, const Graph& graph) {
-  if (graph.device() == executor.device()) return graph;
-  Graph moved = graph;
-  moved.offsets = copy_to_device(executor, graph.offsets);
-  moved.indices = copy_to_device(executor, graph.indices);
-  if (graph.edge_ids) moved.edge_ids = copy_to_device(executor, *graph.edge_ids);
-  return moved;
+  return graph.device() == executor.device() ? graph : copy_arrays(executor, graph, copy_to_device);
+}
+
+Graph on_host(const Executor& executor, const Graph& graph) {
+  return graph.device().is_cuda() ? copy_arrays(executor, graph, copy_to_host) : graph;
 }
 
 std::optional<std::string> layout_fault(const Graph& graph) {
@@ -47,11 +83,23 @@ std::optional<std::string> layout_fault(const Graph& graph) {
     return fmt::format("there are {} offsets for {} rows", graph.offsets.size(), graph.num_rows());
   }
   const Array& edge_ids = graph.edge_ids ? *graph.edge_ids : graph.indices;
-  if (edge_ids.size() != graph.num_edges()) {
-    return fmt::format("there are {} edge ids for {} edges", edge_ids.size(), graph.num_edges());
+  const Array& weights = graph.weights ? *graph.weights : graph.indices;
+  if (edge_ids.size() != graph.num_edges() || weights.size() != graph.num_edges())
+    return "its weights or edge ids are not one an edge";
+  if (!is_integer(graph.offsets.type()) || !is_integer(graph.indices.type()) ||
+      !is_integer(edge_ids.type()) || !is_weight_type(weights.type())) {
+    return "an array has a wrong type";
   }
-  for (const Array* array : {&graph.offsets, &graph.indices, &edge_ids}) {
-    if (!is_integer(array->type())) return "an array of ids or offsets holds no integers";
+  if (!labels_fit(graph.source_labels, graph.num_sources) ||
+      !labels_fit(graph.destination_labels, graph.num_destinations) ||
+      (!graph.bipartite &&
+       graph.source_labels.has_value() != graph.destination_labels.has_value())) {
+    return "its labels are not one a vertex";
+  }
+  if (graph.symmetric && (graph.bipartite || graph.num_sources != graph.num_destinations))
+    return "it is symmetric but not square";
+  Graph handles = graph;
+  for (const Array* array : arrays_of(handles)) {
     if (array->device() != graph.device()) return "its arrays are on different devices";
   }
   return std::nullopt;
@@ -59,9 +107,7 @@ std::optional<std::string> layout_fault(const Graph& graph) {
 
 std::optional<std::string> range_fault(const Executor& executor, const Graph& graph) {
   if (auto fault = layout_fault(graph)) return fault;
-  const std::int64_t row =
-      reduce_items(executor, graph.offsets.size(),
-                   FirstWhere<IsBadOffset>{{graph.offsets, graph.num_rows(), graph.num_edges()}});
+  const std::int64_t row = first_bad_offset(executor, graph.offsets, graph.num_edges());
   if (row != kNowhere)
     return fmt::format("the offsets do not rise from 0 to {} at row {}", graph.num_edges(), row);
   if (const auto stray = first_stray(executor, graph.indices, graph.num_columns())) {
@@ -70,6 +116,12 @@ std::optional<std::string> range_fault(const Executor& executor, const Graph& gr
   }
   if (graph.edge_ids && id_range(executor, *graph.edge_ids).min < 0)
     return "an edge id is negative";
+  for (const std::optional<Labels>& labels : {graph.source_labels, graph.destination_labels}) {
+    if (labels && labels->name_offsets &&
+        first_bad_offset(executor, *labels->name_offsets, labels->values.size()) != kNowhere) {
+      return "the labels' offsets do not rise from 0 to the end of their bytes";
+    }
+  }
   return std::nullopt;
 }
 
@@ -89,6 +141,12 @@ Array expand_rows(const Executor& executor, const Graph& graph) {
   for_each(executor, ceil_div(graph.num_edges(), ExpandRows::kEntries),
            ExpandRows{graph.offsets, graph.num_rows(), graph.num_edges(), rows});
   return rows;
+}
+
+EdgeArrays edges_of(const Executor& executor, const Graph& graph) {
+  EdgeArrays edges{expand_rows(executor, graph), graph.indices, graph.weights, graph.edge_ids};
+  if (graph.rows == Rows::destination) std::swap(edges.sources, edges.destinations);
+  return edges;
 }
 
 }  // namespace csrforge

@@ -10,21 +10,17 @@ Graph transpose(const Executor& executor, const Graph& graph, IndexWidth index_w
   const Graph local = on_device(executor, graph);
   if (const auto fault = range_fault(executor, local))
     throw DataError("the graph is unsound: " + *fault);
-  std::vector<EdgeArrays> edges{{expand_rows(executor, local), local.indices}};
-  if (graph.rows == Rows::destination) std::swap(edges[0].sources, edges[0].destinations);
-  const BuildOptions options{
-      .rows = graph.rows == Rows::source ? Rows::destination : Rows::source,
-      // The old rows ascend, so keeping the entries' order leaves the new rows sorted.
-      .order = Order::input,
-      .vertices = Shape{graph.num_sources, graph.num_destinations},
-      .index_width = index_width,
-      .edge_ids = graph.edge_ids.has_value(),
-  };
-  std::optional<Graph> result = assemble(executor, std::move(edges), options, local.edge_ids);
+  const Rows rows = graph.rows == Rows::source ? Rows::destination : Rows::source;
+  // The old rows ascend, so keeping the entries' order leaves the new rows sorted.
+  std::optional<Graph> result =
+      assemble(executor, {edges_of(executor, local)},
+               {{graph.num_sources, graph.num_destinations}, rows, Order::input, index_width});
   if (!result) throw UsageError("the graph changed while it was being transposed");
   static_cast<GraphProperties&>(*result) = graph;
-  result->rows = options.rows;
+  result->rows = rows;
   result->order = Order::sorted;
+  result->source_labels = local.source_labels;
+  result->destination_labels = local.destination_labels;
   return *std::move(result);
 }
 

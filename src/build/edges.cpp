@@ -1,0 +1,109 @@
+#include "build/edges.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+
+#include "core/transfer.hpp"
+#include "primitives/for_each.hpp"
+#include "primitives/id_steps.hpp"
+#include "primitives/ids.hpp"
+
+namespace csrforge {
+
+std::int64_t RawEdges::size() const {
+  std::int64_t edges = 0;
+  for (const EdgeArrays& batch : batches) edges += batch.size();
+  return edges;
+}
+
+EdgeArrays join(const Executor& executor, std::vector<EdgeArrays> batches,
+                std::optional<ElementType> weight_type) {
+  ElementType type = ElementType::int32;
+  std::vector<std::int64_t> starts{0};
+  for (const EdgeArrays& batch : batches) {
+    type = std::max({type, batch.sources.type(), batch.destinations.type()});
+    if (batch.weights) weight_type = batch.weights->type();
+    starts.push_back(starts.back() + batch.size());
+  }
+  if (batches.size() == 1) {
+    const EdgeArrays& only = batches.front();
+    return {with_type(executor, only.sources, type), with_type(executor, only.destinations, type),
+            only.weights, only.edge_ids};
+  }
+  EdgeArrays all{{executor, starts.back(), type}, {executor, starts.back(), type}};
+  if (weight_type) all.weights.emplace(executor, starts.back(), *weight_type);
+  const int threads = executor.device().is_cuda() ? 1 : threads_for(all.size(), executor.threads());
+  parallel_tasks(threads, std::ssize(batches), [&](std::int64_t index, int /*thread*/) {
+    copy_edges(executor, batches[index], slice(all, starts[index], batches[index].size()));
+    batches[index] = {};
+  });
+  return all;
+}
+
+EdgeArrays slice(const EdgeArrays& edges, std::int64_t begin, std::int64_t size) {
+  const auto part = [&, owner = std::make_shared<EdgeArrays>(edges)](const Array& array) {
+    return Array(slice(array, begin, size), owner);
+  };
+  return {part(edges.sources), part(edges.destinations),
+          edges.weights ? std::optional(part(*edges.weights)) : std::nullopt};
+}
+
+void copy_edges(const Executor& executor, const EdgeArrays& from, const EdgeArrays& into) {
+  for_each_on_this_thread(executor, from.size(), CopyIds{from.sources, into.sources});
+  for_each_on_this_thread(executor, from.size(), CopyIds{from.destinations, into.destinations});
+  if (!from.weights || !into.weights) return;
+  if (executor.device().is_cuda()) {
+    copy(executor, *from.weights, *into.weights);
+  } else if (from.size() > 0) {
+    std::memcpy(into.weights->data(), from.weights->data(), from.weights->bytes());
+  }
+}
+
+EdgeArrays accept_edges(const Executor& executor, ArrayView sources, ArrayView destinations,
+                        const std::optional<ArrayView>& weights) {
+  require_integers(sources, "sources");
+  require_integers(destinations, "destinations");
+  if (sources.size() != destinations.size()) {
+    throw UsageError(fmt::format("there are {} sources but {} destinations", sources.size(),
+                                 destinations.size()));
+  }
+  if (weights && (weights->size() != sources.size() || !is_weight_type(weights->type()))) {
+    throw UsageError(
+        fmt::format("{} edges need as many signed, real or complex weights, not {} of {}",
+                    sources.size(), weights->size(), name_of(weights->type())));
+  }
+  return {on_device(executor, sources), on_device(executor, destinations),
+          weights ? std::optional(on_device(executor, *weights)) : std::nullopt};
+}
+
+std::int64_t largest_id_of(const Executor& executor, const Array& ids) {
+  const auto range = id_range(executor, ids);
+  return range.min < 0 ? std::numeric_limits<std::int64_t>::max() : range.max;
+}
+
+std::int64_t check_ids(const Executor& executor, const EdgeArrays& edges,
+                       const std::optional<Shape>& vertices, std::int64_t first_position) {
+  const Shape limit = vertices.value_or(Shape{kMaxVertices, kMaxVertices});
+  const auto sources = id_range(executor, edges.sources);
+  const auto destinations = id_range(executor, edges.destinations);
+  if (std::min(sources.min, destinations.min) >= 0 && sources.max < limit.sources &&
+      destinations.max < limit.destinations) {
+    return std::max(sources.max, destinations.max);
+  }
+  constexpr StrayId kNone{.position = std::numeric_limits<std::int64_t>::max()};
+  const StrayId source = first_stray(executor, edges.sources, limit.sources).value_or(kNone);
+  const StrayId destination =
+      first_stray(executor, edges.destinations, limit.destinations).value_or(kNone);
+  const bool at_source = source.position <= destination.position;
+  const StrayId& stray = at_source ? source : destination;
+  throw DataError(
+      fmt::format("edge {} has the {} {}; ids must be at least 0 and below {}, or be renumbered "
+                  "with --ids compact",
+                  first_position + stray.position, at_source ? "source" : "destination", stray.id,
+                  at_source ? limit.sources : limit.destinations));
+}
+
+}  // namespace csrforge
