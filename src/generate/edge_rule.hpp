@@ -13,20 +13,12 @@ namespace csrforge {
 class Random {
  public:
   CSRFORGE_HOST_DEVICE Random(std::uint64_t seed, std::uint64_t stream)
-      : state_(mix(mix(seed) + stream)) {}
+      : state_(mix_bits(mix_bits(seed) + stream)) {}
 
-  CSRFORGE_HOST_DEVICE std::uint64_t next() { return mix(state_ += 0x9e3779b97f4a7c15); }
-  CSRFORGE_HOST_DEVICE std::int64_t below(std::int64_t count) {
-    return static_cast<std::int64_t>((uint128{next()} * static_cast<std::uint64_t>(count)) >> 64);
-  }
+  CSRFORGE_HOST_DEVICE std::uint64_t next() { return mix_bits(state_ += 0x9e3779b97f4a7c15); }
+  CSRFORGE_HOST_DEVICE std::int64_t below(std::int64_t count) { return scale_down(next(), count); }
 
  private:
-  CSRFORGE_HOST_DEVICE static std::uint64_t mix(std::uint64_t bits) {
-    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-    return bits ^ (bits >> 31);
-  }
-
   std::uint64_t state_;
 };
 

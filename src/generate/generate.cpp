@@ -1,21 +1,18 @@
 #include "csrforge/generate.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <functional>
 #include <vector>
 
 #include "build/structure.hpp"
 #include "core/messages.hpp"
-#include "core/ring.hpp"
 #include "csrforge/build.hpp"
 #include "generate/edge_rule.hpp"
-#include "io/atomic_file.hpp"
+#include "io/write/npy.hpp"
+#include "io/write/output.hpp"
 #include "primitives/for_each.hpp"
 
 namespace csrforge {
@@ -44,39 +41,6 @@ void require_valid(const Workload& workload) {
   }
   if (workload.edges > 0 && workload.vertices == 0)
     throw UsageError("edges need at least one vertex");
-}
-
-/// Hands the workload's text to `write` in order. `edge_at` is called on several threads.
-void format_edges(
-    int threads, const Workload& workload, const std::function<Edge(std::int64_t)>& edge_at,
-    const std::function<void(std::string_view text, std::int64_t edges_done)>& write) {
-  constexpr std::int64_t kPieceEdges = 1 << 17;
-  constexpr std::int64_t kLongestLine = 32;
-  write(fmt::format("# Synthetic graph from csrforge generate, seed {}\n# Nodes: {} Edges: {}\n# "
-                    "FromNodeId\tToNodeId\n",
-                    workload.seed, workload.vertices, workload.edges),
-        0);
-  std::vector<std::string> pieces(2L * threads);
-  const auto end_of = [&](std::int64_t index) {
-    return std::min(workload.edges, (index + 1) * kPieceEdges);
-  };
-  const auto fill = [&](int slot, std::int64_t index) {
-    std::string& text = pieces[slot];
-    text.resize((end_of(index) - (index * kPieceEdges)) * kLongestLine);
-    char* at = text.data();
-    for (std::int64_t position = index * kPieceEdges; position < end_of(index); ++position) {
-      const Edge edge = edge_at(position);
-      at = std::to_chars(at, at + (kLongestLine / 2), edge.source).ptr;
-      *at++ = '\t';
-      at = std::to_chars(at, at + (kLongestLine / 2), edge.destination).ptr;
-      *at++ = '\n';
-    }
-    text.resize(at - text.data());
-  };
-  run_ring({threads, 2 * threads},
-           {.claim = [&](int, std::int64_t index) { return index * kPieceEdges < workload.edges; },
-            .fill = fill,
-            .drain = [&](int slot, std::int64_t index) { write(pieces[slot], end_of(index)); }});
 }
 
 std::function<Edge(std::int64_t)> host_edges(const Executor& executor, const Workload& workload) {
@@ -120,34 +84,31 @@ EdgeList generate_edges(const Executor& executor, const Workload& workload) {
   return edges;
 }
 
-void generate_text(const Executor& executor, const Workload& workload,
-                   const std::filesystem::path& path, const ProgressCallback& progress) {
+void generate_file(const Executor& executor, const Workload& workload,
+                   const std::filesystem::path& path, EdgeFormat format,
+                   const ProgressCallback& progress) {
   require_valid(workload);
   if (path != "-") require_writable(path);
   const auto edge_at = host_edges(executor, workload);
-  const auto report = [&](std::int64_t done) {
-    if (progress) progress({Stage::write, done, workload.edges});
-  };
-  report(0);
-  if (path == "-") {
-    const File output(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "<stdout>", "write");
-    format_edges(executor.threads(), workload, edge_at,
-                 [&](std::string_view text, std::int64_t done) {
-                   output.write(std::as_bytes(std::span(text)));
-                   report(done);
-                 });
-    return;
+  const ElementType type = integer_type_for(workload.vertices - 1);
+  Output output(path, {executor.threads(), Compression::none, progress});
+  if (format == EdgeFormat::text) {
+    output.write(
+        fmt::format("# Synthetic graph from csrforge generate, seed {}\n# Nodes: {} Edges: {}\n# "
+                    "FromNodeId\tToNodeId\n",
+                    workload.seed, workload.vertices, workload.edges));
+  } else if (format == EdgeFormat::npy) {
+    output.write(npy_header(npy_type(type), {workload.edges, 2}));
   }
-  AtomicFile output(path);
-  std::int64_t written = 0;
-  format_edges(executor.threads(), workload, edge_at,
-               [&](std::string_view text, std::int64_t done) {
-                 output.write_at(written, std::as_bytes(std::span(text)));
-                 written += std::ssize(text);
-                 report(done);
-               });
+  output.write_items(workload.edges, [&](std::int64_t position, Bytes& bytes) {
+    const Edge edge = edge_at(position);
+    if (format == EdgeFormat::text) {
+      bytes.text(edge.source, '\t').text(edge.destination, '\n');
+    } else {
+      bytes.integer(edge.source, type).integer(edge.destination, type);
+    }
+  });
   output.sync();
-  report(workload.edges);
   output.commit();
 }
 

@@ -26,6 +26,9 @@ constexpr int kDeepestNesting = 16;
 constexpr const char* kMetadata = "__metadata__";
 constexpr const char* kHeaderChecksum = "checksum.header";
 
+// By ElementType.
+constexpr std::array kTypeNames{"I32", "I64", "F32", "F64", "F64", "U64", "U8"};
+
 /// A way in which a header breaks the format.
 class Malformed : public std::runtime_error {
  public:
@@ -87,8 +90,9 @@ std::vector<StoredArray> decode_arrays(const json& header, std::int64_t start,
         name, entry.at("dtype"), {}, begin, count_in(entry.at("data_offsets").at(1)) - begin});
     for (const json& extent : entry.at("shape")) array.shape.push_back(count_in(extent));
   }
-  std::ranges::stable_sort(
-      arrays, {}, [](const StoredArray& array) { return std::tie(array.offset, array.bytes); });
+  std::ranges::sort(arrays, {}, [](const StoredArray& array) {
+    return std::tie(array.offset, array.bytes, array.name);
+  });
   std::int64_t used = 0;
   for (StoredArray& array : arrays) {
     if (array.offset != used || array.bytes < 0)
@@ -102,16 +106,19 @@ std::vector<StoredArray> decode_arrays(const json& header, std::int64_t start,
   return arrays;
 }
 
-/// The length of an array of ids or offsets, if the file has it.
-std::optional<std::int64_t> integers_in(const CsrInfo& info, std::string_view name) {
+/// The length of a known array, if the file has it.
+std::optional<std::int64_t> length_of(const CsrInfo& info, std::string_view name) {
   const auto array = std::ranges::find(info.arrays, name, &StoredArray::name);
   if (array == info.arrays.end()) return std::nullopt;
-  const std::int64_t width = array->type == "I32" ? 4 : 8;
-  const bool sound = (array->type == "I32" || array->type == "I64") && array->bytes % width == 0 &&
-                     array->shape == std::vector{array->bytes / width} &&
-                     (array->bytes == 0 || array->offset % width == 0);
-  if (!sound) throw Malformed(fmt::format("the {} have a wrong type, shape or alignment", name));
-  return array->shape.front();
+  if (const ElementType type = element_type_in(*array); type <= ElementType::uint8) {
+    const auto width = static_cast<std::int64_t>(size_of(type));
+    std::vector<std::int64_t> shape{array->bytes / width};
+    if (type == ElementType::complex128) shape.push_back(2);
+    if (array->bytes % width == 0 && array->shape == shape &&
+        (array->bytes == 0 || array->offset % width == 0))
+      return shape.front();
+  }
+  throw Malformed(fmt::format("the {} have a wrong type, shape or alignment", name));
 }
 
 Header decode(json header, std::int64_t start, std::int64_t file_bytes) {
@@ -127,14 +134,13 @@ Header decode(json header, std::int64_t start, std::int64_t file_bytes) {
     if (const std::string key = "checksum." + array.name; metadata.contains(key))
       result.checksums[array.name] = metadata.at(key);
   }
-  for (const char* name : {"offsets", "indices", "edge_ids"}) {
-    if (header.contains(name) && !result.checksums.contains(name))
+  for (const std::string_view name : kKnownArrays) {
+    if (length_of(info, name) && !result.checksums.contains(std::string(name)))
       throw Malformed(fmt::format("the {} have no checksum", name));
   }
-  info.num_edges = integers_in(info, "indices").value_or(-1);
+  info.num_edges = length_of(info, "indices").value_or(-1);
   if (std::min({info.num_sources, info.num_destinations, info.num_edges}) < 0 ||
-      integers_in(info, "offsets").value_or(0) - 1 != info.num_rows() ||
-      integers_in(info, "edge_ids").value_or(info.num_edges) != info.num_edges) {
+      length_of(info, "offsets").value_or(0) - 1 != info.num_rows()) {
     throw Malformed("its arrays do not match its counts");
   }
   return result;
@@ -165,9 +171,19 @@ void require_known_format(const File& file, const json& header) {
 
 }  // namespace
 
-std::string_view stored_name_of(ElementType type) {
-  constexpr std::array kNames{"I32", "I64", "F32", "F64"};
-  return kNames.at(static_cast<std::size_t>(type));
+StoredArray describe_array(std::string name, ArrayView values, std::int64_t offset) {
+  StoredArray array{std::move(name),
+                    kTypeNames.at(static_cast<std::size_t>(values.type())),
+                    {values.size()},
+                    offset,
+                    static_cast<std::int64_t>(values.bytes())};
+  if (values.type() == ElementType::complex128) array.shape.push_back(2);
+  return array;
+}
+
+ElementType element_type_in(const StoredArray& array) {
+  if (array.type == "F64" && array.shape.size() == 2) return ElementType::complex128;
+  return static_cast<ElementType>(std::ranges::find(kTypeNames, array.type) - kTypeNames.begin());
 }
 
 std::string encode_header(const Header& header) {
@@ -180,11 +196,15 @@ std::string encode_header(const Header& header) {
       {"order", name_of(info.order)},
       {"num_sources", std::to_string(info.num_sources)},
       {"num_destinations", std::to_string(info.num_destinations)},
-      {"base", std::to_string(info.base)},
+
       {"bipartite", spell(info.bipartite)},
       {"symmetric", spell(info.symmetric)},
       {"unique", spell(info.unique)},
   };
+  const auto labelled = std::ranges::count_if(info.arrays, [](const StoredArray& array) {
+    return array.name.ends_with("labels") || array.name.ends_with("label_bytes");
+  });
+  if (labelled < (info.bipartite ? 2 : 1)) metadata["base"] = std::to_string(info.base);
   for (const StoredArray& array : info.arrays) {
     document[array.name] = {{"dtype", array.type},
                             {"shape", array.shape},

@@ -1,6 +1,7 @@
 // The header of a .csr file, as docs/csr-format.md lays it down.
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <string>
@@ -19,7 +20,24 @@ struct Header {
   std::map<std::string, std::string> checksums;
 };
 
-std::string_view stored_name_of(ElementType type);
+/// In the order that arrays of one element size are stored in.
+inline constexpr std::array<std::string_view, 13> kKnownArrays{"offsets",
+                                                               "indices",
+                                                               "weights",
+                                                               "edge_ids",
+                                                               "labels",
+                                                               "source_labels",
+                                                               "destination_labels",
+                                                               "label_offsets",
+                                                               "source_label_offsets",
+                                                               "destination_label_offsets",
+                                                               "label_bytes",
+                                                               "source_label_bytes",
+                                                               "destination_label_bytes"};
+
+StoredArray describe_array(std::string name, ArrayView values, std::int64_t offset);
+/// Of a known array in a header that has been read.
+ElementType element_type_in(const StoredArray& array);
 
 /// All the bytes before the arrays. Their offsets in `header` count from the end of these bytes.
 std::string encode_header(const Header& header);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "build/structure.hpp"
@@ -40,6 +41,29 @@ void verify_checksums(const Executor& executor, const File& file, const csr::Hea
   }
 }
 
+Graph graph_in(const CsrInfo& info, const std::shared_ptr<std::byte>& mapping) {
+  const auto find = [&](const std::string& name) -> std::optional<Array> {
+    const auto array = std::ranges::find(info.arrays, name, &StoredArray::name);
+    if (array == info.arrays.end()) return std::nullopt;
+    return Array({array->bytes > 0 ? mapping.get() + array->offset : nullptr, array->shape.front(),
+                  csr::element_type_in(*array)},
+                 mapping);
+  };
+  const auto find_labels = [&](const std::string& prefix) -> std::optional<Labels> {
+    const std::optional<Array> offsets = find(prefix + "label_offsets");
+    const std::optional<Array> values = find(prefix + (offsets ? "label_bytes" : "labels"));
+    return values || offsets ? std::optional(Labels{values.value_or(Array{}), offsets})
+                             : std::nullopt;
+  };
+  return {static_cast<const GraphProperties&>(info),
+          find("offsets").value_or(Array{}),
+          find("indices").value_or(Array{}),
+          find("weights"),
+          find("edge_ids"),
+          find_labels(info.bipartite ? "source_" : ""),
+          find_labels(info.bipartite ? "destination_" : "")};
+}
+
 }  // namespace
 
 CsrInfo read_csr_info(const std::filesystem::path& path) {
@@ -51,19 +75,8 @@ Graph load_csr(const Executor& executor, const std::filesystem::path& path,
   const File file = File::open_to_read(path);
   const csr::Header header = csr::read_header(file);
   const std::shared_ptr<std::byte> mapping = map_file(file, header.info.file_bytes);
-  Graph graph;
-  static_cast<GraphProperties&>(graph) = header.info;
-  for (const StoredArray& array : header.info.arrays) {
-    const auto mapped = [&] {
-      const ElementType type = array.type == "I32" ? ElementType::int32 : ElementType::int64;
-      return Array(
-          {array.bytes > 0 ? mapping.get() + array.offset : nullptr, array.shape.front(), type},
-          mapping);
-    };
-    if (array.name == "offsets") graph.offsets = mapped();
-    if (array.name == "indices") graph.indices = mapped();
-    if (array.name == "edge_ids") graph.edge_ids = mapped();
-  }
+  const Graph graph = graph_in(header.info, mapping);
+  if (const auto fault = layout_fault(graph)) csr::refuse_damaged(file, *fault);
   if (options.verify) {
     const Executor host = host_executor(executor);
     verify_checksums(host, file, header, mapping.get());

@@ -18,12 +18,24 @@ struct NamedArray {
   ArrayView values;
 };
 
+void add_labels(std::vector<NamedArray>& arrays, const std::string& prefix,
+                const std::optional<Labels>& labels) {
+  if (!labels) return;
+  arrays.push_back({prefix + (labels->name_offsets ? "label_bytes" : "labels"), labels->values});
+  if (labels->name_offsets) arrays.push_back({prefix + "label_offsets", *labels->name_offsets});
+}
+
 /// Wider elements come first, which keeps every array aligned with no gaps.
 std::vector<NamedArray> arrays_in_file_order(const Graph& graph) {
   std::vector<NamedArray> arrays{{"offsets", graph.offsets}, {"indices", graph.indices}};
+  if (graph.weights) arrays.push_back({"weights", *graph.weights});
   if (graph.edge_ids) arrays.push_back({"edge_ids", *graph.edge_ids});
-  std::ranges::stable_sort(arrays, std::greater{},
-                           [](const NamedArray& array) { return size_of(array.values.type()); });
+  add_labels(arrays, graph.bipartite ? "source_" : "", graph.source_labels);
+  if (graph.bipartite) add_labels(arrays, "destination_", graph.destination_labels);
+  std::ranges::sort(arrays, {}, [](const NamedArray& array) {
+    return std::pair(-static_cast<int>(size_of(array.values.type())),
+                     std::ranges::find(csr::kKnownArrays, array.name));
+  });
   return arrays;
 }
 
@@ -37,12 +49,10 @@ void save_csr(const Executor& executor, const Graph& graph, const std::filesyste
   static_cast<GraphProperties&>(header.info) = graph;
   std::int64_t total = 0;
   for (const auto& [name, values] : arrays) {
-    const auto bytes = static_cast<std::int64_t>(values.bytes());
-    header.info.arrays.push_back(
-        {name, std::string(csr::stored_name_of(values.type())), {values.size()}, total, bytes});
+    header.info.arrays.push_back(csr::describe_array(name, values, total));
     // Checksums have one length, so the header has its final size before they are known.
     header.checksums[name] = csr::hex_digest({});
-    total += bytes;
+    total += header.info.arrays.back().bytes;
   }
   const std::int64_t start = std::ssize(csr::encode_header(header));
   const auto report = [&](std::int64_t done) {

@@ -1,0 +1,130 @@
+#include "io/write/npy.hpp"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <fmt/format.h>
+
+#include <array>
+#include <exception>
+#include <memory>
+
+#include "core/element_types.hpp"
+
+namespace csrforge {
+namespace {
+
+/// Puts what is written to the output into the members of an uncompressed zip.
+class Zip {
+ public:
+  explicit Zip(Output& output)
+      : output_(output), archive_(archive_write_new(), archive_write_free) {
+    if (!archive_) throw std::bad_alloc();
+    check(archive_write_set_format_zip(archive_.get()));
+    check(archive_write_zip_set_compression_store(archive_.get()));
+    check(archive_write_set_bytes_per_block(archive_.get(), 0));
+    const auto pass_on = [](archive*, void* context, const void* bytes,
+                            std::size_t size) -> la_ssize_t {
+      auto& self = *static_cast<Zip*>(context);
+      try {
+        self.output_.store({static_cast<const char*>(bytes), size});
+        return static_cast<la_ssize_t>(size);
+      } catch (...) {
+        self.failure_ = std::current_exception();
+        return ARCHIVE_FATAL;
+      }
+    };
+    check(archive_write_open(archive_.get(), this, nullptr, pass_on, nullptr));
+    output.detour = [this](std::string_view bytes) {
+      check(archive_write_data(archive_.get(), bytes.begin(), bytes.size()));
+    };
+  }
+  Zip(const Zip&) = delete;
+  Zip& operator=(const Zip&) = delete;
+  ~Zip() { output_.detour = nullptr; }
+
+  /// Starts a member; its elements are to follow.
+  void add_array(const std::string& name, std::string_view type,
+                 const std::vector<std::int64_t>& shape, std::int64_t bytes) {
+    const std::string header = npy_header(type, shape);
+    const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
+                                                                         archive_entry_free);
+    if (!entry) throw std::bad_alloc();
+    archive_entry_set_pathname(entry.get(), (name + ".npy").c_str());
+    archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
+    archive_entry_set_size(entry.get(), std::ssize(header) + bytes);
+    check(archive_write_header(archive_.get(), entry.get()));
+    output_.write(header);
+  }
+
+  void add_array(const std::string& name, ElementType type, std::int64_t size) {
+    add_array(name, npy_type(type), {size}, size * static_cast<std::int64_t>(size_of(type)));
+  }
+
+  void close() { check(archive_write_close(archive_.get())); }
+
+ private:
+  void check(std::int64_t status) const {
+    if (failure_) std::rethrow_exception(failure_);
+    if (status < 0) throw Error("the zip archive could not be written");
+  }
+
+  Output& output_;
+  std::exception_ptr failure_;
+  std::unique_ptr<archive, int (*)(archive*)> archive_;
+};
+
+}  // namespace
+
+std::string_view npy_type(ElementType type) {
+  constexpr std::array kTypes{"<i4", "<i8", "<f4", "<f8", "<c16", "<u8", "|u1"};
+  return kTypes.at(static_cast<std::size_t>(type));
+}
+
+std::string npy_header(std::string_view type, const std::vector<std::int64_t>& shape) {
+  // The magic, version 1.0, and the length of the rest, which makes 128 bytes in all.
+  constexpr std::string_view kOpening("\x93NUMPY\x01\x00\x76\x00", 10);
+  const std::string fields =
+      fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{}), }}", type,
+                  fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+  return fmt::format("{}{:<117}\n", kOpening, fields);
+}
+
+void write_elements(Output& output, ArrayView array) {
+  constexpr std::int64_t kPiece = std::int64_t{4} << 20;
+  const std::string_view all(static_cast<const char*>(array.data()), array.bytes());
+  output.write_items(
+      ceil_div(std::ssize(all), kPiece),
+      [&](std::int64_t piece, Bytes& bytes) { bytes.add(all.substr(piece * kPiece, kPiece)); }, 1);
+}
+
+void write_npz(Output& output, const Graph& graph) {
+  Zip zip(output);
+  // SciPy copies both arrays unless they have one type.
+  const ElementType type =
+      std::max({graph.offsets.type(), graph.indices.type(),
+                integer_type_for(std::max(graph.num_sources, graph.num_destinations))});
+  for (const auto& [name, array] :
+       {std::pair("indices", graph.indices), std::pair("indptr", graph.offsets)}) {
+    zip.add_array(name, type, array.size());
+    output.write_items(array.size(),
+                       [&, values = IntegerReader(array)](std::int64_t at, Bytes& bytes) {
+                         bytes.integer(values[at], type);
+                       });
+  }
+  zip.add_array("format", "|S3", {}, 3);
+  output.write("csr");
+  zip.add_array("shape", ElementType::int64, 2);
+  output.write(Bytes().binary(graph.num_sources).binary(graph.num_destinations).content);
+  zip.add_array("data", graph.weights ? graph.weights->type() : ElementType::float64,
+                graph.num_edges());
+  if (graph.weights) {
+    write_elements(output, *graph.weights);
+  } else {
+    output.write_items(graph.num_edges(), [](std::int64_t, Bytes& bytes) { bytes.binary(1.0); });
+  }
+  zip.add_array("_is_array", "|b1", {}, 1);
+  output.write("\x01");
+  zip.close();
+}
+
+}  // namespace csrforge

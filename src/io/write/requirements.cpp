@@ -1,0 +1,59 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <limits>
+
+#include "core/element_types.hpp"
+#include "io/write/formats.hpp"
+#include "primitives/for_each.hpp"
+
+namespace csrforge {
+
+void require_square(const Graph& graph, std::string_view format, std::int64_t most_vertices) {
+  if (graph.bipartite || graph.num_sources != graph.num_destinations) {
+    throw DataError(
+        fmt::format("{} has one set of vertices, and this graph is bipartite or rectangular; write "
+                    ".csr, .npz or .mtx",
+                    format));
+  }
+  if (graph.num_sources > most_vertices) {
+    throw DataError(fmt::format(
+        "{} holds at most {} vertices, not {}; write .csr, or renumber with --ids compact", format,
+        most_vertices, graph.num_sources));
+  }
+}
+
+void require_weights(const Graph& graph, std::string_view format, bool weighted) {
+  if (weighted && !graph.weights)
+    throw DataError(
+        fmt::format("{} needs weights; pass --weight, or write the format without its w", format));
+  if (!weighted && graph.weights)
+    throw DataError(fmt::format(
+        "{} has no place for weights; pass --weight none, or write its weighted form", format));
+}
+
+Array int32_weights(const WriteJob& job, std::string_view format, std::int64_t least) {
+  const Array weights = job.graph.weights.value_or(Array{});
+  if (weights.type() == ElementType::complex128)
+    throw DataError(fmt::format("{} holds no complex weights; pass --weight none", format));
+  Array narrow(job.executor, weights.size(), ElementType::int32);
+  with_reals(weights, [&](const auto* values) {
+    constexpr double kMost = std::numeric_limits<std::int32_t>::max();
+    const auto* const misfit = std::find_if(values, values + weights.size(), [&](auto weight) {
+      const auto value = static_cast<double>(weight);
+      return value != std::trunc(value) || value < static_cast<double>(least) || value > kMost;
+    });
+    if (misfit != values + weights.size()) {
+      throw DataError(fmt::format(
+          "{} holds whole weights from {} to {}, not {}; scale them, or pass --weight none", format,
+          least, kMost, *misfit));
+    }
+    for_each(Cpu{job.executor}, weights.size(),
+             [values, into = narrow.as<std::int32_t>()](std::int64_t at) {
+               into[at] = static_cast<std::int32_t>(values[at]);
+             });
+  });
+  return narrow;
+}
+
+}  // namespace csrforge
