@@ -36,7 +36,7 @@ class Arguments {
 
   /// The words that belong to no flag.
   [[nodiscard]] const Words& operands() const { return operands_; }
-  [[nodiscard]] bool has(const std::string& flag) const { return values_.count(flag) > 0; }
+  [[nodiscard]] bool has(const std::string& flag) const { return values_.contains(flag); }
   [[nodiscard]] std::optional<std::string> text(const std::string& flag) const;
   [[nodiscard]] std::optional<std::int64_t> integer(const std::string& flag, std::int64_t least,
                                                     std::int64_t most) const;

@@ -17,7 +17,8 @@ namespace {
 constexpr std::string_view kUsage = R"(Usage: csrforge generate KIND -o OUTPUT [options]
 
 Makes a synthetic graph. A kind, size and seed give the same edges on every machine. OUTPUT is a
-.csr file, or SNAP text if it is - or ends in .txt, .tsv, .el or .edges.
+.csr file; SNAP text if it is - or ends in .txt, .tsv, .el or .edges; a .npy array of shape (m, 2);
+or .bin, raw pairs of int32 (int64 past 2^31 vertices).
 
   KIND           vertices    edges
   skewed148      9,805,926   148,151,720  Graph500 Kronecker, ids scrambled, in random order
@@ -65,22 +66,27 @@ Workload workload_of(const Arguments& arguments) {
   return workload;
 }
 
-/// Otherwise it is a .csr file.
-bool writes_text(const Arguments& arguments) {
+/// Nothing for a .csr file.
+std::optional<EdgeFormat> edge_format_of(const Arguments& arguments) {
   const std::filesystem::path output = arguments.output();
   const std::filesystem::path extension = output.extension();
-  if (extension == ".csr") return false;
-  if (output != "-" && extension != ".txt" && extension != ".tsv" && extension != ".el" &&
-      extension != ".edges") {
-    arguments.refuse("output", "- or a name that ends in .csr, .txt, .tsv, .el or .edges");
+  if (extension == ".csr") return std::nullopt;
+  EdgeFormat format = EdgeFormat::text;
+  if (extension == ".npy" || extension == ".bin") {
+    format = extension == ".npy" ? EdgeFormat::npy : EdgeFormat::pairs;
+  } else if (output != "-" && extension != ".txt" && extension != ".tsv" && extension != ".el" &&
+             extension != ".edges") {
+    arguments.refuse("output",
+                     "- or a name that ends in .csr, .txt, .tsv, .el, .edges, .npy or .bin");
   }
   for (const char* flag : {"rows", "order", "edge-ids", "index-width"}) {
     if (arguments.has(flag))
-      throw UsageError(fmt::format("--{} describes a .csr file, and the output is text", flag));
+      throw UsageError(
+          fmt::format("--{} describes a .csr file, and the output is a list of edges", flag));
   }
   if (output == "-" && arguments.has("json"))
     throw UsageError("--json and -o - would share standard output");
-  return true;
+  return format;
 }
 
 }  // namespace
@@ -90,7 +96,7 @@ void run_generate(const Words& words) {
   const std::optional<Arguments> arguments = Arguments::parse(words, kUsage, generate_flags());
   if (!arguments) return;
   const Workload workload = workload_of(*arguments);
-  const bool as_text = writes_text(*arguments);
+  const std::optional<EdgeFormat> format = edge_format_of(*arguments);
   BuildOptions layout = arguments->layout();
   layout.vertices = {workload.vertices, workload.vertices};
   const Executor executor(
@@ -109,9 +115,9 @@ void run_generate(const Words& words) {
              .callback());
     outcome.timings.push_back({name, stage_watch.seconds()});
   };
-  if (as_text) {
+  if (format) {
     stage("write", [&](const auto& progress) {
-      generate_text(executor, workload, outcome.output, progress);
+      generate_file(executor, workload, outcome.output, *format, progress);
     });
   } else {
     EdgeList edges;

@@ -17,7 +17,7 @@ constexpr std::string_view kUsage =
     R"(csrforge turns edge lists into CSR graphs, on the GPU or the CPU.
 
 Usage:
-  csrforge convert INPUT... -o OUTPUT.csr   build a graph from edge lists
+  csrforge convert INPUT... -o OUTPUT       build a graph from edge lists or graph files
   csrforge info FILE.csr [--verify]         describe a graph file, or check it
   csrforge generate KIND -o OUTPUT          make a seeded synthetic graph
   csrforge COMMAND --help                   list a command's options

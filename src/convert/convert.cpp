@@ -4,26 +4,19 @@
 
 #include <algorithm>
 
-#include "build/assemble.hpp"
 #include "convert/device_choice.hpp"
 #include "core/messages.hpp"
 #include "core/stage_clock.hpp"
-#include "csrforge/csr_file.hpp"
 #include "io/atomic_file.hpp"
 #include "io/read_edges.hpp"
+#include "io/write/target.hpp"
 
 namespace csrforge {
 namespace {
 
 namespace fs = std::filesystem;
 
-void require_valid_output(const std::vector<fs::path>& inputs, const fs::path& output,
-                          OutputFormat format) {
-  if (output == "-") throw UsageError("a .csr file cannot go to standard output; name a file");
-  if (format == OutputFormat::automatic && output.extension() != ".csr") {
-    throw UsageError(fmt::format("{} does not end in .csr; rename it, or pass --output-format csr",
-                                 excerpt(output.string())));
-  }
+void require_valid_output(const std::vector<fs::path>& inputs, const fs::path& output) {
   for (const fs::path& input : inputs) {
     if (std::error_code absent;
         fs::equivalent(input == "-" ? "/dev/stdin" : input, output, absent)) {
@@ -44,11 +37,17 @@ ConvertSummary convert_on(Device device, const std::vector<fs::path>& inputs,
     time_stage(host, "start", timings,
                [&] { executor = Executor({.device = device, .threads = options.threads}); });
   }
-  const ReadResult result = read_graph(executor, inputs, options.read, options.build, progress);
+  BuildOptions build = options.build;
+  // Every other format has a row for each source, and building so spares a transposition.
+  if (target_of(output, options.output_format).format != OutputFormat::csr)
+    build.rows = Rows::source;
+  const ReadResult result = read_graph(executor, inputs, options.read, build, progress);
   timings.insert(timings.end(), result.summary.timings.begin(), result.summary.timings.end());
-  time_stage(executor, "write", timings,
-             [&] { save_csr(executor, result.graph, output, progress); });
   ConvertSummary summary{result.summary, result.graph, result.graph.num_edges(), device};
+  time_stage(executor, "write", timings, [&] {
+    std::ranges::move(write_graph(executor, result.graph, output, options.output_format, progress),
+                      std::back_inserter(summary.warnings));
+  });
   summary.timings = timings;
   return summary;
 }
@@ -57,9 +56,9 @@ ConvertSummary convert_on(Device device, const std::vector<fs::path>& inputs,
 
 ConvertSummary convert(const std::vector<fs::path>& inputs, const fs::path& output,
                        const ConvertOptions& options, const ProgressCallback& progress) {
-  require_valid(inputs, options.read);
-  require_valid(options.build);
-  require_valid_output(inputs, output, options.output_format);
+  require_valid(inputs, options.read, options.build);
+  target_of(output, options.output_format);
+  require_valid_output(inputs, output);
   if (options.device) return convert_on(*options.device, inputs, output, options, progress);
   std::optional<std::string> gpu_failure;
   if (gpu_is_worth_starting(inputs, Executor({.threads = options.threads}).threads())) {

@@ -9,7 +9,7 @@ namespace csrforge {
 namespace {
 
 // Measured on an H100 and its host; docs/performance.md has the method.
-constexpr double kGpuStartSeconds = 0.6;
+constexpr double kGpuStartSeconds = 0.5;
 constexpr double kCpuBytesPerThreadSecond = 200e6;
 
 }  // namespace

@@ -1,42 +1,37 @@
-#include <fmt/core.h>
+#include <utility>
 
+#include "build/pipeline.hpp"
 #include "core/stage_clock.hpp"
 #include "csrforge/read.hpp"
 #include "io/read_edges.hpp"
 
 namespace csrforge {
-namespace {
-
-/// Ids far sparser than the edges are most likely keys, and keeping them would make mostly empty
-/// rows.
-void require_dense_ids(const EdgeStore& store) {
-  if (store.largest_id() < (std::int64_t{1} << 20) + (16 * store.size())) return;
-  throw DataError(
-      fmt::format("the ids are sparse, reaching {} in {} edges; pass --ids keep to have a vertex "
-                  "for every number up to "
-                  "that (renumbering needs --ids compact, which this version lacks)",
-                  store.largest_id(), store.size()));
-}
-
-}  // namespace
 
 ReadResult read_graph(const Executor& executor, const std::vector<std::filesystem::path>& inputs,
                       const ReadOptions& read, const BuildOptions& build,
                       const ProgressCallback& progress) {
-  require_valid(inputs, read);
-  require_valid(build);
-  ReadResult result;
-  std::vector<Timing> timings;
-  EdgeStore store(executor);
-  time_stage(executor, "read", timings, [&] {
-    result.summary = read_edges(executor, {inputs, read, build.vertices, progress}, store);
-  });
-  if (read.ids == Ids::automatic && !read.base && !build.vertices) require_dense_ids(store);
+  require_valid(inputs, read, build);
+  ReadSummary summary;
+  RawEdges edges;
+  time_stage(executor, "read", summary.timings,
+             [&] { edges = read_edges(executor, {inputs, read, build, progress}, summary); });
+  const bool renumbering_was_asked =
+      build.ids == Ids::compact || edges.known_ids || edges.labels[0] || edges.labels[1];
+
   if (progress) progress({Stage::build});
-  time_stage(executor, "build", timings, [&] { result.graph = store.finish(build); });
-  result.graph.base = read.base.value_or(0);
-  result.summary.timings = timings;
-  return result;
+  Built built;
+  time_stage(executor, "build", summary.timings,
+             [&] { built = make_checked_graph(executor, std::move(edges), build); });
+  summary.ids = built.ids;
+  summary.self_loops_dropped = built.self_loops_dropped;
+  summary.duplicates_merged = built.duplicates_merged;
+  if (built.ids == Ids::compact && !renumbering_was_asked) {
+    summary.warnings.emplace_back(
+        "the ids are sparse or negative, so the vertices were renumbered and the ids stored as "
+        "labels; "
+        "pass --ids compact to confirm, or --ids keep");
+  }
+  return {built.graph, summary};
 }
 
 }  // namespace csrforge

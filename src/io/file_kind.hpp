@@ -5,8 +5,8 @@
 
 namespace csrforge {
 
-/// Throws a DataError that says what the input is, if it is no edge list. Other graph formats would
-/// pass for one and give a wrong graph; only `InputFormat::edgelist` lets those through.
-void require_edge_list(Input& input, InputFormat format);
+/// `given`, or else the format that the content shows, or its extension where content cannot.
+/// Throws a DataError that says what the input is, if it is no graph that can be read.
+InputFormat detect_format(Input& input, InputFormat given);
 
 }  // namespace csrforge

@@ -8,7 +8,7 @@
 
 namespace csrforge {
 
-GzipReader::GzipReader(Read read_packed, std::string name)
+GzipReader::GzipReader(ReadBytes read_packed, std::string name)
     : read_packed_(std::move(read_packed)),
       name_(std::move(name)),
       packed_(std::size_t{256} << 10) {
@@ -44,7 +44,7 @@ bool GzipReader::start_member() {
   // Tape and block devices pad with zeros.
   for (; has_input() && *state_.next_in == 0; --state_.avail_in) ++state_.next_in;
   if (!has_input()) return false;
-  if (*state_.next_in != kGzipMagic.front()) fail("is followed by other data");
+  if (*state_.next_in != 0x1f) fail("is followed by other data");
   isal_inflate_reset(&state_);
   state_.crc_flag = ISAL_GZIP_NO_HDR_VER;
   isal_gzip_header header{};

@@ -3,63 +3,62 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <filesystem>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "io/archive.hpp"
+#include "io/byte_stream.hpp"
 #include "io/file.hpp"
 
 namespace csrforge {
 
-class GzipReader;
-
-/// The bytes of a file or pipe, inflated if they are gzip, with a look ahead for detection.
+/// The bytes of a file or pipe, with any compression taken off. Of an archive, those of its graph.
 class Input {
  public:
   /// Adds to `progress` the stored bytes that it has passed.
-  Input(const std::filesystem::path& path, std::atomic<std::int64_t>& progress);
-  ~Input();
+  Input(const std::filesystem::path& path, std::atomic<std::int64_t>& progress,
+        std::optional<std::string> member = {});
 
   [[nodiscard]] const std::string& name() const { return file_.name(); }
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  /// Of the content, in lower case: `.mtx` for `a.mtx.gz`, or for a tar that holds `a/a.mtx`.
+  [[nodiscard]] std::string extension() const;
 
-  /// The next `size` bytes, or all that are left. Valid until the next `peek`.
-  std::string_view peek(std::size_t size);
-  /// Passes bytes that `peek` has shown.
+  /// These three are ByteStream's.
+  std::string_view peek(std::size_t size) { return layers_.back().peek(size); }
   void skip(std::size_t size);
-  /// Fills `bytes` unless the input ends first, and returns how much it filled.
-  std::size_t read(std::span<char> bytes);
+  std::size_t read(std::span<char> bytes) { return layers_.back().read(bytes); }
 
   /// How many bytes are left, where `read_at` can reach them.
   [[nodiscard]] std::optional<std::int64_t> seekable_size() const;
   /// Reads from `offset` bytes past the present position. Safe on any thread.
   void read_at(std::int64_t offset, std::span<char> bytes) const;
 
+  /// Once all is read: the file or member whose name differs only in this extension, if there is
+  /// one.
+  [[nodiscard]] std::unique_ptr<Input> open_beside(std::string_view extension) const;
+
  private:
-  /// Bytes that were read early, to be given out first.
-  struct LookAhead {
-    std::string bytes;
-    std::size_t used = 0;
+  bool unpack();
+  bool enter_archive(Packing packing);
+  void leave_archive(ArchiveReader& archive, ByteStream& packed, Claim chosen);
+  [[noreturn]] void refuse_archive() const;
 
-    [[nodiscard]] std::string_view unused() const { return std::string_view(bytes).substr(used); }
-    std::size_t take(std::span<char> into);
-  };
-
-  std::size_t read_stored(std::span<char> bytes);
-  std::size_t read_past_look_ahead(std::span<char> bytes);
-
+  std::filesystem::path path_;
   File file_;
   std::atomic<std::int64_t>& progress_;
   std::optional<std::int64_t> file_size_;
-  LookAhead magic_;
-  std::unique_ptr<GzipReader> gzip_;
-  LookAhead ahead_;
+  /// Each reads from the one before.
+  std::deque<ByteStream> layers_;
   std::int64_t position_ = 0;
-  bool stored_ended_ = false;
-  /// All that is left is in `ahead_`.
-  bool ended_ = false;
+  std::optional<std::string> member_;
+  std::vector<std::string> members_seen_;
 };
 
 }  // namespace csrforge

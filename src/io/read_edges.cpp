@@ -8,28 +8,27 @@
 #include <cmath>
 #include <deque>
 #include <future>
-#include <set>
+#include <iterator>
+#include <utility>
 
+#include "build/pipeline.hpp"
+#include "build/structure.hpp"
 #include "core/messages.hpp"
 #include "core/thread.hpp"
-#include "io/file_kind.hpp"
-#include "io/text/body.hpp"
+#include "io/read_input.hpp"
 
 namespace csrforge {
 namespace {
 
 constexpr std::chrono::milliseconds kProgressInterval{50};
 
-struct InputResult {
-  std::string name;
-  text::Preamble preamble;
-  text::Tally tally;
-};
+using SettledIds = std::optional<std::array<IdKind, 2>>;
 
 /// The inputs being read, a few at a time, off the caller's thread so that it can report progress.
 class Readers {
  public:
-  Readers(const Executor& executor, const ReadJob& job) : executor_(executor), job_(job) {
+  Readers(const Executor& executor, const ReadJob& job, NameTable& names)
+      : executor_(executor), job_(job), names_(names) {
     bool total_known = true;
     std::error_code ignored;
     for (const std::filesystem::path& input : job.inputs) {
@@ -71,6 +70,10 @@ class Readers {
     std::int64_t bytes;
     std::promise<InputResult> promise;
     std::future<InputResult> future = promise.get_future();
+    /// The first input that has rows decides for all between integers and names, so each hands that
+    /// on.
+    std::promise<SettledIds> settled;
+    std::future<SettledIds> settled_future = settled.get_future();
   };
 
   void report() const {
@@ -81,20 +84,30 @@ class Readers {
   }
 
   void work() {
-    for (std::size_t index = next_++; index < tasks_.size() && !abandoned_; index = next_++) {
+    // An input that has been taken is always settled, since the next one waits for that.
+    while (!abandoned_) {
+      const std::size_t index = next_++;
+      if (index >= tasks_.size()) return;
+      Task& task = tasks_[index];
+      const SettledIds earlier = index > 0 ? tasks_[index - 1].settled_future.get() : std::nullopt;
+      bool is_settled = false;
+      const auto settle = [&](const SettledIds& ids) {
+        if (!std::exchange(is_settled, true)) task.settled.set_value(earlier ? earlier : ids);
+      };
       try {
-        tasks_[index].promise.set_value(read(index));
+        task.promise.set_value(read(index, earlier, settle));
       } catch (...) {
-        tasks_[index].promise.set_exception(std::current_exception());
+        task.promise.set_exception(std::current_exception());
       }
+      settle(std::nullopt);
     }
   }
 
-  InputResult read(std::size_t index) {
+  InputResult read(std::size_t index, const SettledIds& earlier,
+                   const std::function<void(const SettledIds&)>& settle) {
     Task& task = tasks_[index];
+    if (earlier) settle(earlier);
     Input input(job_.inputs[index], bytes_read_);
-    require_edge_list(input, job_.options.input_format);
-    InputResult result{input.name(), text::read_preamble(input, job_.options, job_.vertices), {}};
     // Threads are shared out by size. A stream gets a second, so that it is read while it is
     // parsed.
     const double share = task.bytes > 0
@@ -103,13 +116,17 @@ class Readers {
     const int fewest = std::min(executor_.threads(), input.seekable_size() ? 1 : 2);
     const int threads =
         std::max(fewest, static_cast<int>(std::lround(share * executor_.threads())));
-    result.tally = text::read_body(executor_, input, result.preamble, task.store,
-                                   {threads, job_.piece_bytes, &abandoned_});
-    return result;
+    return read_input(input, {executor_,
+                              {job_.options, job_.build, earlier},
+                              {threads, job_.piece_bytes, &abandoned_},
+                              task.store,
+                              names_,
+                              settle});
   }
 
   const Executor& executor_;
   const ReadJob& job_;
+  NameTable& names_;
   std::deque<Task> tasks_;
   std::int64_t total_bytes_ = 0;
   std::int64_t shown_total_ = 0;
@@ -120,30 +137,41 @@ class Readers {
   std::vector<std::jthread> threads_;
 };
 
-void add_to_summary(const InputResult& result, ReadSummary& summary,
-                    std::set<int>& unused_columns) {
-  const auto& [name, preamble, tally] = result;
-  summary.edges_read += tally.edges;
-  summary.lines.edge += tally.edges;
-  summary.lines.header += preamble.counts.header;
-  summary.lines.comment += preamble.counts.comment + tally.comments;
-  summary.lines.blank += preamble.counts.blank + tally.blanks;
-  for (int column = 0; column < std::max(tally.columns, preamble.dialect.widest.filled); ++column) {
-    if (column != preamble.dialect.source_column && column != preamble.dialect.target_column) {
-      unused_columns.insert(unused_columns.end(), column + 1);
-    }
+void add_to_summary(const InputResult& result, ReadSummary& summary) {
+  summary.edges_read += result.edges;
+  summary.lines.edge += result.lines.edge;
+  summary.lines.header += result.lines.header;
+  summary.lines.comment += result.lines.comment;
+  summary.lines.blank += result.lines.blank;
+  std::vector<int> columns;
+  std::ranges::set_union(summary.unused_columns, result.unused_columns,
+                         std::back_inserter(columns));
+  summary.unused_columns = columns;
+  summary.warnings.insert(summary.warnings.end(), result.warnings.begin(), result.warnings.end());
+}
+
+/// Takes `later` into `all`, if they can be one list.
+void combine(InputResult& all, const InputResult& later, const std::filesystem::path& path) {
+  if (all.graph || later.graph || (all.known_ids && later.known_ids)) {
+    throw DataError(path,
+                    "a .csr file, or edges with a vertex file, cannot be joined with other inputs; "
+                    "convert each by itself");
   }
-  summary.warnings.insert(summary.warnings.end(), preamble.warnings.begin(),
-                          preamble.warnings.end());
-  if (preamble.announced_edges && *preamble.announced_edges != tally.edges) {
-    summary.warnings.push_back(located(
-        name, 0,
-        fmt::format(
-            "a comment announces {} edges but {} were read; check that the file is complete",
-            *preamble.announced_edges, tally.edges)));
-  } else if (tally.edges == 0) {
-    summary.warnings.push_back(located(name, 0, "the input holds no edges"));
+  if (later.is_empty) return;
+  if (!all.is_empty && all.declared != later.declared) {
+    throw DataError(path,
+                    "its weights, vertices or symmetry differ from an earlier input's, so they are "
+                    "not one list; "
+                    "convert each by itself, or pass --weight none if only the weights differ");
   }
+  all.declared = later.declared;
+  all.is_empty = false;
+  all.marks |= later.marks;
+  if (later.known_ids) all.known_ids = later.known_ids;
+  if (text::mixes_signs(all.marks))
+    throw DataError(
+        path,
+        "with this input, the ids fit neither all in int64 nor all in uint64; pass --ids names");
 }
 
 void require_valid_column(const std::optional<Column>& column, const ReadOptions& options,
@@ -160,7 +188,24 @@ void require_valid_column(const std::optional<Column>& column, const ReadOptions
 
 }  // namespace
 
-void require_valid(const std::vector<std::filesystem::path>& inputs, const ReadOptions& options) {
+void require_valid(const std::vector<std::filesystem::path>& inputs, const ReadOptions& options,
+                   const BuildOptions& build) {
+  require_valid(build);
+  if (options.base && build.ids > Ids::keep)
+    throw UsageError("--base implies --ids keep, and another --ids was given");
+  if (options.labels && (text::Request{options, build}.keeps_ids() || build.bipartite)) {
+    throw UsageError(
+        "--labels numbers one set of vertices, so it contradicts --ids keep, --base, --vertices "
+        "and --bipartite");
+  }
+  if (options.drop_weights && (options.weight || options.weight_type))
+    throw UsageError("--weight none contradicts --weight-type");
+  if (options.weight_type > ElementType::float64)
+    throw UsageError("--weight-type takes int32, int64, float32 or float64");
+  if (options.weight && (options.weight == options.source || options.weight == options.target)) {
+    throw UsageError("--weight names the same column as --source or --target");
+  }
+  require_valid_column(options.weight, options, "--weight");
   if (inputs.empty()) throw UsageError("no input was named; - is standard input");
   if (std::ranges::count(inputs, "-") > 1) throw UsageError("standard input can be read only once");
   if (options.base && *options.base != 0 && *options.base != 1) {
@@ -184,15 +229,36 @@ std::int64_t stored_bytes(const std::filesystem::path& input) {
   return error || input == "-" ? 0 : static_cast<std::int64_t>(bytes);
 }
 
-ReadSummary read_edges(const Executor& executor, const ReadJob& job, EdgeStore& store) {
-  ReadSummary summary;
-  std::set<int> unused_columns;
-  Readers readers(executor, job);
+RawEdges read_edges(const Executor& executor, const ReadJob& job, ReadSummary& summary) {
+  const auto names = std::make_shared<NameTable>(executor);
+  EdgeStore store(executor);
+  std::atomic<std::int64_t> unreported = 0;
+  // Opened first, so that a wrong name fails at once.
+  const auto labels =
+      job.options.labels ? std::make_unique<Input>(*job.options.labels, unreported) : nullptr;
+  InputResult all;
+  Readers readers(executor, job, *names);
   for (std::size_t index = 0; index < job.inputs.size(); ++index) {
-    add_to_summary(readers.collect(index, store), summary, unused_columns);
+    const InputResult result = readers.collect(index, store);
+    add_to_summary(result, summary);
+    if (index == 0) {
+      all = result;
+    } else {
+      combine(all, result, job.inputs[index]);
+    }
   }
-  summary.unused_columns.assign(unused_columns.begin(), unused_columns.end());
-  return summary;
+  if (labels) all.known_ids = read_labels(*labels, executor, all.declared, *names, all.marks);
+
+  RawEdges edges = store.take();
+  if (all.graph) {
+    edges.batches = {edges_of(executor, *all.graph)};
+    edges.labels = {all.graph->source_labels, all.graph->destination_labels};
+  }
+  edges.declared = all.declared;
+  edges.is_unsigned = (all.marks & text::kUnsignedId) != 0;
+  edges.names = names;
+  edges.known_ids = all.known_ids;
+  return edges;
 }
 
 }  // namespace csrforge

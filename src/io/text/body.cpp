@@ -4,8 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "core/element_types.hpp"
-#include "core/transfer.hpp"
 #include "io/text/explain.hpp"
 #include "io/text/host_parser.hpp"
 #include "io/text/piece_parser.hpp"
@@ -27,9 +25,9 @@ struct Piece {
         text.substr(0, text.size() - (text.ends_with('\r') ? 1 : 0)).find_last_of("\r\n");
     if (last == std::string_view::npos) return;
     has_line_end = true;
-    const char* const end = text.data() + last + 1;
-    head = {text.data(),
-            starts_a_line ? text.data() : pass_line_end(find_line_end(text.data(), end), end)};
+    const char* const end = text.begin() + last + 1;
+    head = {text.begin(),
+            starts_a_line ? text.begin() : pass_line_end(find_line_end(text.begin(), end), end)};
     lines = {head.data() + head.size(), end};
     tail = text.substr(last + 1);
   }
@@ -38,13 +36,11 @@ struct Piece {
 /// Takes the pieces in order, and reads on the host whatever the device has not.
 class Stitcher {
  public:
-  Stitcher(const Executor& executor, const std::string& name, const Preamble& preamble,
-           EdgeStore& store)
-      : executor_(executor),
-        name_(name),
+  Stitcher(const std::string& name, const Preamble& preamble, EdgeSink& sink)
+      : name_(name),
         preamble_(preamble),
-        store_(store),
-        host_(host_executor(executor), preamble.dialect) {}
+        sink_(sink),
+        host_(host_executor(sink.executor), preamble.dialect) {}
 
   void take(const Piece& piece, PieceParser& parser, int slot) {
     if (piece.has_line_end) {
@@ -57,7 +53,8 @@ class Stitcher {
       } else {
         parser.discard(slot);
       }
-      if (parsed) {
+      // The host finds the line at which ids stopped fitting one type.
+      if (parsed && !mixes_signs(tally_.marks | parsed->marks)) {
         tally_.add(*parsed);
       } else {
         carried_ += piece.lines;
@@ -79,7 +76,7 @@ class Stitcher {
   void parse_carried(bool at_end) {
     // Pieces are far shorter than the limit, so only the first row can have passed it.
     if (carried_.size() > kMaxLineBytes) require_short_first_row();
-    const HostParser::Result result = host_.parse(carried_);
+    const HostParser::Result result = host_.parse(carried_, tally_.marks);
     tally_.add(result.tally);
     if (result.stopped_by && (at_end || result.stopped_by->damage != Damage::open_quote)) {
       throw DataError(name_,
@@ -87,32 +84,21 @@ class Stitcher {
                                     next_line(), preamble_),
                       next_line());
     }
-    store_host_edges(result.tally);
+    sink_.append_from_host(carried_, result.edges, result.tally.largest_id);
     carried_.erase(0, result.consumed);
   }
 
   void require_short_first_row() const {
-    const Row row =
-        parse_row(carried_.data(), carried_.data() + carried_.size(), preamble_.dialect);
+    const Row row = parse_row(carried_.data(), carried_.data() + carried_.size(), preamble_.dialect,
+                              carried_.data());
     if (static_cast<std::size_t>(row.end - carried_.data()) > kMaxLineBytes) {
       throw DataError(name_, explain_long_row(carried_), next_line());
     }
   }
 
-  void store_host_edges(const Tally& tally) {
-    if (tally.edges == 1) {
-      store_.append_edge(IntegerReader(host_.sources())[0], IntegerReader(host_.destinations())[0]);
-    } else if (tally.edges > 1) {
-      store_.append(store_.reserve_copy(on_device(executor_, host_.sources()),
-                                        on_device(executor_, host_.destinations()),
-                                        tally.largest_id));
-    }
-  }
-
-  const Executor& executor_;
   const std::string& name_;
   const Preamble& preamble_;
-  EdgeStore& store_;
+  EdgeSink& sink_;
   HostParser host_;
   std::string carried_;
   Tally tally_;
@@ -126,6 +112,9 @@ PieceAdvice fit_pieces(const Executor& executor, Input& input, const BodyOptions
   const int threads = size ? options.threads : std::min(options.threads, kStreamWorkers);
   PieceAdvice advice =
       on_backend(executor, [&](auto backend) { return advise_pieces(backend, threads); });
+  // Workers take turns at a stream, and each handover leaves it idle for a moment.
+  constexpr std::size_t kStreamPieceBytes = std::size_t{2} << 20;
+  if (!size) advice.piece_bytes = std::max(advice.piece_bytes, kStreamPieceBytes);
   if (options.piece_bytes > 0)
     advice.piece_bytes = std::min(advice.piece_bytes, options.piece_bytes);
   if (size) {
@@ -140,22 +129,23 @@ PieceAdvice fit_pieces(const Executor& executor, Input& input, const BodyOptions
 
 }  // namespace
 
-Tally read_body(const Executor& executor, Input& input, const Preamble& preamble, EdgeStore& store,
+Tally read_body(Input& input, const Preamble& preamble, EdgeSink& sink,
                 const BodyOptions& options) {
+  const Executor& executor = sink.executor;
   const PieceAdvice advice = fit_pieces(executor, input, options);
   const std::unique_ptr<PieceParser> parser = on_backend(executor, [&](auto backend) {
     return make_piece_parser(backend,
-                             {preamble.dialect, advice.piece_bytes, advice.ring.slots, store});
+                             {preamble.dialect, advice.piece_bytes, advice.ring.slots, sink});
   });
   const std::optional<std::int64_t> size = input.seekable_size();
   const auto piece_bytes = static_cast<std::int64_t>(advice.piece_bytes);
   std::vector<std::int64_t> sizes(advice.ring.slots);
   std::vector<Piece> pieces(advice.ring.slots);
-  Stitcher stitcher(executor, input.name(), preamble, store);
+  Stitcher stitcher(input.name(), preamble, sink);
 
   // A stream is read while its piece is claimed, which is in order; a file afterwards, in parallel.
   const auto claim = [&](int slot, std::int64_t index) {
-    if (options.abandoned != nullptr && *options.abandoned) throw Error("reading was abandoned");
+    options.end_if_abandoned();
     sizes[slot] = size ? std::min(piece_bytes, *size - (index * piece_bytes))
                        : static_cast<std::int64_t>(input.read(parser->buffer(slot)));
     return sizes[slot] > 0;

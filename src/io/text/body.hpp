@@ -5,8 +5,8 @@
 #include <atomic>
 #include <cstddef>
 
-#include "build/edge_store.hpp"
 #include "io/input.hpp"
+#include "io/text/edge_sink.hpp"
 #include "io/text/preamble.hpp"
 
 namespace csrforge::text {
@@ -17,10 +17,13 @@ struct BodyOptions {
   std::size_t piece_bytes = 0;
   /// Once this is set, reading ends early by throwing.
   const std::atomic<bool>* abandoned = nullptr;
+
+  void end_if_abandoned() const {
+    if (abandoned != nullptr && *abandoned) throw Error("reading was abandoned");
+  }
 };
 
-/// Appends the edges to `store`, or throws a DataError for the first bad line.
-Tally read_body(const Executor& executor, Input& input, const Preamble& preamble, EdgeStore& store,
-                const BodyOptions& options);
+/// Appends the edges to the sink, or throws a DataError for the first bad line.
+Tally read_body(Input& input, const Preamble& preamble, EdgeSink& sink, const BodyOptions& options);
 
 }  // namespace csrforge::text

@@ -25,14 +25,13 @@ class CpuPieceParser final : public PieceParser {
     own.tally.reset();
     const HostParser::Result result = own.parser.parse(lines);
     if (result.stopped_by) return;
-    own.edges = job_.store.reserve_copy(own.parser.sources(), own.parser.destinations(),
-                                        result.tally.largest_id);
+    own.edges = job_.sink.reserve(bytes_of(lines), result.edges, result.tally.largest_id);
     own.tally = result.tally;
   }
 
   std::optional<Tally> finish(int slot) override {
     const Slot& own = slots_[slot];
-    if (own.tally) job_.store.append(own.edges);
+    if (own.tally) job_.sink.store.append(own.edges);
     return own.tally;
   }
 

@@ -2,16 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/messages.hpp"
 #include "csrforge/build.hpp"
 #include "io/text/header.hpp"
 
 namespace csrforge::text {
 namespace {
-
-// Users look for these options, so the messages name them, and say that they are not here.
-constexpr std::string_view kNeedsNames = "such ids need --ids names, which this version lacks";
-constexpr std::string_view kNeedsCompact = "such ids need --ids compact, which this version lacks";
 
 std::string describe_separator(char separator) {
   if (separator == kBlanks) return "blanks";
@@ -26,39 +24,51 @@ std::string explain_damage(Damage damage, std::string_view line) {
                      damage == Damage::open_quote ? "is never closed" : "runs on into a later row");
 }
 
-std::string explain_id(std::string_view id, int column) {
+std::string explain_id(std::string_view id, int column, const Preamble& preamble) {
   const std::string subject = fmt::format("{} in column {}", excerpt(id), column + 1);
-  switch (parse_number(id.data(), id.data() + id.size()).kind) {
+  const std::string_view or_names =
+      preamble.is_edge_list ? ", or pass --ids names to take ids as text" : "";
+  switch (parse_number(id.begin(), id.end()).kind) {
     case NumberKind::rounded:
       return fmt::format(
-          "{} looks like an id that a spreadsheet has rounded; export the column as text ({})",
-          subject, kNeedsNames);
+          "{} looks like an id that a spreadsheet has rounded; export the column as text{}",
+          subject, or_names);
     case NumberKind::beyond_64_bits:
-      return fmt::format("{} does not fit 64 bits; {}", subject, kNeedsNames);
+      return fmt::format("{} does not fit 64 bits; correct it{}", subject, or_names);
     default:
-      if (id.find_first_of(",;| \t") != std::string_view::npos) {
-        return fmt::format(
-            "{} is not an integer; use one separator throughout, or name it with --delimiter ({})",
-            subject, kNeedsNames);
-      }
-      return fmt::format(
-          "{} is not an integer; correct it, or pick other columns with --source and --target ({})",
-          subject, kNeedsNames);
+      const bool has_separator =
+          preamble.is_edge_list && id.find_first_of(",;| \t") != std::string_view::npos;
+      return fmt::format("{} is not an integer; correct it{}{}", subject,
+                         has_separator ? ", name the separator with --delimiter" : "", or_names);
   }
 }
 
-std::string explain_range(std::string_view id, std::int64_t base, std::int64_t count) {
-  const Number number = parse_number(id.data(), id.data() + id.size());
-  if (number.negative) return fmt::format("id {} is negative; {}", excerpt(id), kNeedsCompact);
+std::string explain_range(std::string_view id, std::int64_t count, const Preamble& preamble) {
+  const std::int64_t base = preamble.dialect.base;
+  if (!preamble.is_edge_list) {
+    return fmt::format(
+        "id {} is outside this file's vertices, {} to {}; correct the row or the header",
+        excerpt(id), base, base + count - 1);
+  }
+  const Number number = parse_number(id.begin(), id.end());
+  if (number.negative)
+    return fmt::format("id {} is negative; renumber with --ids compact", excerpt(id));
   if (number.magnitude < static_cast<std::uint64_t>(base)) {
     return fmt::format("id {} is below --base {}; leave that option out if ids start at 0",
                        excerpt(id), base);
   }
   if (count == kMaxVertices)
-    return fmt::format("id {} is too large for any memory; {}", excerpt(id), kNeedsCompact);
+    return fmt::format("id {} is too large for any memory; renumber with --ids compact",
+                       excerpt(id));
   return fmt::format("id {} is past the {} vertices that start at {}; raise --vertices{}",
                      excerpt(id), count, base,
                      base == 0 ? ", or pass --base 1 if ids start at 1" : "");
+}
+
+std::string explain_header(std::string_view line) {
+  return fmt::format(
+      "{} is a header among the edges; remove it, or give joined files as separate inputs",
+      excerpt(line));
 }
 
 std::string explain_row(const Row& row, std::string_view line, const Preamble& preamble) {
@@ -78,12 +88,31 @@ std::string explain_row(const Row& row, std::string_view line, const Preamble& p
                              ? ", or pass --delimiter ' ' if the tabs only align columns"
                              : "");
     case Fault::not_an_id:
-      return explain_id(id, row.faulty_column);
+      return explain_id(id, row.faulty_column, preamble);
     case Fault::out_of_range:
-      return explain_range(id, dialect.base,
-                           row.faulty_column == dialect.source_column ? dialect.num_sources
-                                                                      : dialect.num_destinations);
+      return explain_range(
+          id,
+          row.faulty_column == dialect.source.column ? dialect.source.count : dialect.target.count,
+          preamble);
+    case Fault::mixed_signs:
+      return fmt::format(
+          "with {}, the ids fit neither all in int64 nor all in uint64; pass --ids names",
+          excerpt(line));
+    case Fault::bad_weight:
+      return explain_weight(id, dialect.weight_type);
+    case Fault::wrong_tag:
+      return fmt::format(
+          "{} is neither a comment nor an edge, which starts with '{}'; correct or remove it",
+          excerpt(line), dialect.tag);
+    case Fault::repeated_header:
+      return explain_header(line);
     case Fault::too_wide:
+      if (!preamble.is_edge_list) {
+        return fmt::format(
+            "{} has {} fields and the header allows {}; correct either, or pick a column with "
+            "--weight",
+            excerpt(line), row.width.filled, dialect.widest.filled);
+      }
       return fmt::format(
           "{} has {} fields and the {} has {}; remove thousands separators, and quote fields that "
           "hold the separator",
@@ -104,18 +133,32 @@ std::string explain_row(const Row& row, std::string_view line, const Preamble& p
 std::string explain_fault(const Row& row, const char* begin, std::int64_t line,
                           const Preamble& preamble) {
   const std::string_view text(begin, find_line_end(begin, row.end));
-  const bool about_fields = row.fault == Fault::not_an_id || row.fault == Fault::missing_field ||
-                            row.fault == Fault::empty_field;
-  if (about_fields && (has_header_words(text) ||
-                       split_fields(text, preamble.dialect.separator) == preamble.header)) {
-    return fmt::format(
-        "{} is a header among the edges; remove it, or give joined files as separate inputs",
-        excerpt(text));
-  }
+  const bool about_fields =
+      preamble.is_edge_list && row.fault >= Fault::missing_field && row.fault <= Fault::bad_weight;
+  if (about_fields &&
+      (has_header_words(text) || split_fields(text, preamble.dialect.separator) == preamble.header))
+    return explain_header(text);
   const bool may_be_header =
       about_fields && preamble.header.empty() && line == preamble.first_row_line;
   return explain_row(row, text, preamble) +
          (may_be_header ? "; if this line is no edge, pass --header or --skip-rows" : "");
+}
+
+std::string explain_weight(std::string_view weight, ElementType type) {
+  const std::string subject = "the weight " + excerpt(weight);
+  std::string dotted(weight);
+  std::ranges::replace(dotted, ',', '.');
+  const auto is_number = [](std::string_view text) {
+    return Decimal(text.begin(), text.end()).well_formed;
+  };
+  if (is_number(weight))
+    return fmt::format("{} does not fit {}; correct it, or pass another --weight-type", subject,
+                       name_of(type));
+  if (is_number(dotted))
+    return subject +
+           " has a decimal comma or a thousands separator; write it with a decimal point alone";
+
+  return subject + " is not a number; correct it, or pass --weight none";
 }
 
 std::string explain_long_row(std::string_view text) {

@@ -43,6 +43,8 @@ inline bool can_separate(char letter) {
 struct Field {
   const char* begin = nullptr;
   const char* end = nullptr;
+  /// It holds doubled quotes, which each stand for one.
+  bool escaped = false;
 
   [[nodiscard]] CSRFORGE_HOST_DEVICE bool empty() const { return begin == end; }
 };
@@ -95,17 +97,19 @@ class FieldReader {
   CSRFORGE_HOST_DEVICE Field read_quoted() {
     const char* const opening = at_;
     const int breaks_before = line_breaks_;
+    bool escaped = false;
     for (++at_; at_ < end_; ++at_) {
       if (*at_ == '\r' || (*at_ == '\n' && at_[-1] != '\r')) ++line_breaks_;
       if (*at_ != '"') continue;
       if (at_ + 1 == end_ || at_[1] != '"') break;
+      escaped = true;
       ++at_;
     }
     if (at_ == end_) {
       damage_ = Damage::open_quote;
       return {opening, at_};
     }
-    const Field inside{opening + 1, at_++};
+    const Field inside{opening + 1, at_++, escaped};
     if (separator_ != kBlanks) skip_padding();
     if (at_field_end()) return inside;
     // `"5" pipe` is harmless text. Across lines, a stray quote has swallowed rows.

@@ -1,49 +1,16 @@
-// The rows of an edge list. The GPU's kernel, the CPU's threads and detection all use this one
-// grammar.
+// The rows of every text format but METIS. The GPU's kernel, the CPU's threads and detection all
+// use this one grammar. With `Rich` false it leaves out names, weights and tags, for a leaner
+// kernel.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
+#include <limits>
 
-#include "io/text/fields.hpp"
-#include "io/text/number.hpp"
+#include "build/name_steps.hpp"
+#include "io/text/dialect.hpp"
+#include "io/text/weight.hpp"
 
 namespace csrforge::text {
-
-/// The longest line, or row with quoted line breaks.
-inline constexpr std::size_t kMaxLineBytes = std::size_t{16} << 20;
-/// The shortest edge is `0 1` and its line end.
-inline constexpr int kShortestEdgeBytes = 4;
-
-/// A row's length, with and without the empty fields at its end.
-struct Width {
-  int fields = 0;
-  int filled = 0;
-
-  CSRFORGE_HOST_DEVICE void add(bool is_filled) {
-    ++fields;
-    if (is_filled) filled = fields;
-  }
-};
-
-/// How the rows below the header are read.
-struct Dialect {
-  char separator = kBlanks;
-  /// Tabs were detected, not given, so a later row without any may use spaces.
-  bool spaces_too = false;
-  /// From 0.
-  int source_column = 0;
-  int target_column = 1;
-  /// If set, no row may be wider.
-  Width widest;
-  /// If set, every row of numbers must be this wide.
-  Width numbers;
-  /// If set, a row of this many plain integers is known to pass both rules.
-  int plain_fields = 0;
-  std::int64_t base = 0;
-  std::int64_t num_sources = 0;
-  std::int64_t num_destinations = 0;
-};
 
 enum class RowKind : std::uint8_t { edge, comment, blank, fault };
 
@@ -52,10 +19,34 @@ enum class Fault : std::uint8_t {
   missing_field,
   empty_field,
   not_an_id,
+  bad_weight,
   out_of_range,
+  mixed_signs,
+  wrong_tag,
+  repeated_header,
   too_wide,
-  ragged
+  ragged,
 };
+
+// Marks: what rows have shown that only the whole input can judge.
+inline constexpr unsigned kNegativeId = 1;
+inline constexpr unsigned kUnsignedId = 2;
+inline constexpr unsigned kAboveDiagonal = 4;
+inline constexpr unsigned kBelowDiagonal = 8;
+inline constexpr unsigned kSpreadsheetError = 16;
+
+CSRFORGE_HOST_DEVICE inline bool mixes_signs(unsigned marks) {
+  return (marks & kNegativeId) != 0 && (marks & kUnsignedId) != 0;
+}
+
+CSRFORGE_HOST_DEVICE inline unsigned side_of_diagonal(std::int64_t source,
+                                                      std::int64_t destination) {
+  return (source < destination ? kAboveDiagonal : 0) | (source > destination ? kBelowDiagonal : 0);
+}
+
+CSRFORGE_HOST_DEVICE inline unsigned sign_mark(const Number& id) {
+  return id.bits() >= 0 ? 0 : (id.negative ? kNegativeId : kUnsignedId);
+}
 
 struct Row {
   RowKind kind = RowKind::fault;
@@ -63,23 +54,56 @@ struct Row {
   const char* end = nullptr;
   int quoted_line_breaks = 0;
   Width width{};
-  /// Vertex numbers.
+  /// As each end's IdKind says, but a name is still packed.
   std::int64_t source = 0;
   std::int64_t destination = 0;
+  WeightBits weight{};
+  /// As in RawEdges; names do not count.
+  std::int64_t largest_id = -1;
+  unsigned marks = 0;
 
   Fault fault = Fault::damaged;
   Damage damage = Damage::none;
   int faulty_column = 0;
   Field faulty_field{};
+
+  /// Returns false. An empty field is named as such, whatever was wanted of it.
+  CSRFORGE_HOST_DEVICE bool fail(Fault cause, int column = -1, Field field = {}) {
+    kind = RowKind::fault;
+    fault = column < 0 || !field.empty()
+                ? cause
+                : (column < width.fields ? Fault::empty_field : Fault::missing_field);
+    faulty_column = column;
+    faulty_field = field;
+    return false;
+  }
 };
 
 /// Tells comments and blank lines, rows of bare separators among them, from what may be an edge.
-CSRFORGE_HOST_DEVICE inline RowKind classify_line(const char* at, const char* end) {
+template <bool Rich = true>
+CSRFORGE_HOST_DEVICE RowKind classify_line(const char* at, const char* end,
+                                           const Dialect& dialect = {}) {
   at = skip_byte_order_mark(at, end);
   while (at < end && is_blank(*at)) ++at;
-  if (at < end && (*at == '#' || *at == '%')) return RowKind::comment;
+  if (at < end && (*at == '#' || *at == '%')) {
+    const bool may_be_name =
+        Rich && dialect.has_names() && at + 1 < end && !is_blank(at[1]) && !is_line_end(at[1]);
+    return may_be_name ? RowKind::edge : RowKind::comment;
+  }
+  if (Rich && dialect.tag != 0 && at < end && (*at == 'c' || *at == 'n')) return RowKind::comment;
   while (at < end && (is_blank(*at) || *at == ',' || *at == ';' || *at == '|')) ++at;
   return at == end || is_line_end(*at) ? RowKind::blank : RowKind::edge;
+}
+
+/// Whether a comment opens as `#N/A`, `#REF!`, `#NAME?` and the other errors in a spreadsheet's
+/// cell do.
+CSRFORGE_HOST_DEVICE inline bool opens_with_cell_error(const char* at, const char* end) {
+  if (end - at < 4 || *at != '#') return false;
+  if (at[1] == 'N' && at[2] == '/' && at[3] == 'A') return true;
+  const char* letter = at + 1;
+  while (letter < end && ((*letter >= 'A' && *letter <= 'Z') || *letter == '/' || *letter == '0'))
+    ++letter;
+  return letter - at >= 4 && letter < end && (*letter == '!' || *letter == '?');
 }
 
 CSRFORGE_HOST_DEVICE inline bool holds_only_numbers(const char* at, const char* end,
@@ -91,32 +115,87 @@ CSRFORGE_HOST_DEVICE inline bool holds_only_numbers(const char* at, const char* 
   return true;
 }
 
-/// Sets `vertex`, or else the row's fault.
-CSRFORGE_HOST_DEVICE inline bool read_vertex(Field field, int column, std::int64_t base,
-                                             std::int64_t count, std::int64_t& vertex, Row& row) {
-  const Number id = parse_number(field.begin, field.end);
-  vertex = static_cast<std::int64_t>(id.magnitude - base);
-  if (id.kind == NumberKind::integer && !id.negative && in_range(vertex, count)) return true;
-  if (field.empty()) {
-    row.fault = column < row.width.fields ? Fault::empty_field : Fault::missing_field;
-  } else {
-    row.fault = id.kind == NumberKind::integer ? Fault::out_of_range : Fault::not_an_id;
-  }
-  row.faulty_column = column;
-  row.faulty_field = field;
-  return false;
-}
-
-CSRFORGE_HOST_DEVICE inline Row parse_fields(const char* at, const char* end,
-                                             const Dialect& dialect, char separator) {
-  Row row;
+/// The fields of a row that a dialect uses.
+struct UsedFields {
+  Field first;
   Field source;
   Field target;
+  Field weight;
+  Field imaginary;
+};
+
+/// Sets `id`, or else the row's fault. Names are packed from `origin`.
+template <bool Rich>
+CSRFORGE_HOST_DEVICE bool read_end(Field field, const EndRule& rule, std::int64_t base,
+                                   const char* origin, std::int64_t& id, Row& row) {
+  if (Rich && rule.kind == IdKind::name) {
+    if (field.empty()) return row.fail(Fault::not_an_id, rule.column, field);
+    id = NameText(field.begin, field.end, field.escaped).pack(origin);
+    return true;
+  }
+  const Number number = parse_number(field.begin, field.end);
+  if (number.kind != NumberKind::integer) return row.fail(Fault::not_an_id, rule.column, field);
+  id = static_cast<std::int64_t>(static_cast<std::uint64_t>(number.bits()) - base);
+  if (rule.kind == IdKind::vertex && (number.negative || !in_range(id, rule.count)))
+    return row.fail(Fault::out_of_range, rule.column, field);
+  row.marks |= sign_mark(number);
+  const std::int64_t bound = id < 0 ? std::numeric_limits<std::int64_t>::max() : id;
+  if (bound > row.largest_id) row.largest_id = bound;
+  return true;
+}
+
+CSRFORGE_HOST_DEVICE inline bool read_weight(const UsedFields& used, const Dialect& dialect,
+                                             Row& row) {
+  const int parts = dialect.weight_type == ElementType::complex128 ? 2 : 1;
+  for (int part = 0; part < parts; ++part) {
+    const Field field = part == 0 ? used.weight : used.imaginary;
+    std::uint64_t bits = 0;
+    if (!parse_weight(field.begin, field.end, dialect.weight_type, bits))
+      return row.fail(Fault::bad_weight, dialect.weight_column + part, field);
+    (part == 0 ? row.weight.low : row.weight.high) = bits;
+  }
+  return true;
+}
+
+CSRFORGE_HOST_DEVICE inline bool is_header_name(Field field, const EndRule& rule) {
+  return (field.escaped || field.end - field.begin == rule.header_size) && rule.header_size >= 0 &&
+         NameText(field.begin, field.end, field.escaped).digest().hash == rule.header_hash;
+}
+
+template <bool Rich>
+CSRFORGE_HOST_DEVICE bool read_edge(const UsedFields& used, const Dialect& dialect,
+                                    const char* origin, Row& row) {
+  if constexpr (Rich) {
+    if (dialect.tag != 0 &&
+        (used.first.end - used.first.begin != 1 || *used.first.begin != dialect.tag))
+      return row.fail(Fault::wrong_tag);
+    if (is_header_name(used.source, dialect.source) && is_header_name(used.target, dialect.target))
+      return row.fail(Fault::repeated_header);
+  }
+  if (!read_end<Rich>(used.source, dialect.source, dialect.base, origin, row.source, row) ||
+      !read_end<Rich>(used.target, dialect.target, dialect.base, origin, row.destination, row)) {
+    return false;
+  }
+  row.marks |= side_of_diagonal(row.source, row.destination);
+  return !Rich || dialect.weight_column < 0 || read_weight(used, dialect, row);
+}
+
+template <bool Rich>
+CSRFORGE_HOST_DEVICE Row parse_fields(const char* at, const char* end, const Dialect& dialect,
+                                      char separator, const char* origin) {
+  Row row;
+  UsedFields used;
   FieldReader fields(at, end, separator);
   while (!fields.done()) {
     const Field field = fields.next();
-    if (row.width.fields == dialect.source_column) source = field;
-    if (row.width.fields == dialect.target_column) target = field;
+    const int column = row.width.fields;
+    if (column == dialect.source.column) used.source = field;
+    if (column == dialect.target.column) used.target = field;
+    if constexpr (Rich) {
+      if (column == 0) used.first = field;
+      if (column == dialect.weight_column) used.weight = field;
+      if (column == dialect.weight_column + 1) used.imaginary = field;
+    }
     row.width.add(!field.empty());
   }
   row.end = fields.position();
@@ -124,31 +203,30 @@ CSRFORGE_HOST_DEVICE inline Row parse_fields(const char* at, const char* end,
   row.damage = fields.damage();
   if (row.damage != Damage::none) return row;
   const Width width = row.width;
-  if (width.filled == 0) {
-    row.kind = RowKind::blank;
-  } else if (!read_vertex(source, dialect.source_column, dialect.base, dialect.num_sources,
-                          row.source, row) ||
-             !read_vertex(target, dialect.target_column, dialect.base, dialect.num_destinations,
-                          row.destination, row)) {
-    return row;
-  } else if (dialect.widest.fields > 0 && width.filled > dialect.widest.filled &&
-             width.fields > dialect.widest.fields) {
-    row.fault = Fault::too_wide;
+  row.kind = width.filled == 0 ? RowKind::blank : RowKind::edge;
+  if (width.filled == 0 || !read_edge<Rich>(used, dialect, origin, row)) return row;
+  if (dialect.widest.fields > 0 && width.filled > dialect.widest.filled &&
+      width.fields > dialect.widest.fields) {
+    row.fail(Fault::too_wide);
   } else if (dialect.numbers.fields > 0 && width.filled != dialect.numbers.filled &&
              width.fields != dialect.numbers.fields && holds_only_numbers(at, end, separator)) {
-    row.fault = Fault::ragged;
-  } else {
-    row.kind = RowKind::edge;
+    row.fail(Fault::ragged);
   }
   return row;
 }
 
-/// The row that starts at `at`.
-CSRFORGE_HOST_DEVICE inline Row parse_row(const char* at, const char* end, const Dialect& dialect) {
-  const RowKind kind = classify_line(at, end);
-  if (kind != RowKind::edge) return {.kind = kind, .end = find_line_end(at, end)};
+/// The row that starts at `at`. Its names are packed from `origin`.
+template <bool Rich = true>
+CSRFORGE_HOST_DEVICE Row parse_row(const char* at, const char* end, const Dialect& dialect,
+                                   const char* origin) {
+  const RowKind kind = classify_line<Rich>(at, end, dialect);
+  if (kind != RowKind::edge) {
+    return {.kind = kind,
+            .end = find_line_end(at, end),
+            .marks = opens_with_cell_error(at, end) ? kSpreadsheetError : 0};
+  }
   for (char separator = dialect.separator;; separator = kBlanks) {
-    const Row row = parse_fields(at, end, dialect, separator);
+    const Row row = parse_fields<Rich>(at, end, dialect, separator, origin);
     if (row.width.filled != 1 || !dialect.spaces_too || separator == kBlanks) return row;
   }
 }
@@ -162,6 +240,7 @@ struct Tally {
   std::int64_t largest_id = -1;
   /// The last column that any edge filled, from 1.
   int columns = 0;
+  unsigned marks = 0;
 
   CSRFORGE_HOST_DEVICE void add(const Tally& other) {
     lines += other.lines;
@@ -170,17 +249,13 @@ struct Tally {
     blanks += other.blanks;
     if (other.largest_id > largest_id) largest_id = other.largest_id;
     if (other.columns > columns) columns = other.columns;
+    marks |= other.marks;
   }
 
   CSRFORGE_HOST_DEVICE void add(const Row& row) {
-    if (row.kind == RowKind::edge) {
-      add({.edges = 1,
-           .largest_id = row.source > row.destination ? row.source : row.destination,
-           .columns = row.width.filled});
-    }
-    lines += 1 + row.quoted_line_breaks;
-    comments += row.kind == RowKind::comment ? 1 : 0;
-    blanks += row.kind == RowKind::blank ? 1 : 0;
+    add({1 + row.quoted_line_breaks, row.kind == RowKind::edge ? 1 : 0,
+         row.kind == RowKind::comment ? 1 : 0, row.kind == RowKind::blank ? 1 : 0, row.largest_id,
+         row.width.filled, row.marks});
   }
 };
 

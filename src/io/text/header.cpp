@@ -47,7 +47,7 @@ std::vector<Columns> word_columns(Fields header) {
   for (const WordPair& pair : kHeaderWords) {
     for (const int source : columns_called(header, pair.source)) {
       for (const int target : columns_called(header, pair.target)) {
-        readings.push_back({source, target, true});
+        readings.push_back({.source = source, .target = target, .by_words = true});
         if (readings.size() > 1) return readings;
       }
     }
@@ -60,11 +60,13 @@ const std::string* name_in(const std::optional<Column>& column) {
 }
 
 bool is_known(const Fields& fields, const ReadOptions& options) {
-  const std::string* const source = name_in(options.source);
-  const std::string* const target = name_in(options.target);
-  if (source == nullptr && target == nullptr) return !word_columns(fields).empty();
-  return (source == nullptr || find_column(fields, *source)) &&
-         (target == nullptr || find_column(fields, *target));
+  bool names_any = false;
+  for (const std::optional<Column>* column : {&options.source, &options.target, &options.weight}) {
+    const std::string* const name = name_in(*column);
+    if (name != nullptr && !find_column(fields, *name)) return false;
+    names_any |= name != nullptr;
+  }
+  return names_any || !word_columns(fields).empty();
 }
 
 std::string show(const Fields& header) {
@@ -101,7 +103,7 @@ void apply_choice(const Column& choice, const Fields& header, int& index, std::s
     index = found.front();
   } else {
     problem =
-        fmt::format("{} column is called {} {}; give --source and --target as numbers from 1",
+        fmt::format("{} column is called {} {}; give its number from 1 instead",
                     found.empty() ? "no" : "more than one", excerpt(name),
                     header.empty() ? "as there is no header" : "in the header " + show(header));
   }
@@ -113,7 +115,9 @@ Fields split_fields(std::string_view row, char separator) {
   Fields fields;
   for (FieldReader reader(row.data(), row.data() + row.size(), separator); !reader.done();) {
     const Field field = reader.next();
-    fields.emplace_back(field.begin, field.end);
+    std::string& text = fields.emplace_back();
+    for (const char* at = field.begin; at < field.end; at += field.escaped && *at == '"' ? 2 : 1)
+      text += *at;
   }
   return fields;
 }
@@ -166,6 +170,16 @@ Columns choose_columns(const Fields& header, const ReadOptions& options) {
   }
   if (options.source) apply_choice(*options.source, header, columns.source, columns.problem);
   if (options.target) apply_choice(*options.target, header, columns.target, columns.problem);
+  if (options.weight) {
+    apply_choice(*options.weight, header, columns.weight, columns.problem);
+  } else if (!options.drop_weights && find_column(header, "weight")) {
+    apply_choice("weight", header, columns.weight, columns.problem);
+  }
+  if (columns.problem.empty() &&
+      (columns.weight == columns.source || columns.weight == columns.target)) {
+    columns.problem = fmt::format("column {} would be both a weight and an id; {}",
+                                  columns.weight + 1, kNameThem);
+  }
   if (columns.problem.empty() && columns.source == columns.target) {
     columns.problem =
         fmt::format("column {} would be both source and target; {}", columns.source + 1, kNameThem);

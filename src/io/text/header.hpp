@@ -35,6 +35,8 @@ std::optional<int> find_column(const Fields& header, std::string_view name);
 struct Columns {
   int source = 0;
   int target = 1;
+  /// -1 for none.
+  int weight = -1;
   /// Header words picked them.
   bool by_words = false;
   /// `cause; remedy` if they cannot be settled.

@@ -58,6 +58,7 @@ const char* HostParser::parse_plain_rows(const char* at, const char* end, Tally&
   std::int64_t* const destinations = destinations_.data() + tally.edges;
   std::int64_t edges = 0;
   std::int64_t largest_id = -1;
+  unsigned marks = 0;
   while (end - at >= fields * kPlainFieldBytes) {
     const char* next = at;
     std::int64_t source = 0;
@@ -71,40 +72,49 @@ const char* HostParser::parse_plain_rows(const char* at, const char* end, Tally&
                                    : is_line_end(*next));
       ++next;
       const auto vertex = static_cast<std::int64_t>(digits.value) - dialect.base;
-      if (column == (Fields > 0 ? 0 : dialect.source_column)) source = vertex;
-      if (column == (Fields > 0 ? 1 : dialect.target_column)) destination = vertex;
+      if (column == (Fields > 0 ? 0 : dialect.source.column)) source = vertex;
+      if (column == (Fields > 0 ? 1 : dialect.target.column)) destination = vertex;
     }
-    if (!plain || !in_range(source, dialect.num_sources) ||
-        !in_range(destination, dialect.num_destinations))
+    if (!plain || !in_range(source, dialect.source.count) ||
+        !in_range(destination, dialect.target.count))
       break;
     if (next[-1] == '\r' && *next == '\n') ++next;
     at = next;
     sources[edges] = source;
     destinations[edges++] = destination;
     largest_id = std::max({largest_id, source, destination});
+    marks |= side_of_diagonal(source, destination);
   }
   if (edges > 0)
-    tally.add({.lines = edges, .edges = edges, .largest_id = largest_id, .columns = fields});
+    tally.add({.lines = edges,
+               .edges = edges,
+               .largest_id = largest_id,
+               .columns = fields,
+               .marks = marks});
   return at;
 }
 
-HostParser::Result HostParser::parse(std::string_view text) {
+HostParser::Result HostParser::parse(std::string_view text, unsigned marks_before) {
   // Rounded up, so that pieces of slightly different sizes share one buffer.
   const std::int64_t most_edges = std::int64_t{1}
                                   << bits_for((std::ssize(text) + 1) / kShortestEdgeBytes);
   sources_.make_room(host_, most_edges);
   destinations_.make_room(host_, most_edges);
-  const bool plain_pairs = dialect_.plain_fields == 2 && dialect_.source_column == 0;
+  if (dialect_.weight_column >= 0) weights_.make_room(host_, most_edges);
+  const WeightArray weights(weights_.data(), dialect_.weight_type);
+  const bool plain_pairs = dialect_.plain_fields == 2 && dialect_.source.column == 0;
   Result result;
-  const char* at = text.data();
-  const char* const end = at + text.size();
+  const char* at = text.begin();
+  const char* const end = text.end();
   while (at < end) {
     if (dialect_.plain_fields > 0) {
       at = plain_pairs ? parse_plain_rows<2>(at, end, result.tally)
                        : parse_plain_rows<0>(at, end, result.tally);
       if (at == end) break;
     }
-    const Row row = parse_row(at, end, dialect_);
+    Row row = parse_row(at, end, dialect_, text.begin());
+    if (row.kind == RowKind::edge && mixes_signs(marks_before | result.tally.marks | row.marks))
+      row.fail(Fault::mixed_signs);
     if (row.kind == RowKind::fault) {
       result.stopped_by = row;
       break;
@@ -112,12 +122,16 @@ HostParser::Result HostParser::parse(std::string_view text) {
     if (row.kind == RowKind::edge) {
       sources_.data()[result.tally.edges] = row.source;
       destinations_.data()[result.tally.edges] = row.destination;
+      if (dialect_.weight_column >= 0) weights.set(result.tally.edges, row.weight);
     }
     result.tally.add(row);
     at = pass_line_end(row.end, end);
   }
-  result.consumed = at - text.data();
-  edges_ = result.tally.edges;
+  result.consumed = at - text.begin();
+  const std::int64_t edges = result.tally.edges;
+  result.edges = {{{sources_.data(), edges}, nullptr}, {{destinations_.data(), edges}, nullptr}};
+  if (dialect_.weight_column >= 0)
+    result.edges.weights = {{weights_.data(), edges, dialect_.weight_type}, nullptr};
   return result;
 }
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string_view>
 
+#include "build/edges.hpp"
 #include "core/buffer.hpp"
-#include "csrforge/array.hpp"
 #include "io/text/grammar.hpp"
 
 namespace csrforge::text {
@@ -17,6 +17,8 @@ class HostParser {
  public:
   struct Result {
     Tally tally;
+    /// Valid until the next `parse`.
+    EdgeArrays edges;
     /// Where the rows that were read end.
     std::size_t consumed = 0;
     /// The row there, if it is not the end of the text.
@@ -26,12 +28,8 @@ class HostParser {
   /// `host` is a CPU executor.
   HostParser(const Executor& host, const Dialect& dialect) : host_(host), dialect_(dialect) {}
 
-  /// Reads rows until one has a fault or the text ends.
-  Result parse(std::string_view text);
-
-  /// The edges of the last `parse`.
-  [[nodiscard]] ArrayView sources() const { return {sources_.data(), edges_}; }
-  [[nodiscard]] ArrayView destinations() const { return {destinations_.data(), edges_}; }
+  /// Reads rows until one has a fault or the text ends. `marks_before` are those of earlier rows.
+  Result parse(std::string_view text, unsigned marks_before = 0);
 
  private:
   template <int Fields>
@@ -41,7 +39,7 @@ class HostParser {
   Dialect dialect_;
   Buffer<std::int64_t> sources_;
   Buffer<std::int64_t> destinations_;
-  std::int64_t edges_ = 0;
+  Buffer<WeightBits> weights_;
 };
 
 }  // namespace csrforge::text

@@ -12,6 +12,8 @@ namespace csrforge::text {
 namespace {
 
 constexpr int kSampleRows = 200;
+// Further down, `from to` is an edge between two words.
+constexpr int kMostTitles = 10;
 
 bool is_number(std::string_view field) {
   return Decimal(field.data(), field.data() + field.size()).well_formed;
@@ -23,13 +25,15 @@ bool is_number_at(const Fields& fields, int column) {
 
 bool is_content(const SampleRow& row) { return row.kind == RowKind::edge; }
 
+bool has_number(const SampleRow& row) { return std::ranges::any_of(row.fields, is_number); }
+
 std::vector<SampleRow> split_rows(std::string_view sample, char separator) {
   std::vector<SampleRow> rows;
   const char* const end = sample.data() + sample.size();
   std::int64_t lines = 0;
   int content_rows = 0;
   for (const char* at = sample.data(); at < end && content_rows < kSampleRows;) {
-    const Row row = parse_row(at, end, {.separator = separator});
+    const Row row = parse_row(at, end, {.separator = separator}, at);
     if (row.damage == Damage::open_quote || row.damage == Damage::text_after_quote) {
       // Its first line still shows the separator. The parser will name the fault, unless the sample
       // merely ends here.
@@ -62,7 +66,11 @@ std::optional<Fields> header_in_comment(const Layout& layout, std::size_t index,
   const auto below = std::span(layout.rows).subspan(index + 1);
   const auto next =
       std::ranges::find_if(below, [](const SampleRow& row) { return row.kind != RowKind::blank; });
-  if (next == below.end() || !is_content(*next) || std::ranges::none_of(next->fields, is_number))
+  if (next == below.end() || !is_content(*next)) return std::nullopt;
+  // A row of text is an edge only among names. Otherwise it is the header itself.
+  const auto after = std::find_if(next + 1, below.end(), is_content);
+  if (!has_number(*next) &&
+      (has_header_words(next->text) || (after != below.end() && has_number(*after))))
     return std::nullopt;
   std::string_view text = layout.rows[index].text;
   text.remove_prefix(text.find_first_of("#%"));
@@ -79,58 +87,83 @@ std::optional<Fields> header_in_comment(const Layout& layout, std::size_t index,
 
 /// Looks above the first edge for header words, or for the names in the options.
 bool find_known_header(Layout& layout, const ReadOptions& options) {
-  for (std::size_t index = 0; index < layout.rows.size(); ++index) {
+  int titles = 0;
+  for (std::size_t index = 0; index < layout.rows.size() && titles <= kMostTitles; ++index) {
     const SampleRow& row = layout.rows[index];
     std::optional<Fields> header;
-    if (row.kind == RowKind::comment) header = header_in_comment(layout, index, options);
+    if (row.kind == RowKind::comment && !layout.header_row)
+      header = header_in_comment(layout, index, options);
     if (is_content(row)) header = split_known_header(row.text, layout.separator, options);
-    // A later row of words has the better claim: a title may say `from ... to`.
+    // The next row of words has the better claim, since a title may say `from ... to`.
     if (header && (!layout.header_row || *header != layout.header)) {
       take_header(layout, index, *std::move(header));
-    } else if (header ||
-               std::ranges::count_if(row.fields, is_number) >= (layout.header_row ? 1 : 2)) {
+    } else if (is_content(row) &&
+               (layout.header_row || std::ranges::count_if(row.fields, is_number) >= 2)) {
       break;
     }
+    titles += is_content(row) ? 1 : 0;
   }
   return layout.header_row.has_value();
 }
 
+/// Whether `top` has no number, and stands above a column of nothing else.
+bool heads_numbers(const SampleRow& top, std::span<const SampleRow> below) {
+  const auto first = std::ranges::find_if(below, is_content);
+  if (first == below.end() || has_number(top)) return false;
+  for (int column = 0; column < std::ssize(first->fields); ++column) {
+    if (std::ranges::all_of(below, [&](const SampleRow& row) {
+          return !is_content(row) || is_number_at(row.fields, column);
+        }))
+      return true;
+  }
+  return false;
+}
+
 /// Text where the rows below hold numbers is a header too. Returns the problem, if that is unclear.
-std::string find_unknown_header(Layout& layout, const ReadOptions& options) {
+std::string find_unknown_header(Layout& layout, const ReadOptions& options, bool are_names) {
   const Columns columns = choose_columns({}, options);
-  const auto is_edge = [&](const SampleRow& row) {
+  const auto ids_in = [&](const SampleRow& row) {
     const Fields fields = split_header(row.text, layout.separator);
-    return is_content(row) &&
-           (is_number_at(fields, columns.source) || is_number_at(fields, columns.target));
+    return is_content(row) ? int{is_number_at(fields, columns.source)} +
+                                 int{is_number_at(fields, columns.target)}
+                           : -1;
   };
   const auto first = std::ranges::find_if(layout.rows, is_content);
   if (first == layout.rows.end()) return {};
-  const auto index = static_cast<std::size_t>(first - layout.rows.begin());
-  Fields header = split_header(first->text, layout.separator);
   if (options.header != true) {
-    const auto first_edge = std::ranges::find_if(layout.rows, is_edge);
-    if (first_edge == first || first_edge == layout.rows.end()) return {};
-    if (const auto texts = std::count_if(first, first_edge, is_content); texts > 1) {
+    if (ids_in(*first) > 0) return {};
+    const std::span<const SampleRow> below(first + 1, layout.rows.end());
+    const auto second = std::ranges::find_if(below, is_content);
+    if (second == below.end()) return {};
+    if (ids_in(*second) < 2 && !heads_numbers(*first, below)) {
+      const auto numbers =
+          std::ranges::find_if(below, [&](const SampleRow& row) { return ids_in(row) == 2; });
+      if (are_names || numbers == below.end() ||
+          std::any_of(numbers, below.end(),
+                      [&](const SampleRow& row) { return is_content(row) && ids_in(row) < 2; })) {
+        return {};
+      }
       return fmt::format(
-          "{} rows of text, from {} on, stand above the numbers; pass --skip-rows to pass over "
-          "titles "
-          "(edges between names need --ids names, which this version lacks)",
-          texts, excerpt(first->text));
+          "several rows of text, from {} on, stand above the numbers; pass --skip-rows if they are "
+          "titles, or --ids names if they are edges",
+          excerpt(first->text));
     }
   }
-  if (width_of(header).filled < 2) {
-    layout.leading_rows = index + 1;
-  } else {
+  const auto index = static_cast<std::size_t>(first - layout.rows.begin());
+  if (Fields header = split_header(first->text, layout.separator); width_of(header).filled >= 2) {
     take_header(layout, index, std::move(header));
+  } else {
+    layout.leading_rows = index + 1;
   }
   return {};
 }
 
-Layout read_as(std::string_view sample, char separator, const ReadOptions& options) {
+Layout read_as(std::string_view sample, char separator, const ReadOptions& options,
+               bool are_names) {
   Layout layout{separator, split_rows(sample, separator)};
   std::string problem;
   if (options.header != false && !find_known_header(layout, options))
-    problem = find_unknown_header(layout, options);
+    problem = find_unknown_header(layout, options, are_names);
   layout.columns = choose_columns(layout.header, options);
   if (!problem.empty()) layout.columns.problem = problem;
   return layout;
@@ -142,16 +175,22 @@ bool uses_spaces(const SampleRow& row, const Columns& columns) {
   Field last;
   for (int column = 0; column <= std::max(columns.source, columns.target); ++column)
     last = reader.next();
-  return std::find(row.text.data(), last.end, ' ') != last.end;
+  return std::find(row.text.begin(), last.end, ' ') != last.end;
 }
 
-/// Rows that are edges, then rows that split at all.
+/// Rows of two numbers, if that is no accident among names; then rows that split at all.
 std::pair<int, int> score(const Layout& layout) {
   std::pair<int, int> counts;
+  int rows = 0;
   for (const SampleRow& row : std::span(layout.rows).subspan(layout.leading_rows)) {
+    rows += row.fields.empty() ? 0 : 1;
     counts.first += layout.has_ids(row) ? 1 : 0;
     counts.second += row.fields.size() > 1 ? 1 : 0;
   }
+  // With no row to go by, the header's separator is the likely one.
+  if (rows == 0 && layout.header_row && layout.rows[*layout.header_row].fields == layout.header)
+    counts.second = 1;
+  if (3 * counts.first < rows) counts.first = 0;
   return counts;
 }
 
@@ -172,10 +211,12 @@ bool Layout::has_ids(const SampleRow& row) const {
   return is_number_at(row.fields, columns.source) && is_number_at(row.fields, columns.target);
 }
 
-Layout find_layout(std::string_view sample, const ReadOptions& options) {
-  if (options.delimiter) return read_as(sample, *options.delimiter, options);
+Layout find_layout(std::string_view sample, const ReadOptions& options, bool are_names) {
+  if (options.delimiter) return read_as(sample, *options.delimiter, options, are_names);
   std::vector<Layout> readings;
-  for (const char separator : kSeparators) readings.push_back(read_as(sample, separator, options));
+  readings.reserve(kSeparators.size());
+  for (const char separator : kSeparators)
+    readings.push_back(read_as(sample, separator, options, are_names));
   if (!needs_blanks(readings.back(), readings.front())) readings.pop_back();
   return std::move(*std::ranges::max_element(readings, {}, score));
 }

@@ -37,7 +37,7 @@ struct Layout {
   [[nodiscard]] bool has_ids(const SampleRow& row) const;
 };
 
-/// `sample` is whole lines. The layout refers to it.
-Layout find_layout(std::string_view sample, const ReadOptions& options);
+/// `sample` is whole lines. The layout refers to it. `are_names` says that text may be ids.
+Layout find_layout(std::string_view sample, const ReadOptions& options, bool are_names);
 
 }  // namespace csrforge::text

@@ -20,6 +20,11 @@ struct Number {
   NumberKind kind = NumberKind::text;
   bool negative = false;
   std::uint64_t magnitude = 0;
+
+  /// As int64 holds it, or uint64 if it is larger.
+  [[nodiscard]] CSRFORGE_HOST_DEVICE std::int64_t bits() const {
+    return static_cast<std::int64_t>(negative ? 0 - magnitude : magnitude);
+  }
 };
 
 CSRFORGE_HOST_DEVICE inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
@@ -36,7 +41,9 @@ struct Decimal {
 
   CSRFORGE_HOST_DEVICE Decimal(const char* at, const char* end) {
     const auto take = [&](char one, char other) {
-      return at < end && (*at == one || *at == other) && (++at, true);
+      if (at == end || (*at != one && *at != other)) return false;
+      ++at;
+      return true;
     };
     const auto take_sign = [&] { return take('+', '-') && at[-1] == '-'; };
     negative = take_sign();
@@ -63,21 +70,17 @@ struct Decimal {
   }
 };
 
-CSRFORGE_HOST_DEVICE inline Number parse_decimal(const Decimal& decimal) {
-  constexpr int kRoundedFromExponent = 11;
+CSRFORGE_HOST_DEVICE inline Number to_integer(const Decimal& decimal) {
   if (!decimal.well_formed) return {};
-  if (decimal.exponent >= kRoundedFromExponent && decimal.fraction_digits < decimal.exponent) {
-    return {NumberKind::rounded};
-  }
   const std::int64_t point = decimal.whole_digits + decimal.exponent;
   std::uint64_t value = 0;
-  for (std::int64_t index = 0; index < point; ++index) {
+  const std::int64_t digits = decimal.whole_digits + decimal.fraction_digits;
+  for (std::int64_t index = 0; index < point && (index < digits || value != 0); ++index) {
     const unsigned digit = decimal.digit(index);
     if (value > (~std::uint64_t{0} - digit) / 10) return {NumberKind::beyond_64_bits};
     value = (10 * value) + digit;
   }
-  for (std::int64_t index = point > 0 ? point : 0;
-       index < decimal.whole_digits + decimal.fraction_digits; ++index) {
+  for (std::int64_t index = point > 0 ? point : 0; index < digits; ++index) {
     if (decimal.digit(index) != 0) return {NumberKind::fraction};
   }
   const bool negative = decimal.negative && value != 0;
@@ -94,7 +97,13 @@ CSRFORGE_HOST_DEVICE inline Number parse_number(const char* begin, const char* e
     for (; at < end && is_digit(*at); ++at) value = (10 * value) + (*at - '0');
     if (at == end) return {NumberKind::integer, false, value};
   }
-  return parse_decimal(Decimal(begin, end));
+  constexpr int kRoundedFromExponent = 11;
+  const Decimal decimal(begin, end);
+  if (decimal.well_formed && decimal.exponent >= kRoundedFromExponent &&
+      decimal.fraction_digits < decimal.exponent) {
+    return {NumberKind::rounded};
+  }
+  return to_integer(decimal);
 }
 
 }  // namespace csrforge::text

@@ -7,9 +7,9 @@
 #include <span>
 #include <string_view>
 
-#include "build/edge_store.hpp"
 #include "core/backend.hpp"
 #include "core/ring.hpp"
+#include "io/text/edge_sink.hpp"
 #include "io/text/grammar.hpp"
 
 namespace csrforge::text {
@@ -32,7 +32,7 @@ class PieceParser {
 
 /// What suits a device.
 struct PieceAdvice {
-  /// Also the most that its parser takes.
+  /// For the GPU, also the most that a slot holds.
   std::size_t piece_bytes;
   RingShape ring;
 };
@@ -44,7 +44,7 @@ struct PieceJob {
   Dialect dialect;
   std::size_t piece_bytes;
   int slots;
-  EdgeStore& store;
+  EdgeSink& sink;
 };
 
 std::unique_ptr<PieceParser> make_piece_parser(Cpu backend, const PieceJob& job);

@@ -2,6 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +30,25 @@ inline std::vector<std::string_view> split_words(std::string_view text,
     begin = end + 1;
   }
   return words;
+}
+
+/// The whole of `text` as an integer that is not negative.
+inline std::optional<std::int64_t> to_count(std::string_view text) {
+  std::int64_t count = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
+  return error == std::errc{} && end == text.end() && count >= 0 ? std::optional(count)
+                                                                 : std::nullopt;
+}
+
+/// All the words, if they are counts; else none.
+inline std::vector<std::int64_t> to_counts(std::span<const std::string_view> words) {
+  std::vector<std::int64_t> counts;
+  for (const std::string_view word : words) {
+    const std::optional<std::int64_t> count = to_count(word);
+    if (!count) return {};
+    counts.push_back(*count);
+  }
+  return counts;
 }
 
 }  // namespace csrforge::text

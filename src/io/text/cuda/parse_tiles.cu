@@ -31,6 +31,7 @@ __device__ int find_lines(const char* text, int size, int tile, std::uint16_t* s
   return lines.total;
 }
 
+template <bool Rich>
 __global__ void __launch_bounds__(kThreads, 4)
     parse_kernel(const char* __restrict__ text, int size, Dialect dialect, ParsedTiles parsed,
                  TileResult* results) {
@@ -44,13 +45,15 @@ __global__ void __launch_bounds__(kThreads, 4)
   for (int first = 0; first < lines && !needs_host; first += kThreads) {
     Row row{.kind = RowKind::blank};
     if (const int line = first + thread_index(); line < lines) {
-      row = parse_row(text + tile + starts[line], text + size, dialect);
+      row = parse_row<Rich>(text + tile + starts[line], text + size, dialect, text);
       tally.add(row);
     }
     const bool usual = row.kind != RowKind::fault && row.quoted_line_breaks == 0;
     const bool is_edge = usual && row.kind == RowKind::edge;
     const Scanned<int> place = block_scan<kThreads>(is_edge ? 1 : 0);
     if (is_edge) edges[stored + place.before] = {row.source, row.destination};
+    if (Rich && is_edge)
+      parsed.weights.set((block_index() * kTileEdges) + stored + place.before, row.weight);
     stored += place.total;
     needs_host = __syncthreads_or(usual ? 0 : 1) != 0;
   }
@@ -64,13 +67,14 @@ __global__ void __launch_bounds__(kThreads, 4)
   }
 }
 
-__global__ void gather_kernel(ParsedTiles parsed, IntegerWriter sources,
-                              IntegerWriter destinations) {
+__global__ void gather_kernel(ParsedTiles parsed, IntegerWriter sources, IntegerWriter destinations,
+                              WeightArray weights) {
   const int first = sum_of_earlier_blocks<kThreads, int>(parsed.counts);
   const ParsedEdge* const edges = parsed.edges + (block_index() * kTileEdges);
   for (int at = thread_index(); at < parsed.counts[block_index()]; at += kThreads) {
     sources.set(first + at, edges[at].source);
     destinations.set(first + at, edges[at].destination);
+    weights.set(first + at, parsed.weights[(block_index() * kTileEdges) + at]);
   }
 }
 
@@ -78,13 +82,13 @@ __global__ void gather_kernel(ParsedTiles parsed, IntegerWriter sources,
 
 void parse_tiles(const Context& context, const char* text, int size, const Dialect& dialect,
                  ParsedTiles parsed, TileResult* results) {
-  launch(context, parse_kernel, {ceil_div(size, kTileBytes), kThreads}, text, size, dialect, parsed,
-         results);
+  launch(context, dialect.is_rich() ? parse_kernel<true> : parse_kernel<false>,
+         {ceil_div(size, kTileBytes), kThreads}, text, size, dialect, parsed, results);
 }
 
 void gather_tiles(const Context& context, ParsedTiles parsed, int tiles, const EdgeArrays& edges) {
   launch(context, gather_kernel, {tiles, kThreads}, parsed, IntegerWriter(edges.sources),
-         IntegerWriter(edges.destinations));
+         IntegerWriter(edges.destinations), WeightArray(edges.weights));
 }
 
 }  // namespace csrforge::text

@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "build/assemble.hpp"
+#include "build/edges.hpp"
 #include "core/cuda/context.hpp"
 #include "io/text/grammar.hpp"
 
@@ -28,6 +28,7 @@ struct alignas(16) ParsedEdge {
 /// GPU memory for kTileEdges edges and one count for each tile.
 struct ParsedTiles {
   ParsedEdge* edges;
+  WeightArray weights;
   int* counts;
 };
 

@@ -29,6 +29,8 @@ class CudaPieceParser final : public PieceParser {
         edges_(backend.executor, tiles_ * kTileEdges),
         counts_(backend.executor, tiles_),
         slots_(job.slots) {
+    if (job.dialect.weight_column >= 0)
+      weights_.emplace(backend.executor, edges_.size(), job.dialect.weight_type);
     // The slots' streams may use the text buffer only once its allocation has run.
     backend.executor.synchronize();
   }
@@ -59,7 +61,7 @@ class CudaPieceParser final : public PieceParser {
     const auto size = static_cast<int>(slots_[slot].lines.size());
     const std::span results(reinterpret_cast<TileResult*>(pinned.bytes.get() + kTextBytes),
                             ceil_div(size, kTileBytes));
-    const ParsedTiles parsed{edges_.data(), counts_.data()};
+    const ParsedTiles parsed{edges_.data(), weights_, counts_.data()};
     check(cudaStreamWaitEvent(context_.stream(), pinned.copied.get()), "copying text");
     parse_tiles(context_, text_of(slot) + lead_of(slot), size, job_.dialect, parsed,
                 results.data());
@@ -69,11 +71,26 @@ class CudaPieceParser final : public PieceParser {
       if (result.needs_host) return std::nullopt;
       tally.add(result.tally);
     }
-    if (tally.edges > 0) {
-      const EdgeStore::Room room = job_.store.reserve(tally.edges, tally.largest_id);
-      gather_tiles(context_, parsed, static_cast<int>(results.size()), room.arrays());
-      job_.store.append(room);
+    if (tally.edges == 0) return tally;
+    EdgeSink& sink = job_.sink;
+    const auto tiles = static_cast<int>(results.size());
+    if (!job_.dialect.has_names()) {
+      const EdgeStore::Room room =
+          sink.store.reserve(tally.edges, tally.largest_id, job_.dialect.stored_weight_type());
+      gather_tiles(context_, parsed, tiles, room.arrays());
+      sink.store.append(room);
+      return tally;
     }
+    EdgeArrays edges{{sink.executor, tally.edges, ElementType::int64},
+                     {sink.executor, tally.edges, ElementType::int64}};
+    if (weights_) edges.weights.emplace(sink.executor, tally.edges, weights_->type());
+    gather_tiles(context_, parsed, tiles, edges);
+    sink.store.append(
+        sink.reserve({text_of(slot) + lead_of(slot), size, ElementType::uint8, device_}, edges,
+                     tally.largest_id));
+    // Interning reads the text, so the slot's next piece must wait for it.
+    check(cudaEventRecord(pinned.copied.get(), context_.stream()), "parsing text");
+    check(cudaStreamWaitEvent(pinned.stream.get(), pinned.copied.get()), "parsing text");
     return tally;
   }
 
@@ -101,6 +118,7 @@ class CudaPieceParser final : public PieceParser {
   std::int64_t tiles_;
   Buffer<char> text_;
   Buffer<ParsedEdge> edges_;
+  std::optional<Array> weights_;
   Buffer<int> counts_;
   // Last, so that copies still under way end before the text buffer is freed.
   std::vector<Slot> slots_;

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "io/read_input.hpp"
+
+namespace csrforge {
+
+/// Collects the edges of a format that one thread reads, and hands them to the store in batches.
+class HostBatch {
+ public:
+  HostBatch(const InputJob& job, std::optional<ElementType> weight_type)
+      : job_(job),
+        weight_type_(weight_type),
+        sources_(kCapacity),
+        destinations_(kCapacity),
+        weights_(weight_type ? kCapacity : 0) {}
+
+  void add(std::int64_t source, std::int64_t destination, std::uint64_t weight_bits = 0) {
+    sources_[size_] = source;
+    destinations_[size_] = destination;
+    if (weight_type_) WeightArray(weights_.data(), *weight_type_).set(size_, {weight_bits});
+    largest_ = std::max(
+        {largest_, static_cast<std::uint64_t>(source), static_cast<std::uint64_t>(destination)});
+    if (++size_ == kCapacity) flush();
+  }
+
+  void flush() {
+    job_.body.end_if_abandoned();
+    EdgeArrays edges{{{sources_.data(), size_}, nullptr}, {{destinations_.data(), size_}, nullptr}};
+    if (weight_type_) edges.weights = {{weights_.data(), size_, *weight_type_}, nullptr};
+    job_.store.append_from_host(edges, static_cast<std::int64_t>(std::min<std::uint64_t>(
+                                           largest_, std::numeric_limits<std::int64_t>::max())));
+    size_ = 0;
+  }
+
+ private:
+  static constexpr std::int64_t kCapacity = 1 << 16;
+
+  const InputJob& job_;
+  std::optional<ElementType> weight_type_;
+  std::vector<std::int64_t> sources_;
+  std::vector<std::int64_t> destinations_;
+  std::vector<std::uint64_t> weights_;
+  std::int64_t size_ = 0;
+  std::uint64_t largest_ = 0;
+};
+
+}  // namespace csrforge

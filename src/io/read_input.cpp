@@ -1,0 +1,206 @@
+#include "io/read_input.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "build/pipeline.hpp"
+#include "core/messages.hpp"
+#include "csrforge/csr_file.hpp"
+#include "io/file_kind.hpp"
+#include "io/text/words.hpp"
+
+namespace csrforge {
+namespace {
+
+/// Options that describe an edge list would be ignored by other formats, so they are refused.
+void require_no_edge_list_options(const Input& input, const text::Request& request,
+                                  InputFormat format) {
+  const ReadOptions& read = request.read;
+  const bool has_columns = format <= InputFormat::dimacs;
+  const bool has_free_ids = format >= InputFormat::npy && format != InputFormat::csr;
+  const std::pair<bool, const char*> conflicts[] = {
+      {read.source || read.target, "--source or --target"},
+      {read.header.has_value(), "--header or --no-header"},
+      {read.delimiter && format != InputFormat::konect, "--delimiter"},
+      {read.skip_rows > 0 && !has_columns, "--skip-rows"},
+      {read.weight && !has_columns, "--weight"},
+      {read.base && !has_free_ids && (read.base != 1 || format == InputFormat::csr), "--base"},
+      {request.build.ids == Ids::names, "--ids names"},
+  };
+  for (const auto& [given, option] : conflicts) {
+    if (given)
+      throw DataError(input.name(), fmt::format("{} is for plain edge lists, and this input's "
+                                                "format settles that itself; leave it out",
+                                                option));
+  }
+}
+
+void check_rows(const Input& input, const text::Preamble& preamble, const text::Tally& tally,
+                InputResult& result) {
+  const auto warn = [&](const std::string& message) {
+    result.warnings.push_back(located(input.name(), 0, message));
+  };
+  if (preamble.announced_edges && preamble.announced_edges != tally.edges) {
+    const std::string finding =
+        fmt::format("announces {} edges but {} were read; check that the file is complete",
+                    *preamble.announced_edges, tally.edges);
+    if (!preamble.is_edge_list) throw DataError(input.name(), "the header " + finding);
+    warn("a comment " + finding);
+  } else if (tally.edges == 0) {
+    warn("the input holds no edges");
+  }
+  const bool on_both_sides =
+      (tally.marks & text::kAboveDiagonal) != 0 && (tally.marks & text::kBelowDiagonal) != 0;
+  if (on_both_sides && preamble.is_triangular) {
+    warn(
+        "the matrix is symmetric but has entries on both sides of its diagonal, and all were "
+        "mirrored; --duplicates first merges those given twice");
+  }
+  if ((result.marks & text::kSpreadsheetError) != 0) {
+    warn(
+        "a line that starts with a spreadsheet's error, such as #N/A, was read as a comment; "
+        "correct it if it was an edge");
+  }
+}
+
+/// The direction and the isolated vertices of a Graphalytics graph are in files beside its edges.
+void read_beside_graphalytics(const Input& input, const InputJob& job, InputResult& result) {
+  std::optional<bool> directed;
+  if (const std::unique_ptr<Input> properties = input.open_beside(".properties")) {
+    const std::string content = text::lower_case(properties->peek(std::size_t{1} << 20));
+    for (const std::string_view line : text::split_words(content, "\r\n")) {
+      const std::vector<std::string_view> words = text::split_words(line, " \t=:");
+      if (words.size() != 2 || words[0].starts_with('#')) continue;
+      if (words[0].ends_with(".directed") && (words[1] == "true" || words[1] == "false"))
+        directed = words[1] == "true";
+      if (words[0].ends_with(".meta.edges") &&
+          text::to_count(words[1]).value_or(result.edges) != result.edges) {
+        throw DataError(input.name(), fmt::format("its .properties announce {} edges but {} were "
+                                                  "read; check that the file is complete",
+                                                  words[1], result.edges));
+      }
+    }
+  }
+  if (directed == false) result.declared.symmetry = Symmetry::symmetric;
+  if (!directed && !job.request.build.symmetrize) {
+    result.warnings.push_back(located(input.name(), 0,
+                                      "no .properties beside it says whether the graph is "
+                                      "directed; pass --symmetrize if it is not"));
+  }
+  if (job.request.read.labels || job.request.keeps_ids() || job.request.build.bipartite) return;
+  if (const std::unique_ptr<Input> vertices = input.open_beside(".v")) {
+    result.known_ids =
+        read_labels(*vertices, job.executor, result.declared, job.names, result.marks);
+  }
+}
+
+InputResult read_rows(Input& input, const InputJob& job, const text::Preamble& preamble) {
+  const text::Dialect& dialect = preamble.dialect;
+  if (preamble.first_row_line > 0 || dialect.has_names()) job.on_settled(preamble.declared.ids);
+  // Before the rows are read, so that a wrong option fails at once.
+  require_applicable(job.request.build, preamble.declared);
+  text::EdgeSink sink{job.executor, dialect, job.store, job.names};
+  const text::Tally tally = text::read_body(input, preamble, sink, job.body);
+  InputResult result{
+      .declared = preamble.declared,
+      .is_empty = preamble.is_edge_list && tally.edges == 0,
+      .edges = tally.edges,
+      .lines = {tally.edges, preamble.counts.header, preamble.counts.comment + tally.comments,
+                preamble.counts.blank + tally.blanks},
+      .marks = preamble.marks | tally.marks,
+      .warnings = preamble.warnings,
+  };
+  for (int column = 0; column < std::max(tally.columns, dialect.widest.filled); ++column) {
+    if (!dialect.uses(column)) result.unused_columns.push_back(column + 1);
+  }
+  check_rows(input, preamble, tally, result);
+  if (preamble.is_edge_list && input.extension() == ".e")
+    read_beside_graphalytics(input, job, result);
+  return result;
+}
+
+InputResult read_csr(const Input& input, const InputJob& job) {
+  if (!input.seekable_size())
+    throw DataError(input.name(),
+                    "a .csr file is mapped, so it must be a plain file; unpack or save it first");
+  Graph graph = load_csr(job.executor, input.path());
+  if (job.request.read.drop_weights) graph.weights.reset();
+  const std::optional<ElementType> weight_type =
+      graph.weights ? std::optional(graph.weights->type()) : std::nullopt;
+  if (weight_type && job.request.read.weight_type.value_or(*weight_type) != weight_type) {
+    throw DataError(
+        input.name(),
+        fmt::format("its weights are {} and are read as stored; leave out --weight-type",
+                    name_of(*weight_type)));
+  }
+  const bool has_labels = graph.source_labels || graph.destination_labels;
+  if (has_labels && (job.request.build.ids == Ids::compact || job.request.read.labels ||
+                     job.request.build.vertices)) {
+    throw DataError(input.name(),
+                    "its vertices have labels already; leave out --ids, --labels and --vertices");
+  }
+  return {.declared = {.vertices = Shape{graph.num_sources, graph.num_destinations},
+                       .base = graph.base,
+                       .weight_type = weight_type,
+                       .symmetry = graph.symmetric ? Symmetry::listed : Symmetry::none,
+                       .bipartite = graph.bipartite,
+                       .unique = graph.unique},
+          .edges = graph.num_edges(),
+          .graph = graph};
+}
+
+InputResult read_as(InputFormat format, Input& input, const InputJob& job) {
+  switch (format) {
+    case InputFormat::mtx:
+      return read_rows(input, job, text::read_matrix_market_top(input, job.request));
+    case InputFormat::konect:
+      return read_rows(input, job, text::read_konect_top(input, job.request));
+    case InputFormat::dimacs:
+      return read_rows(input, job, text::read_dimacs_top(input, job.request));
+    case InputFormat::metis:
+      return read_metis(input, job);
+    case InputFormat::npy:
+      return read_npy(input, job);
+    case InputFormat::csr:
+      return read_csr(input, job);
+    case InputFormat::int32:
+      return read_pairs(input, job, 4);
+    case InputFormat::int64:
+      return read_pairs(input, job, 8);
+    default:
+      return read_rows(input, job, text::read_edge_list_top(input, job.request));
+  }
+}
+
+}  // namespace
+
+InputResult read_input(Input& input, const InputJob& job) {
+  const InputFormat format = detect_format(input, job.request.read.input_format);
+  if (format != InputFormat::edgelist) {
+    require_no_edge_list_options(input, job.request, format);
+    job.on_settled({IdKind::vertex, IdKind::vertex});
+  }
+  InputResult result = read_as(format, input, job);
+  std::optional<Shape>& declared = result.declared.vertices;
+  if (const std::optional<Shape>& wanted = job.request.build.vertices;
+      wanted && declared && wanted != declared) {
+    if (wanted->sources < declared->sources || wanted->destinations < declared->destinations ||
+        (result.declared.symmetry != Symmetry::none && wanted->sources != wanted->destinations)) {
+      throw DataError(
+          input.name(),
+          fmt::format(
+              "it declares {}x{} vertices, which --vertices contradicts; leave that option out",
+              declared->sources, declared->destinations));
+    }
+    declared = wanted;
+  }
+  if (job.request.read.weight_type && !result.declared.weight_type && !result.is_empty) {
+    throw DataError(
+        input.name(),
+        "--weight-type was given but no weights are read; name their column with --weight");
+  }
+  return result;
+}
+
+}  // namespace csrforge

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string_view>
+
+#include "build/edge_store.hpp"
+#include "build/name_table.hpp"
+#include "core/transfer.hpp"
+#include "io/text/dialect.hpp"
+
+namespace csrforge::text {
+
+inline ArrayView bytes_of(std::string_view text) {
+  return {text.begin(), std::ssize(text), ElementType::uint8};
+}
+
+/// Where parsed edges go: their names into the table, and they into the store.
+struct EdgeSink {
+  const Executor& executor;
+  const Dialect& dialect;
+  EdgeStore& store;
+  NameTable& names;
+
+  /// `edges` have int64 ids, parsed from `text`. Both are on the executor's device. Safe on any
+  /// thread.
+  [[nodiscard]] EdgeStore::Room reserve(ArrayView text, const EdgeArrays& edges,
+                                        std::int64_t largest_id) const {
+    if (dialect.source.kind == IdKind::name)
+      largest_id = std::max(largest_id, names.intern(text, edges.sources));
+    if (dialect.target.kind == IdKind::name)
+      largest_id = std::max(largest_id, names.intern(text, edges.destinations));
+    return store.reserve_copy(edges, largest_id);
+  }
+
+  void append_from_host(std::string_view text, const EdgeArrays& edges,
+                        std::int64_t largest_id) const {
+    if (edges.size() == 0) return;
+    if (!dialect.has_names()) return store.append_from_host(edges, largest_id);
+    store.append(reserve(on_device(executor, bytes_of(text)),
+                         accept_edges(executor, edges.sources, edges.destinations, edges.weights),
+                         largest_id));
+  }
+};
+
+}  // namespace csrforge::text
