@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 
 add_executable(csrforge_tests
   build_test.cpp
+  cleaning_test.cpp
   csr_file_test.cpp
   executor_test.cpp
   generate_test.cpp
@@ -9,6 +10,8 @@ add_executable(csrforge_tests
   primitives_test.cpp
   read_test.cpp
   support/support.cpp
+  unique_test.cpp
+  values_test.cpp
 )
 target_compile_definitions(csrforge_tests PRIVATE CSRFORGE_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(csrforge_tests PRIVATE

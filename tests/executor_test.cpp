@@ -81,15 +81,18 @@ TEST_P(Executors, RunningOutOfMemorySaysHowMuchAndWhatToDo) {
 
 TEST_P(Executors, EveryFailedAllocationIsAnErrorAndLeaksNothing) {
   const auto input = folder() / "graph.txt";
-  generate_text(executor(), {WorkloadKind::star, 5000, 120'000}, input);
+  generate_file(executor(), {WorkloadKind::star, 5000, 120'000}, input);
   const auto memory = std::make_shared<WatchedMemory>(executor().device());
   const Executor watched({.device = executor().device(), .threads = 2, .memory = memory});
   for (memory->failing = 0;; ++memory->failing) {
     memory->allocations = 0;
     try {
-      EXPECT_EQ(transpose(watched, read_graph(watched, {input}, {}, {.edge_ids = true}).graph)
-                    .num_edges(),
-                120'000);
+      EXPECT_EQ(
+          transpose(watched, read_graph(watched, {input}, {},
+                                        {.edge_ids = true, .ids = Ids::names, .symmetrize = true})
+                                 .graph)
+              .num_sources,
+          5000);
       break;
     } catch (const ResourceError& error) {
       EXPECT_STREQ(error.what(), "planned failure");

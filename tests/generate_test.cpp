@@ -56,7 +56,7 @@ TEST_P(Generate, TheSeedAloneDecidesTheEdges) {
 TEST_P(Generate, TextHoldsTheSameEdges) {
   for (const WorkloadKind kind : {WorkloadKind::web, WorkloadKind::kronecker_sorted}) {
     const Workload workload{kind, 3000, 270'000};
-    generate_text(executor(), workload, folder() / "graph.txt");
+    generate_file(executor(), workload, folder() / "graph.txt");
     const ReadResult result =
         read_graph(executor(), {folder() / "graph.txt"}, {}, {.edge_ids = true});
     expect_graph_of(result.graph, edges_of(workload, executor()));

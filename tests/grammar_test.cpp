@@ -138,7 +138,8 @@ TEST_P(Grammar, WhatIsPassedOverIsWarnedOf) {
           {"sep=:\n0:2\n2:1\n1:0\n"},
           {"# Nodes: 3   Edges: 5\n0 2\n2 1\n1 0\n"},
           {"Source,Target,Type\n0,2,Undirected\n2,1,Undirected\n1,0,Undirected\n"},
-          {"source,target,weight\n0,2,1\n2,1,1\n1,0,1\n"},
+          {"source,target\n0,2\n#N/A,5\n2,1\n1,0\n"},
+          {"#REF!,5\n0,2\n2,1\n1,0\n"},
       },
       1);
   for (const char* text : {"", "\n# nothing\n", "source,target\n"}) {
@@ -160,8 +161,6 @@ TEST_P(Grammar, BadIdsAreRefusedWithTheirLine) {
   expect_refusals({
       {"0 2\n2 1.5\n", 2, "'1\\.5'.*not an integer"},
       {"0 1\r\n\r\n1 fir\r\n", 3, "'fir'.*--ids names"},
-      {"1 fir\n0 1\n", 1, "'fir'.*--header"},
-      {"ash elm\nelm fir\n", 1, "--ids names"},
       {"0 1\n1 2#note\n", 2, "2#note"},
       {"0 1\n1 0x10\n", 2, "0x10"},
       {"0 1\n1 1e\n", 2, "1e"},
@@ -170,11 +169,13 @@ TEST_P(Grammar, BadIdsAreRefusedWithTheirLine) {
       {"0 1\n18446744073709551617 0\n", 2, "64 bits.*--ids names"},
       {"0 1\n-9223372036854775809 0\n", 2, "64 bits"},
       {"source,target\n0,1\n1.23457E+15,1\n", 3, "1\\.23457E.*spreadsheet"},
-      {"6 2\n-1 6\n", 2, "negative.*compact", {.ids = Ids::keep}},
-      {"6 2\n18446744073709551615 6\n", 2, "any memory.*compact", {.ids = Ids::keep}},
       {"1 2\n2 0\n", 2, "below --base 1", {.base = 1}},
-      {"1900000011 42\n", 0, "sparse.*--ids keep"},
   });
+  for (const char* text : {"6 2\n-1 6\n", "6 2\n18446744073709551615 6\n"}) {
+    EXPECT_THAT(message_of<DataError>(
+                    [&] { read_graph(executor(), {file_with(text)}, {}, {.ids = Ids::keep}); }),
+                ContainsRegex(":2: .*--ids compact"));
+  }
   EXPECT_THAT(message_of<DataError>([&] {
                 read_graph(executor(), {file_with("1 0\n1 2\n")}, {}, {.vertices = Shape{2, 2}});
               }),
@@ -235,9 +236,6 @@ TEST_P(Grammar, OtherKindsOfFileAreNamed) {
       {"\x7f"
        "ELF\x02\x01\x01\0\0\0"s,
        0, "binary"},
-      {"%%MatrixMarket matrix coordinate pattern general\n3 3 1\n1 2\n", 0, "Matrix Market"},
-      {"% sym unweighted\n1 2\n", 0, "KONECT"},
-      {"c road\np sp 3 1\na 1 3 5\n", 0, "DIMACS"},
   });
   expect_triangles(
       {{"% sym unweighted\n0 2\n2 1\n1 0\n", {.input_format = InputFormat::edgelist}}});

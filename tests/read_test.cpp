@@ -1,6 +1,7 @@
 // Reading gives one answer however the text is cut, packed or split among files.
 #include <thread>
 
+#include "build/pipeline.hpp"
 #include "io/read_edges.hpp"
 #include "support/reference.hpp"
 
@@ -61,10 +62,10 @@ class Read : public GraphTest {
 
   [[nodiscard]] ReadResult read(const std::vector<std::filesystem::path>& inputs,
                                 std::size_t piece_bytes, const Executor& on) const {
-    EdgeStore store(on);
-    const ReadSummary summary =
-        read_edges(on, {.inputs = inputs, .piece_bytes = piece_bytes}, store);
-    return {store.finish({.edge_ids = true}), summary};
+    ReadSummary summary;
+    RawEdges edges = read_edges(
+        on, {.inputs = inputs, .build = {.ids = Ids::keep}, .piece_bytes = piece_bytes}, summary);
+    return {make_checked_graph(on, std::move(edges), {.edge_ids = true}).graph, summary};
   }
 
   void expect_document(const Document& document, const std::filesystem::path& input,

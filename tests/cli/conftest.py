@@ -1,8 +1,13 @@
+import json
 import os
 import subprocess
+from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 import pytest
+from safetensors import safe_open
+from safetensors.numpy import load_file
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -57,3 +62,49 @@ def device(request, gpu_problem):
 @pytest.fixture
 def root():
     return ROOT
+
+
+class StoredGraph:
+    """A .csr file, read without csrforge."""
+
+    def __init__(self, path):
+        with safe_open(path, "numpy") as file:
+            self.meta = file.metadata()
+        self.arrays = load_file(path)
+        self.shape = (int(self.meta["num_sources"]), int(self.meta["num_destinations"]))
+
+    @property
+    def edges(self):
+        """(source, destination[, weight]), sorted by the pair."""
+        degrees = np.diff(self.arrays["offsets"])
+        columns = [np.repeat(np.arange(len(degrees)), degrees), self.arrays["indices"]]
+        if self.meta["rows"] == "destination":
+            columns.reverse()
+        if (weights := self.arrays.get("weights")) is not None:
+            columns.append(weights if weights.ndim == 1 else weights[:, 0] + 1j * weights[:, 1])
+        return sorted(zip(*(c.tolist() for c in columns), strict=True), key=lambda edge: edge[:2])
+
+    def labels(self, side=""):
+        if f"{side}label_bytes" not in self.arrays:
+            return self.arrays[f"{side}labels"].tolist() if f"{side}labels" in self.arrays else None
+        names = self.arrays[f"{side}label_bytes"].tobytes()
+        return [names[a:b].decode() for a, b in pairwise(self.arrays[f"{side}label_offsets"])]
+
+
+@pytest.fixture
+def convert(csrforge, device):
+    """Writes `files`, converts the first, and gives the graph, or with `status` the message."""
+
+    def run(files, options="", status=0):
+        for name, content in files.items():
+            data = content.encode() if isinstance(content, str) else content
+            (csrforge.folder / name).write_bytes(data)
+        words = [next(iter(files)), *options.split(), "--device", device, "--json", "-o", "out.csr"]
+        done = csrforge("convert", *words, status=status)
+        if status:
+            return done.stderr
+        graph = StoredGraph(csrforge.folder / "out.csr")
+        graph.summary = json.loads(done.stdout)
+        return graph
+
+    return run

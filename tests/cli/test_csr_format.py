@@ -86,3 +86,12 @@ def test_a_false_header_with_a_true_checksum_is_refused(csrforge, tmp_path, entr
     header[entry][key] = value
     write(tmp_path / "g.csr", header, data)
     assert "damaged" in csrforge("info", "g.csr", "--verify", status=1).stderr
+
+
+def test_version_1_with_weights_and_labels(convert, root, tmp_path):
+    golden = (root / "tests/golden/version1-labels.csr").read_bytes()
+    graph = convert({"old.csr": golden})
+    assert graph.edges == [(0, 0, 2), (1, 1, 0.5)]
+    assert (graph.labels("source_"), graph.labels("destination_")) == (["al", "bo"], [-3, 7])
+    convert({"a.csv": "from,to,weight\nbo,7,0.5\nal,-3,2\n"}, "--bipartite")
+    assert (tmp_path / "out.csr").read_bytes() == golden

@@ -36,7 +36,7 @@ inline ReferenceGraph reference_graph(const Edges& edges, std::int64_t num_rows,
   for (std::int64_t edge = 0; edge < edges.size(); ++edge) {
     entries.emplace_back(rows[edge], order == Order::sorted ? columns[edge] : 0, edge);
   }
-  std::sort(entries.begin(), entries.end());
+  std::ranges::sort(entries);
   ReferenceGraph graph{Values(num_rows + 1), {}, {}};
   for (const auto& [row, key, edge] : entries) {
     ++graph.offsets[row + 1];

@@ -30,6 +30,12 @@ class DeviceTest : public testing::TestWithParam<const char*> {
   /// On the device under test.
   [[nodiscard]] Array array_of(const Values& values, ElementType type) const;
   [[nodiscard]] Values values_of(ArrayView array) const;
+  template <class T>
+  [[nodiscard]] std::vector<T> elements_of(ArrayView array) const {
+    std::vector<T> elements(array.size());
+    copy(executor_, array, elements);
+    return elements;
+  }
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   [[nodiscard]] std::filesystem::path file_with(std::string_view bytes,

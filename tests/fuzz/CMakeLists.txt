@@ -1,0 +1,10 @@
+# Without CSRFORGE_FUZZ they are only compiled, which keeps them in step with the library.
+foreach(fuzzer csr_fuzzer text_fuzzer)
+  if(CSRFORGE_FUZZ)
+    add_executable(${fuzzer} ${fuzzer}.cpp)
+    target_link_options(${fuzzer} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${fuzzer} OBJECT ${fuzzer}.cpp)
+  endif()
+  target_link_libraries(${fuzzer} PRIVATE csrforge::csrforge csrforge_internals nlohmann_json::nlohmann_json)
+endforeach()
