@@ -54,11 +54,13 @@ struct Pack {
   const int* columns;
   int bits;
   std::uint64_t* keys;
-  int* positions;
+  int* values;
+  /// Null gives positions as the values.
+  const int* weights;
 
   __device__ void operator()(int index) const {
     keys[index] = (static_cast<std::uint64_t>(rows[index]) << bits) | columns[index];
-    if (positions != nullptr) positions[index] = index;
+    if (values != nullptr) values[index] = weights != nullptr ? weights[index] : index;
   }
 };
 
@@ -91,28 +93,30 @@ struct CountRow {
 };
 
 void sort_packed(const Executor& executor, const EdgeList& edges, int bits, bool edge_ids,
-                 Graph& graph) {
+                 const std::optional<Array>& weights, Graph& graph) {
+  const bool has_values = edge_ids || weights;
   const auto count = static_cast<int>(graph.num_edges());
   const std::array keys{Array(executor, count, ElementType::int64),
                         Array(executor, count, ElementType::int64)};
-  const int id_count = edge_ids ? count : 0;
-  const std::array ids{Array(executor, id_count, ElementType::int32),
-                       Array(executor, id_count, ElementType::int32)};
+  const int value_count = has_values ? count : 0;
+  const ElementType type = weights ? weights->type() : ElementType::int32;
+  const std::array values{Array(executor, value_count, type), Array(executor, value_count, type)};
   cub::DoubleBuffer key_buffers(data_of<std::uint64_t>(keys[0]), data_of<std::uint64_t>(keys[1]));
-  cub::DoubleBuffer id_buffers(data_of<int>(ids[0]), data_of<int>(ids[1]));
+  cub::DoubleBuffer value_buffers(data_of<int>(values[0]), data_of<int>(values[1]));
   each(executor, count,
        Pack{data_of<int>(edges.destinations), data_of<int>(edges.sources), bits,
-            key_buffers.Current(), id_buffers.Current()});
+            key_buffers.Current(), value_buffers.Current(),
+            data_of<int>(weights.value_or(Array{}))});
   with_scratch(executor, [&](void* scratch, std::size_t& bytes, cudaStream_t stream) {
-    return edge_ids ? cub::DeviceRadixSort::SortPairs(scratch, bytes, key_buffers, id_buffers,
-                                                      count, 0, 2 * bits, stream)
-                    : cub::DeviceRadixSort::SortKeys(scratch, bytes, key_buffers, count, 0,
-                                                     2 * bits, stream);
+    return has_values ? cub::DeviceRadixSort::SortPairs(scratch, bytes, key_buffers, value_buffers,
+                                                        count, 0, 2 * bits, stream)
+                      : cub::DeviceRadixSort::SortKeys(scratch, bytes, key_buffers, count, 0,
+                                                       2 * bits, stream);
   });
   each(executor, count + 1,
        Unpack<std::uint64_t>{key_buffers.Current(), count, bits, static_cast<int>(graph.num_rows()),
                              data_of<int>(graph.offsets), data_of<int>(graph.indices)});
-  if (edge_ids) graph.edge_ids = ids.at(id_buffers.selector);
+  if (has_values) (weights ? graph.weights : graph.edge_ids) = values.at(value_buffers.selector);
 }
 
 void sort_by_row(const Executor& executor, const EdgeList& edges, int bits, const Graph& graph) {
@@ -173,7 +177,8 @@ class CopyLane {
 
 }  // namespace
 
-Graph cub_build(const Executor& executor, const EdgeList& edges, const BuildOptions& options) {
+Graph cub_build(const Executor& executor, const EdgeList& edges, const BuildOptions& options,
+                const std::optional<Array>& weights) {
   Graph graph;
   graph.num_sources = graph.num_destinations = options.vertices.value_or(Shape{}).sources;
   graph.order = options.order;
@@ -182,7 +187,7 @@ Graph cub_build(const Executor& executor, const EdgeList& edges, const BuildOpti
   const auto bits =
       static_cast<int>(std::bit_width(static_cast<std::uint64_t>(graph.num_rows() - 1)));
   if (options.order == Order::sorted) {
-    sort_packed(executor, edges, bits, options.edge_ids, graph);
+    sort_packed(executor, edges, bits, options.edge_ids, weights, graph);
   } else {
     sort_by_row(executor, edges, bits, graph);
   }

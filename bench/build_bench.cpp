@@ -1,8 +1,9 @@
-// Edges in memory to CSR, and to row offsets.
+// Edges in memory to CSR, to row offsets, and to distinct ids.
 #include <utility>
 
 #include "baselines.hpp"
 #include "harness.hpp"
+#include "text_files.hpp"
 
 namespace csrforge::bench {
 namespace {
@@ -66,6 +67,46 @@ void add_gpu_build(const Executor& executor, const BuildCase& one) {
   }
 }
 
+void add_weighted(const Executor& executor, const BuildCase& one) {
+  if constexpr (kHasCuda) {
+    for (const bool ours : {true, false}) {
+      add("build-gpu/" + one.name + "-float32/" + (ours ? "csrforge" : "cub"),
+          [=](benchmark::State& state) {
+            const EdgeList edges = one.edges(executor);
+            // Neither sort looks at a weight, so any bits that tell edges apart will do.
+            const Array bits =
+                generate_edges(executor, {WorkloadKind::uniform, 1 << 30, one.workload.edges})
+                    .sources;
+            const Array weights({bits.data(), bits.size(), ElementType::float32, bits.device()},
+                                nullptr);
+            const auto build = [&](bool by_us) {
+              return by_us ? build_csr(executor, edges.sources, edges.destinations, weights,
+                                       one.options)
+                           : cub_build(executor, edges, one.options, weights);
+            };
+            measure(state, one.workload.edges, [&] { build(ours); });
+            if (!ours) require_equal(executor, build(true), build(false));
+          });
+    }
+  }
+}
+
+/// peers.py has the baseline.
+void add_unique(const Executor& executor) {
+  add("unique-gpu/skewed148/csrforge", [=](benchmark::State& state) {
+    const Array dense = generate_edges(cpu(), text_workload()).destinations;
+    const Array values = copy_to_device(executor, sparse_ids(dense));
+    Unique found;
+    measure(state, values.size(), [&] {
+      found = {};
+      found = unique(executor, values, {.inverse = true});
+    });
+    state.counters["distinct"] = static_cast<double>(found.values.size());
+    require_equal(executor, found.inverse.value_or(Array{}),
+                  unique(cpu(), sparse_ids(dense), {.inverse = true}).inverse.value_or(Array{}));
+  });
+}
+
 void add_row_offsets(const Executor& executor, const std::string& name) {
   if constexpr (kHasCuda) {
     const Workload workload = shrunk(named_workload(name));
@@ -89,6 +130,12 @@ void add_build_benchmarks() {
   const std::vector<BuildCase> cases = build_cases();
   if (const std::optional<Executor>& executor = gpu()) {
     for (const BuildCase& one : cases) add_gpu_build(*executor, one);
+    BuildCase merged = cases.front();
+    merged.name += "-merged";
+    merged.options.duplicates = Duplicates::first;
+    add_ours("build-gpu/", *executor, merged);
+    add_weighted(*executor, cases.front());
+    add_unique(*executor);
     for (const char* name : {"skewed148", "road"}) add_row_offsets(*executor, name);
   }
   add_ours("build-cpu/", cpu(), cases.front());

@@ -117,6 +117,7 @@ void require_equal(const Executor& executor, ArrayView ours, ArrayView theirs) {
 void require_equal(const Executor& executor, const Graph& ours, const Graph& theirs) {
   require_equal(executor, ours.offsets, theirs.offsets);
   require_equal(executor, ours.indices, theirs.indices);
+  if (ours.weights) require_equal(executor, *ours.weights, theirs.weights.value_or(Array{}));
   if (ours.edge_ids) require_equal(executor, *ours.edge_ids, theirs.edge_ids.value_or(Array{}));
 }
 

@@ -9,6 +9,7 @@
 
 #include "baselines.hpp"
 #include "harness.hpp"
+#include "text_files.hpp"
 
 namespace csrforge::bench {
 namespace {
@@ -19,27 +20,18 @@ using Paths = std::vector<fs::path>;
 constexpr int kGzipParts = 16;
 constexpr int kSlowRepeats = 3;
 
-Workload workload() { return shrunk(named_workload("skewed148")); }
-BuildOptions options() { return {.vertices = Shape{workload().vertices, workload().vertices}}; }
-
-/// Made once, and kept for later runs.
-fs::path text_file() {
-  fs::path path = settings().data_folder / fmt::format("skewed148-{}.txt", settings().shrink);
-  fs::create_directories(settings().data_folder);
-  if (!fs::exists(path)) generate_text(cpu(), workload(), path);
-  return path;
-}
-
 /// The text in parts, packed by `gzip` itself at its default level, as published graphs are.
 Paths gzip_parts() {
-  const fs::path folder = fs::path(text_file()).replace_extension("parts");
+  const fs::path folder = fs::path(text_file(TextKind::snap)).replace_extension("parts");
   if (!fs::exists(folder / "all.gz")) {
     fs::create_directories(folder);
     setenv("PARTS", folder.c_str(), 1);
-    setenv("TEXT", text_file().c_str(), 1);
+    setenv("TEXT", text_file(TextKind::snap).c_str(), 1);
     const std::string script = fmt::format(
         R"(split -d -n l/{0} "$TEXT" "$PARTS/" && cd "$PARTS" && ls ?? | xargs -P {0} -n 1 gzip -f && cat ??.gz >all && mv all all.gz)",
         kGzipParts);
+    // The script is fixed, and the paths go by the environment.
+    // NOLINTNEXTLINE(bugprone-command-processor)
     if (std::system(script.c_str()) != 0) throw Error("split or gzip failed");
   }
   Paths parts;
@@ -77,55 +69,64 @@ std::uintmax_t inflate_alone(std::vector<char>& packed) {
   return total;
 }
 
-void add_read(const std::string& name, const Executor& executor,
+void add_read(const std::string& name, const Executor& executor, TextKind kind,
               const std::function<Paths()>& make_inputs, int repeats) {
   add(name, [=](benchmark::State& state) {
     const Paths inputs = make_inputs();
-    const auto read = [&] { return read_graph(executor, inputs, {}, options()); };
+    const std::int64_t vertices = text_workload().vertices;
+    const BuildOptions options{.vertices = kind == TextKind::snap
+                                               ? std::optional(Shape{vertices, vertices})
+                                               : std::nullopt};
+    const auto read = [&] { return read_graph(executor, inputs, {}, options); };
     ReadSummary last;
-    measure(state, workload().edges, [&] { last = read().summary; }, repeats);
+    measure(state, text_workload().edges, [&] { last = read().summary; }, repeats);
     for (const Timing& timing : last.timings)
       state.counters[timing.stage + "_ms"] = 1e3 * timing.seconds;
-    const EdgeList edges = generate_edges(executor, workload());
-    require_equal(executor, read().graph,
-                  build_csr(executor, edges.sources, edges.destinations, options()));
+    require_equal(executor, read().graph, graph_in(executor, kind));
   });
 }
 
-void add_reads(const std::string& device, const Executor& executor) {
-  const int repeats = std::min(settings().repeats, kSlowRepeats);
-  add_read(
-      "text-" + device + "/skewed148/csrforge", executor, [] { return Paths{text_file()}; },
-      settings().repeats);
-  add_read(
-      "gzip/skewed148/csrforge-" + device, executor, [] { return Paths{gzip_file()}; }, repeats);
-  add_read(fmt::format("gzip/skewed148/csrforge-{}-{}-files", device, kGzipParts), executor,
-           gzip_parts, repeats);
-}
-
-void add_copy(int threads) {
+void add_copy(const std::string& group, TextKind kind, int threads) {
   if constexpr (kHasCuda) {
-    add(fmt::format("text-gpu/skewed148/copy-{}-threads", threads), [=](benchmark::State& state) {
-      measure(state, workload().edges, file_copier(text_file(), threads));
+    add(fmt::format("{}/copy-{}-threads", group, threads), [=](benchmark::State& state) {
+      measure(state, text_workload().edges, file_copier(text_file(kind), threads));
     });
   }
+}
+
+void add_reads(const std::string& device, const Executor& executor) {
+  const int few = std::min(settings().repeats, kSlowRepeats);
+  for (const auto& [kind, name] :
+       {std::pair(TextKind::snap, ""), std::pair(TextKind::matrix_market, "-mtx"),
+        std::pair(TextKind::sparse_ids, "-sparse"), std::pair(TextKind::names, "-names")}) {
+    const std::string group = fmt::format("text-{}/skewed148{}", device, name);
+    const bool on_gpu = executor.device().is_cuda();
+    for (const int threads : {8, 16}) {
+      if (on_gpu) add_copy(group, kind, threads);
+    }
+    add_read(
+        group + "/csrforge", executor, kind, [kind] { return Paths{text_file(kind)}; },
+        on_gpu || kind == TextKind::snap ? settings().repeats : few);
+  }
+  add_read(
+      "gzip/skewed148/csrforge-" + device, executor, TextKind::snap,
+      [] { return Paths{gzip_file()}; }, few);
+  add_read(fmt::format("gzip/skewed148/csrforge-{}-{}-files", device, kGzipParts), executor,
+           TextKind::snap, gzip_parts, few);
 }
 
 }  // namespace
 
 void add_read_benchmarks() {
-  if (const std::optional<Executor>& executor = gpu()) {
-    for (const int threads : {8, 12, 16}) add_copy(threads);
-    add_reads("gpu", *executor);
-  }
+  if (const std::optional<Executor>& executor = gpu()) add_reads("gpu", *executor);
   add_reads("cpu", cpu());
   add("gzip/skewed148/isal", [](benchmark::State& state) {
     std::vector<char> packed = bytes_of(gzip_file());
     const auto inflate = [&] {
-      if (inflate_alone(packed) != fs::file_size(text_file()))
+      if (inflate_alone(packed) != fs::file_size(text_file(TextKind::snap)))
         throw Error("the gzip file is not the text");
     };
-    measure(state, workload().edges, inflate, std::min(settings().repeats, kSlowRepeats));
+    measure(state, text_workload().edges, inflate, std::min(settings().repeats, kSlowRepeats));
   });
 }
 
