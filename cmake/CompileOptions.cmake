@@ -14,6 +14,8 @@ if(CSRFORGE_SANITIZE)
   add_compile_options(
     "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=address,undefined;-fno-sanitize-recover=all;-D_GLIBCXX_ASSERTIONS>")
   add_link_options(-fsanitize=address,undefined)
+  # With the sanitizers on, GCC raises this inside <regex>.
+  add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized>")
 endif()
 
 if(CSRFORGE_FUZZ)

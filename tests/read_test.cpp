@@ -178,6 +178,16 @@ TEST_P(Read, GzipMembersMaySplitALine) {
               HasSubstr("truncated"));
 }
 
+TEST_P(Read, ALongGzipStreamIsReadAheadAndCanFailEarly) {
+  const Document document = random_document(1'200'000, 1000, false);
+  const std::string packed = gzip(document.text);
+  ASSERT_GT(packed.size(), (4 << 20) + (256 << 10));
+  expect_document(document, file_with(packed), 0, executor());
+  EXPECT_THAT(message_of<DataError>(
+                  [&] { return read({file_with(gzip("1,2\n1,x\n") + packed)}, 0, executor()); }),
+              HasSubstr(":2: "));
+}
+
 TEST_P(Read, ADamagedGzipStreamNeverGivesAnotherGraph) {
   const Document document = random_document(20, 100);
   const std::string packed = gzip(document.text);

@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <exception>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -16,22 +17,31 @@ class Ring {
  public:
   Ring(RingShape shape, const RingSteps& steps) : steps_(steps), slots_(shape.slots) {}
 
-  void work() {
-    for (;;) {
-      std::unique_lock turn(claiming_);
-      const std::int64_t index = claimed_++;
-      if (exhausted_ || !wait_for_slot(index)) return;
-      Outcome outcome;
-      try {
-        exhausted_ = true;  // Stays so if the claim throws.
-        outcome.past_end = !steps_.claim(slot_of(index), index);
-        exhausted_ = outcome.past_end;
-        turn.unlock();
-        if (!outcome.past_end) steps_.fill(slot_of(index), index);
-      } catch (...) {
-        outcome.failure = std::current_exception();
+  void claim_and_fill() {
+    while (const std::optional<std::int64_t> index = claim_next()) fill(*index);
+  }
+
+  void claim_only() {
+    for (bool claimed = true; claimed;) {
+      claimed = claim_next().has_value();
+      {
+        const std::scoped_lock lock(state_);
+        offered_ += claimed ? 1 : 0;
+        all_offered_ = !claimed;
       }
-      publish(index, std::move(outcome));
+      claimed ? piece_offered_.notify_one() : piece_offered_.notify_all();
+    }
+  }
+
+  /// Ends when `claim_only` does.
+  void fill_only() {
+    for (;;) {
+      std::unique_lock lock(state_);
+      piece_offered_.wait(lock, [&] { return taken_ < offered_ || all_offered_; });
+      if (taken_ == offered_) return;
+      const std::int64_t index = taken_++;
+      lock.unlock();
+      fill(index);
     }
   }
 
@@ -66,6 +76,32 @@ class Ring {
 
   [[nodiscard]] int slot_of(std::int64_t index) const {
     return static_cast<int>(index % std::ssize(slots_));
+  }
+
+  /// Nothing once the pieces have run out, a claim has failed or the ring has stopped.
+  std::optional<std::int64_t> claim_next() {
+    const std::scoped_lock turn(claiming_);
+    const std::int64_t index = claimed_++;
+    if (exhausted_ || !wait_for_slot(index)) return std::nullopt;
+    Outcome outcome{.past_end = true};
+    try {
+      if (steps_.claim(slot_of(index), index)) return index;
+    } catch (...) {
+      outcome.failure = std::current_exception();
+    }
+    exhausted_ = true;
+    publish(index, std::move(outcome));
+    return std::nullopt;
+  }
+
+  void fill(std::int64_t index) {
+    Outcome outcome;
+    try {
+      steps_.fill(slot_of(index), index);
+    } catch (...) {
+      outcome.failure = std::current_exception();
+    }
+    publish(index, std::move(outcome));
   }
 
   // Only the worker whose turn it is waits here.
@@ -103,6 +139,10 @@ class Ring {
   std::vector<Outcome> slots_;
   std::int64_t drained_ = 0;
   bool stopped_ = false;
+  std::condition_variable piece_offered_;
+  std::int64_t offered_ = 0;
+  std::int64_t taken_ = 0;
+  bool all_offered_ = false;
 };
 
 }  // namespace
@@ -119,9 +159,12 @@ void run_ring(RingShape shape, const RingSteps& steps) {
   Ring ring(shape, steps);
   std::vector<std::jthread> workers;
   try {
-    workers.reserve(shape.workers);
-    for (int worker = 0; worker < shape.workers; ++worker)
-      workers.push_back(start_thread([&] { ring.work(); }));
+    workers.reserve(shape.workers + 1);
+    if (shape.has_claimer) workers.push_back(start_thread([&] { ring.claim_only(); }));
+    for (int worker = 0; worker < shape.workers; ++worker) {
+      workers.push_back(
+          start_thread([&] { shape.has_claimer ? ring.fill_only() : ring.claim_and_fill(); }));
+    }
     ring.drain();
   } catch (...) {
     ring.stop();

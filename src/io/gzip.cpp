@@ -34,8 +34,14 @@ std::size_t GzipReader::read(std::span<char> bytes) {
 
 bool GzipReader::has_input() {
   if (state_.avail_in == 0) {
+    const bool was_read_ahead = upcoming_size_.valid();
+    state_.avail_in = was_read_ahead ? upcoming_size_.get() : read_packed_(packed_);
+    if (was_read_ahead) std::swap(packed_, upcoming_);
     state_.next_in = reinterpret_cast<std::uint8_t*>(packed_.data());
-    state_.avail_in = read_packed_(packed_);
+    if (state_.avail_in == packed_.size()) {
+      upcoming_.resize(std::size_t{4} << 20);
+      upcoming_size_ = std::async([this] { return read_packed_(upcoming_); });
+    }
   }
   return state_.avail_in > 0;
 }

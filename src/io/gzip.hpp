@@ -3,6 +3,7 @@
 #include <isa-l/igzip_lib.h>
 
 #include <cstddef>
+#include <future>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,6 +28,9 @@ class GzipReader {
   ReadBytes read_packed_;
   std::string name_;
   std::vector<char> packed_;
+  std::vector<char> upcoming_;
+  /// The size of `upcoming_`, which is read while `packed_` is inflated.
+  std::future<std::size_t> upcoming_size_;
   inflate_state state_{};
   bool in_member_ = false;
 };

@@ -36,8 +36,8 @@ Input::Input(const fs::path& path, std::atomic<std::int64_t>& progress,
   // Standard input may be partly read already, and the kernel's own files claim to be empty.
   if (path != "-" && file_.size() > 0) file_size_ = file_.size();
   while (!unpack()) {
+    layers_.close();
     if (lseek(file_.descriptor(), 0, SEEK_SET) != 0) file_.fail("read");
-    while (!layers_.empty()) layers_.pop_back();
   }
 }
 

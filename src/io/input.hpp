@@ -25,6 +25,9 @@ class Input {
   Input(const std::filesystem::path& path, std::atomic<std::int64_t>& progress,
         std::optional<std::string> member = {});
 
+  Input(const Input&) = delete;
+  Input& operator=(const Input&) = delete;
+
   [[nodiscard]] const std::string& name() const { return file_.name(); }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// Of the content, in lower case: `.mtx` for `a.mtx.gz`, or for a tar that holds `a/a.mtx`.
@@ -45,6 +48,14 @@ class Input {
   [[nodiscard]] std::unique_ptr<Input> open_beside(std::string_view extension) const;
 
  private:
+  /// Each reads from the one before, and so must go first.
+  struct Layers : std::deque<ByteStream> {
+    ~Layers() { close(); }
+    void close() {
+      while (!empty()) pop_back();
+    }
+  };
+
   bool unpack();
   bool enter_archive(Packing packing);
   void leave_archive(ArchiveReader& archive, ByteStream& packed, Claim chosen);
@@ -54,11 +65,11 @@ class Input {
   File file_;
   std::atomic<std::int64_t>& progress_;
   std::optional<std::int64_t> file_size_;
-  /// Each reads from the one before.
-  std::deque<ByteStream> layers_;
   std::int64_t position_ = 0;
   std::optional<std::string> member_;
   std::vector<std::string> members_seen_;
+  // Last, since a layer may be reading ahead until it goes.
+  Layers layers_;
 };
 
 }  // namespace csrforge

@@ -112,9 +112,7 @@ PieceAdvice fit_pieces(const Executor& executor, Input& input, const BodyOptions
   const int threads = size ? options.threads : std::min(options.threads, kStreamWorkers);
   PieceAdvice advice =
       on_backend(executor, [&](auto backend) { return advise_pieces(backend, threads); });
-  // Workers take turns at a stream, and each handover leaves it idle for a moment.
-  constexpr std::size_t kStreamPieceBytes = std::size_t{2} << 20;
-  if (!size) advice.piece_bytes = std::max(advice.piece_bytes, kStreamPieceBytes);
+  advice.ring.has_claimer = !size && threads > 1;
   if (options.piece_bytes > 0)
     advice.piece_bytes = std::min(advice.piece_bytes, options.piece_bytes);
   if (size) {

@@ -32,7 +32,7 @@ class PieceParser {
 
 /// What suits a device.
 struct PieceAdvice {
-  /// For the GPU, also the most that a slot holds.
+  /// Also the most that its parser takes.
   std::size_t piece_bytes;
   RingShape ring;
 };
