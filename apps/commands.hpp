@@ -11,5 +11,6 @@ using Words = std::vector<std::string>;
 void run_convert(const Words& words);
 void run_generate(const Words& words);
 void run_info(const Words& words);
+void run_stats(const Words& words);
 
 }  // namespace csrforge::cli

@@ -111,13 +111,13 @@ void run_generate(const Words& words) {
   // Each of these calls waits for its own work on the GPU, so the host's clock is true.
   const auto stage = [&](const char* name, auto work) {
     const Stopwatch stage_watch;
-    work(Monitor({.quiet = arguments->has("quiet"), .writes_file = outcome.output != "-"})
-             .callback());
+    work(
+        Monitor({.quiet = arguments->has("quiet"), .writes_file = outcome.file != "-"}).callback());
     outcome.timings.push_back({name, stage_watch.seconds()});
   };
   if (format) {
     stage("write", [&](const auto& progress) {
-      generate_file(executor, workload, outcome.output, *format, progress);
+      generate_file(executor, workload, outcome.file, *format, progress);
     });
   } else {
     EdgeList edges;
@@ -127,7 +127,7 @@ void run_generate(const Words& words) {
       graph = build_csr(executor, edges.sources, edges.destinations, layout);
     });
     stage("write",
-          [&](const auto& progress) { save_csr(executor, graph, outcome.output, progress); });
+          [&](const auto& progress) { save_csr(executor, graph, outcome.file, progress); });
     outcome.lines.push_back(describe_rows(graph));
     outcome.json["rows"] = name_of(graph.rows);
   }

@@ -18,6 +18,7 @@ constexpr std::string_view kUsage =
 
 Usage:
   csrforge convert INPUT... -o OUTPUT       build a graph from edge lists or graph files
+  csrforge stats INPUT...                   degree and neighbour statistics
   csrforge info FILE.csr [--verify]         describe a graph file, or check it
   csrforge generate KIND -o OUTPUT          make a seeded synthetic graph
   csrforge COMMAND --help                   list a command's options
@@ -34,6 +35,8 @@ void dispatch(const Words& words) {
   const Words rest(words.begin() + 1, words.end());
   if (command == "convert") {
     run_convert(rest);
+  } else if (command == "stats") {
+    run_stats(rest);
   } else if (command == "info") {
     run_info(rest);
   } else if (command == "generate") {
@@ -45,7 +48,8 @@ void dispatch(const Words& words) {
         "csrforge {} ({})\n", version(),
         cuda_architectures().empty() ? "CPU only" : fmt::format("CUDA: {}", cuda_architectures()));
   } else {
-    throw UsageError(fmt::format("'{}' is no command; use convert, info or generate", command));
+    throw UsageError(
+        fmt::format("'{}' is no command; use convert, stats, info or generate", command));
   }
   if (std::fflush(stdout) != 0) throw DataError("cannot write to standard output");
 }

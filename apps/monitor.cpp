@@ -64,10 +64,10 @@ void Monitor::draw(const Progress& progress) {
   if (!stage_changed && Clock::now() < next_draw_) return;
   next_draw_ = Clock::now() + kDrawInterval;
   drawn_stage_ = progress.stage;
-  constexpr std::array kVerbs{"reading", "building", "writing"};
+  constexpr std::array kVerbs{"reading", "building", "writing", "measuring"};
   constexpr std::int64_t kWidth = 30;
   std::string line =
-      fmt::format("{}{:<9}", kClearLine, kVerbs.at(static_cast<std::size_t>(progress.stage)));
+      fmt::format("{}{:<10}", kClearLine, kVerbs.at(static_cast<std::size_t>(progress.stage)));
   if (progress.total > 0) {
     line +=
         fmt::format("[{:<{}}] {:>3}%", std::string(kWidth * progress.done / progress.total, '#'),

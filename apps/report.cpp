@@ -1,15 +1,19 @@
 #include "report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 
 namespace csrforge::cli {
 
-std::string counted(std::int64_t count, std::string_view one, std::string_view many) {
+std::string grouped(std::int64_t count) {
   std::string digits = std::to_string(count);
   for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
-  return fmt::format("{} {}", digits, count == 1 ? one : many);
+  return digits;
+}
+
+std::string counted(std::int64_t count, std::string_view one, std::string_view many) {
+  return fmt::format("{} {}", grouped(count), count == 1 ? one : many);
 }
 
 std::string describe_size(const GraphProperties& graph, std::int64_t edges) {
@@ -34,15 +38,56 @@ Json size_as_json(const GraphProperties& graph, std::int64_t edges) {
           {"num_edges", edges}};
 }
 
+std::vector<std::string> describe_reading(const ConvertSummary& summary) {
+  const LineCounts& lines = summary.lines;
+  std::vector<std::string> text;
+  if (lines != LineCounts{}) {
+    text.push_back(fmt::format("lines: {}, {}, {}, {}", counted(lines.edge, "edge", "edges"),
+                               counted(lines.header, "header", "headers"),
+                               counted(lines.comment, "comment", "comments"),
+                               counted(lines.blank, "blank", "blank")));
+  }
+  if (summary.ids != Ids::keep)
+    text.push_back(fmt::format("ids: {}; the originals are labels", name_of(summary.ids)));
+  if (summary.edges_read != summary.num_edges ||
+      summary.duplicates_merged + summary.self_loops_dropped > 0) {
+    text.push_back(fmt::format("{} read, {} dropped, {} merged",
+                               counted(summary.edges_read, "edge", "edges"),
+                               counted(summary.self_loops_dropped, "loop", "loops"),
+                               counted(summary.duplicates_merged, "repeat", "repeats")));
+  }
+  if (const std::span unused(summary.unused_columns); !unused.empty()) {
+    const std::size_t shown = std::min<std::size_t>(unused.size(), 20);
+    text.push_back(fmt::format("unused columns: {}{}", fmt::join(unused.first(shown), ", "),
+                               shown < unused.size() ? ", ..." : ""));
+  }
+  return text;
+}
+
+Json reading_as_json(const ConvertSummary& summary) {
+  const LineCounts& lines = summary.lines;
+  return {
+      {"edges_read", summary.edges_read},
+      {"self_loops_dropped", summary.self_loops_dropped},
+      {"duplicates_merged", summary.duplicates_merged},
+      {"ids", name_of(summary.ids)},
+      {"lines",
+       {{"edge", lines.edge},
+        {"header", lines.header},
+        {"comment", lines.comment},
+        {"blank", lines.blank}}},
+      {"unused_columns", summary.unused_columns},
+  };
+}
+
 void print_json(const Json& json) { fmt::print("{}\n", json.dump(-1, ' ', true)); }
 
 void report(const Arguments& arguments, Outcome outcome) {
   for (const std::string& warning : outcome.warnings)
     fmt::print(stderr, "csrforge: warning: {}\n", warning);
   if (arguments.has("json")) {
-    outcome.json.update({{"device", outcome.device.name()},
-                         {"warnings", outcome.warnings},
-                         {"seconds", outcome.seconds}});
+    outcome.json.update({{"device", outcome.device.name()}, {"warnings", outcome.warnings}});
+    if (!outcome.is_result || arguments.has("timings")) outcome.json["seconds"] = outcome.seconds;
     if (arguments.has("timings")) {
       for (const Timing& timing : outcome.timings)
         outcome.json["timings"][timing.stage] = timing.seconds;
@@ -51,10 +96,11 @@ void report(const Arguments& arguments, Outcome outcome) {
     return;
   }
   if (!arguments.has("quiet")) {
-    fmt::print(stderr, "{}: {}, in {:.3f} s on {}\n", printable(outcome.output),
+    std::FILE* const stream = outcome.is_result ? stdout : stderr;
+    fmt::print(stream, "{}: {}, in {:.3f} s on {}\n", printable(outcome.file),
                outcome.lines.front(), outcome.seconds, outcome.device.name());
     for (const std::string& line : std::span(outcome.lines).subspan(1))
-      fmt::print(stderr, "  {}\n", line);
+      fmt::print(stream, "{}{}\n", line.empty() ? "" : "  ", line);
   }
   if (arguments.has("timings")) {
     for (const Timing& timing : outcome.timings)

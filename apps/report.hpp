@@ -8,8 +8,7 @@
 #include <vector>
 
 #include "arguments.hpp"
-#include "csrforge/graph.hpp"
-#include "csrforge/progress.hpp"
+#include "csrforge/convert.hpp"
 
 namespace csrforge::cli {
 
@@ -26,28 +25,36 @@ class Stopwatch {
   Clock::time_point start_ = Clock::now();
 };
 
+/// As in `1,024`.
+std::string grouped(std::int64_t count);
 /// As in `1,024 edges`.
 std::string counted(std::int64_t count, std::string_view one, std::string_view many);
 std::string describe_size(const GraphProperties& graph, std::int64_t edges);
 /// Says which way the rows go.
 std::string describe_rows(const GraphProperties& graph);
 
+/// What became of the input's lines, ids and edges.
+std::vector<std::string> describe_reading(const ConvertSummary& summary);
+
+Json reading_as_json(const ConvertSummary& summary);
 Json size_as_json(const GraphProperties& graph, std::int64_t edges);
 void print_json(const Json& json);
 
-/// What a command that wrote a file has to say.
+/// What a command has to say.
 struct Outcome {
-  std::string output;
-  /// The first follows the output's name.
+  std::string file;
+  /// The first follows the file's name.
   std::vector<std::string> lines;
   Json json;
   std::vector<std::string> warnings;
   Device device;
   std::vector<Timing> timings;
   double seconds = 0;
+  /// The lines are what was asked for, so they go to standard output, and the JSON repeats exactly.
+  bool is_result = false;
 };
 
-/// Prints it as `--json`, `--quiet` and `--timings` ask. Only JSON goes to standard output.
+/// Prints it as `--json`, `--quiet` and `--timings` ask.
 void report(const Arguments& arguments, Outcome outcome);
 
 }  // namespace csrforge::cli

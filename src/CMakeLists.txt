@@ -12,10 +12,13 @@ add_library(csrforge STATIC
   build/transpose.cpp
   convert/convert.cpp
   convert/device_choice.cpp
+  convert/job.cpp
   convert/read_graph.cpp
+  convert/stats.cpp
   core/array.cpp
   core/buffer.cpp
   core/executor.cpp
+  core/functor_support.cpp
   core/host_memory.cpp
   core/messages.cpp
   core/ring.cpp
@@ -48,11 +51,13 @@ add_library(csrforge STATIC
   io/text/layout.cpp
   io/text/preamble.cpp
   io/write/binary_formats.cpp
+  io/write/degree_plot.cpp
   io/write/npy.cpp
   io/write/output.cpp
   io/write/requirements.cpp
   io/write/target.cpp
   io/write/text_formats.cpp
+  io/write/vertex_table.cpp
   io/write/write_graph.cpp
   primitives/cpu/bincount.cpp
   primitives/cpu/scan.cpp
@@ -60,7 +65,13 @@ add_library(csrforge STATIC
   primitives/cpu/unique.cpp
   primitives/ids.cpp
   primitives/primitives.cpp
+  primitives/segmented_reduce.cpp
   primitives/unique.cpp
+  stats/degrees.cpp
+  stats/graph_statistics.cpp
+  stats/json.cpp
+  stats/vertex_statistics.cpp
+  stats/weights.cpp
 )
 add_library(csrforge::csrforge ALIAS csrforge)
 
@@ -82,8 +93,10 @@ if(CSRFORGE_HAS_CUDA)
     primitives/cuda/plan.cu
     primitives/cuda/reduce.cu
     primitives/cuda/scan.cu
+    primitives/cuda/segmented_reduce.cu
     primitives/cuda/sort_edges.cu
     primitives/cuda/unique.cu
+    stats/steps.cu
   )
   target_link_libraries(csrforge PRIVATE CUDA::cudart_static)
   list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^([0-9]+).*" "sm_\\1" OUTPUT_VARIABLE architectures)

@@ -15,7 +15,16 @@
 
 namespace csrforge {
 
-enum class ElementType : std::uint8_t { int32, int64, float32, float64, complex128, uint64, uint8 };
+enum class ElementType : std::uint8_t {
+  int32,
+  int64,
+  float32,
+  float64,
+  complex128,
+  uint64,
+  uint8,
+  complex64
+};
 
 std::size_t size_of(ElementType type);
 std::string_view name_of(ElementType type);
@@ -24,7 +33,7 @@ template <class T>
 concept Element = std::is_same_v<T, std::int32_t> || std::is_same_v<T, std::int64_t> ||
                   std::is_same_v<T, float> || std::is_same_v<T, double> ||
                   std::is_same_v<T, std::complex<double>> || std::is_same_v<T, std::uint64_t> ||
-                  std::is_same_v<T, std::uint8_t>;
+                  std::is_same_v<T, std::uint8_t> || std::is_same_v<T, std::complex<float>>;
 
 template <Element T>
 constexpr ElementType element_type_of() {
@@ -35,7 +44,7 @@ constexpr ElementType element_type_of() {
   } else if constexpr (std::is_unsigned_v<T>) {
     return sizeof(T) == 1 ? ElementType::uint8 : ElementType::uint64;
   } else {
-    return ElementType::complex128;
+    return sizeof(T) == 8 ? ElementType::complex64 : ElementType::complex128;
   }
 }
 

@@ -1,3 +1,4 @@
+// The commands `convert` and `stats`, from files to files.
 #pragma once
 
 #include <cstdint>
@@ -10,18 +11,23 @@
 #include "csrforge/graph.hpp"
 #include "csrforge/progress.hpp"
 #include "csrforge/read.hpp"
+#include "csrforge/stats.hpp"
 #include "csrforge/write.hpp"
 
 namespace csrforge {
+
+struct Resources {
+  /// Unset: whichever should finish first, and the CPU where the GPU is unusable or too small.
+  std::optional<Device> device{};
+  /// As in ExecutorOptions.
+  int threads = 0;
+};
 
 struct ConvertOptions {
   ReadOptions read{};
   BuildOptions build{};
   OutputFormat output_format = OutputFormat::automatic;
-  /// Unset: whichever should finish first, and the CPU where the GPU is unusable or too small.
-  std::optional<Device> device{};
-  /// As in ExecutorOptions.
-  int threads = 0;
+  Resources resources{};
 };
 
 struct ConvertSummary : ReadSummary {
@@ -35,5 +41,25 @@ struct ConvertSummary : ReadSummary {
 ConvertSummary convert(const std::vector<std::filesystem::path>& inputs,
                        const std::filesystem::path& output, const ConvertOptions& options = {},
                        const ProgressCallback& progress = {});
+
+struct StatsOptions {
+  ReadOptions read{};
+  BuildOptions build{};
+  /// A CSV file for the `vertex_statistics` of both directions.
+  std::optional<std::filesystem::path> per_vertex{};
+  /// Put no apostrophe there before a name that a spreadsheet would run as a formula.
+  bool exact_labels = false;
+  /// An SVG file for the degree distributions.
+  std::optional<std::filesystem::path> plot{};
+  Resources resources{};
+};
+
+struct StatsSummary : ConvertSummary {
+  GraphStatistics statistics;
+};
+
+/// `read_graph`, then `graph_statistics`. The files appear whole or not at all.
+StatsSummary stats(const std::vector<std::filesystem::path>& inputs,
+                   const StatsOptions& options = {}, const ProgressCallback& progress = {});
 
 }  // namespace csrforge

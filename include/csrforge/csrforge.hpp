@@ -11,5 +11,6 @@
 #include "csrforge/primitives.hpp"
 #include "csrforge/progress.hpp"
 #include "csrforge/read.hpp"
+#include "csrforge/stats.hpp"
 #include "csrforge/version.hpp"
 #include "csrforge/write.hpp"

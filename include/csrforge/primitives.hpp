@@ -46,13 +46,43 @@ struct Unique {
 /// The distinct int32, int64 or uint64 `values`.
 Unique unique(const Executor& executor, ArrayView values, const UniqueOptions& options = {});
 
-enum class Reduction : std::uint8_t { sum, min, max };
+enum class Reduction : std::uint8_t { sum, min, max, mean };
 
-/// int64 for integer input, double for floating point.
+/// int64 for integer input, double for floating point and for a mean.
 using Scalar = std::variant<std::int64_t, double>;
 
 /// Integer sums are exact or a DataError. Floats add as doubles, in an order that repeats on one
-/// device at any thread count, and NaN spreads. The `min` or `max` of nothing is a DataError.
+/// device at any thread count, and NaN spreads. Only `sum` takes an empty array.
 Scalar reduce(const Executor& executor, ArrayView values, Reduction reduction);
+
+/// The type of `segmented_reduce`'s results: that of the values, but that integers have an int64
+/// `sum` and a float64 `mean`.
+ElementType reduced_type(ElementType values, Reduction reduction);
+
+/// Reduces each segment `values[offsets[s]]` up to before `values[offsets[s + 1]]`. Values are
+/// int32, int64, floats or complex. Offsets that do not rise from 0 to their number are a
+/// DataError.
+///
+/// An int64 sum is exact or a DataError. Floats add as doubles and are rounded once, in an order
+/// that repeats on one device at any thread count. NaN spreads. Complex numbers order by their real
+/// parts, then their imaginary ones. An empty segment has the sum 0, the mean NaN, the type's
+/// highest value or infinity as its `min`, and the lowest as its `max`.
+Array segmented_reduce(const Executor& executor, ArrayView values, ArrayView offsets,
+                       Reduction reduction);
+/// The same into `results`, of the `reduced_type`.
+void segmented_reduce(const Executor& executor, ArrayView values, ArrayView offsets,
+                      Reduction reduction, MutableArrayView results);
+
+/// A row-major array: the product of the axes that stay, and of the trailing ones that are reduced.
+struct EqualSegments {
+  std::int64_t count = 0;
+  std::int64_t length = 0;
+};
+
+/// The same two for segments of one length.
+Array segmented_reduce(const Executor& executor, ArrayView values, EqualSegments segments,
+                       Reduction reduction);
+void segmented_reduce(const Executor& executor, ArrayView values, EqualSegments segments,
+                      Reduction reduction, MutableArrayView results);
 
 }  // namespace csrforge

@@ -6,7 +6,7 @@
 
 namespace csrforge {
 
-enum class Stage : std::uint8_t { read, build, write };
+enum class Stage : std::uint8_t { read, build, write, measure };
 
 struct Progress {
   Stage stage = Stage::read;

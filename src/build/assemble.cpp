@@ -87,4 +87,11 @@ std::optional<Graph> assemble(const Executor& executor, std::vector<EdgeArrays> 
   return in_range ? std::optional(std::move(graph)) : std::nullopt;
 }
 
+Graph assemble_checked(const Executor& executor, std::vector<EdgeArrays> batches,
+                       const RowLayout& layout) {
+  std::optional<Graph> graph = assemble(executor, std::move(batches), layout);
+  if (!graph) throw UsageError("the edges changed while their graph was being built");
+  return *std::move(graph);
+}
+
 }  // namespace csrforge

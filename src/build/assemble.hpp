@@ -27,4 +27,8 @@ struct RowLayout {
 std::optional<Graph> assemble(const Executor& executor, std::vector<EdgeArrays> batches,
                               const RowLayout& layout);
 
+/// The same for edges whose ids have been checked.
+Graph assemble_checked(const Executor& executor, std::vector<EdgeArrays> batches,
+                       const RowLayout& layout);
+
 }  // namespace csrforge

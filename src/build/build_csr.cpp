@@ -18,9 +18,7 @@ Declaration declare(const BuildOptions& options, const std::optional<Array>& wei
   const IdKind kind = options.vertices || options.ids.value_or(Ids::keep) == Ids::keep
                           ? IdKind::vertex
                           : IdKind::integer;
-  return {.ids = {kind, kind},
-          .vertices = options.vertices,
-          .weight_type = weights ? std::optional(weights->type()) : std::nullopt};
+  return {.ids = {kind, kind}, .vertices = options.vertices, .weight_type = type_of(weights)};
 }
 
 /// The largest id, once the ids are known to suit the declaration.

@@ -12,10 +12,6 @@ namespace {
 // Blocks double up to this many edges, which bounds the room left unused.
 constexpr std::int64_t kLargestBlock = std::int64_t{1} << 23;
 
-std::optional<ElementType> weight_type_of(const EdgeArrays& edges) {
-  return edges.weights ? std::optional(edges.weights->type()) : std::nullopt;
-}
-
 }  // namespace
 
 EdgeArrays EdgeStore::Room::arrays() const {
@@ -44,7 +40,7 @@ EdgeStore::Room EdgeStore::reserve(std::int64_t size, std::int64_t largest_id,
 }
 
 EdgeStore::Room EdgeStore::reserve_copy(const EdgeArrays& edges, std::int64_t largest_id) {
-  Room room = reserve(edges.size(), largest_id, weight_type_of(edges));
+  Room room = reserve(edges.size(), largest_id, type_of(edges.weights));
   copy_edges(executor_, edges, room.arrays());
   return room;
 }
@@ -68,7 +64,7 @@ void EdgeStore::append_from_host(const EdgeArrays& edges, std::int64_t largest_i
                         largest_id));
     return;
   }
-  const Room room = reserve(1, largest_id, weight_type_of(edges));
+  const Room room = reserve(1, largest_id, type_of(edges.weights));
   const EdgeArrays arrays = room.arrays();
   for_each(
       executor_, 1,

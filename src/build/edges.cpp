@@ -72,7 +72,8 @@ EdgeArrays accept_edges(const Executor& executor, ArrayView sources, ArrayView d
   }
   if (weights && (weights->size() != sources.size() || !is_weight_type(weights->type()))) {
     throw UsageError(
-        fmt::format("{} edges need as many signed, real or complex weights, not {} of {}",
+        fmt::format("{} edges need as many weights of int32, int64, float32, float64 or "
+                    "complex128, not {} of {}",
                     sources.size(), weights->size(), name_of(weights->type())));
   }
   return {on_device(executor, sources), on_device(executor, destinations),

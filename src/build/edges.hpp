@@ -24,6 +24,14 @@ struct EdgeArrays {
   [[nodiscard]] std::int64_t size() const { return sources.size(); }
 };
 
+inline std::optional<ElementType> type_of(const std::optional<Array>& array) {
+  return array ? std::optional(array->type()) : std::nullopt;
+}
+
+inline bool is_rectangular(const std::optional<Shape>& shape) {
+  return shape && shape->sources != shape->destinations;
+}
+
 enum class IdKind : std::uint8_t {
   vertex,   ///< The vertex number itself.
   integer,  ///< Any 64 bits, still to be kept or renumbered.

@@ -4,13 +4,14 @@
 #include "build/name_steps.hpp"
 #include "primitives/cuda/for_each.cuh"
 #include "primitives/cuda/reduce.cuh"
+#include "primitives/cuda/segmented_reduce.cuh"
 
 namespace csrforge {
 
 using std::int64_t;
 
 template void for_each(Cuda, int64_t, const PutEdge&);
-template void for_each(Cuda, int64_t, const ExpandRows&);
+template void visit_segments(Cuda, const Segments&, const ExpandRows&);
 template int64_t reduce_items(Cuda, int64_t, const FirstWhere<IsBadOffset>&);
 
 template void for_each(Cuda, int64_t, const InternNames&);

@@ -24,35 +24,12 @@ struct PutEdge {
   }
 };
 
-/// Finds the row of each entry. Work is split by entry, a few to an index, so a hub slows nothing.
 struct ExpandRows {
-  static constexpr std::int64_t kEntries = 8;
-  IntegerReader offsets;
-  std::int64_t num_rows;
-  std::int64_t num_edges;
   IntegerWriter rows;
 
-  CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
-    const std::int64_t begin = index * kEntries;
-    std::int64_t row = row_of(begin, 0, num_rows);
-    for (std::int64_t entry = begin; entry < begin + kEntries && entry < num_edges; ++entry) {
-      // Galloping: the next row is usually adjacent, but may lie beyond millions of empty ones.
-      std::int64_t reach = 1;
-      while (row + reach < num_rows && offsets[row + reach] <= entry) reach *= 2;
-      row = row_of(entry, row + (reach / 2), row + reach < num_rows ? row + reach : num_rows);
-      rows.set(entry, row);
-    }
-  }
-
- private:
-  /// The last of the rows `low` up to `high - 1` that starts at or before `entry`.
-  [[nodiscard]] CSRFORGE_HOST_DEVICE std::int64_t row_of(std::int64_t entry, std::int64_t low,
-                                                         std::int64_t high) const {
-    while (high - low > 1) {
-      const std::int64_t middle = low + ((high - low) / 2);
-      (offsets[middle] <= entry ? low : high) = middle;
-    }
-    return low;
+  CSRFORGE_HOST_DEVICE static std::int64_t fetch(std::int64_t entry) { return entry; }
+  CSRFORGE_HOST_DEVICE void finish(std::int64_t entry, std::int64_t row) const {
+    rows.set(entry, row);
   }
 };
 

@@ -97,10 +97,7 @@ Ids number_sides(const Executor& executor, RawEdges& edges, bool must_compact) {
 Ids number_vertices(const Executor& executor, RawEdges& edges, bool must_compact) {
   Declaration& declared = edges.declared;
   const Ids way = choose_ids(edges, 0, edges.largest_id, must_compact);
-  if (way != Ids::keep && declared.vertices &&
-      declared.vertices->sources != declared.vertices->destinations) {
-    declared.bipartite = true;
-  }
+  if (way != Ids::keep && is_rectangular(declared.vertices)) declared.bipartite = true;
   if (declared.bipartite && edges.known_ids)
     throw DataError("--labels names one set of vertices, and this graph has two");
   if (declared.bipartite) return number_sides(executor, edges, must_compact);

@@ -17,10 +17,6 @@ Duplicates policy_of(const BuildOptions& options, bool repeats_are_noise) {
                                                                              : Duplicates::keep);
 }
 
-bool is_rectangular(const std::optional<Shape>& shape) {
-  return shape && shape->sources != shape->destinations;
-}
-
 }  // namespace
 
 std::string_view name_of(Ids ids) {

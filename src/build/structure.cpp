@@ -6,7 +6,7 @@
 
 #include "build/functors.hpp"
 #include "core/transfer.hpp"
-#include "primitives/for_each.hpp"
+#include "csrforge/functors.hpp"
 #include "primitives/ids.hpp"
 #include "primitives/reduce.hpp"
 
@@ -105,6 +105,11 @@ std::optional<std::string> layout_fault(const Graph& graph) {
   return std::nullopt;
 }
 
+void detail::require_rows(const Executor& executor, const Graph& graph) {
+  if (const auto fault = layout_fault(graph)) throw UsageError("the graph is unsound: " + *fault);
+  require_array(executor, graph.offsets, graph.offsets.size(), graph.offsets.type(), "the graph");
+}
+
 std::optional<std::string> range_fault(const Executor& executor, const Graph& graph) {
   if (auto fault = layout_fault(graph)) return fault;
   const std::int64_t row = first_bad_offset(executor, graph.offsets, graph.num_edges());
@@ -136,10 +141,16 @@ std::optional<std::string> structure_fault(const Executor& executor, const Graph
   return fmt::format("row {} is not sorted{}", row, graph.unique ? " and free of repeats" : "");
 }
 
+Graph checked_on_device(const Executor& executor, const Graph& graph) {
+  Graph local = on_device(executor, graph);
+  if (const auto fault = range_fault(executor, local))
+    throw DataError("the graph is unsound: " + *fault);
+  return local;
+}
+
 Array expand_rows(const Executor& executor, const Graph& graph) {
   Array rows(executor, graph.num_edges(), integer_type_for(graph.num_rows() - 1));
-  for_each(executor, ceil_div(graph.num_edges(), ExpandRows::kEntries),
-           ExpandRows{graph.offsets, graph.num_rows(), graph.num_edges(), rows});
+  visit_segments(executor, rows_of(graph), ExpandRows{rows});
   return rows;
 }
 

@@ -6,8 +6,13 @@
 
 #include "build/edges.hpp"
 #include "csrforge/graph.hpp"
+#include "primitives/segmented_reduce.hpp"
 
 namespace csrforge {
+
+inline Segments rows_of(const Graph& graph) {
+  return {graph.offsets, graph.num_rows(), graph.num_edges()};
+}
 
 /// The graph itself if it is on the executor's device, else a copy there.
 Graph on_device(const Executor& executor, const Graph& graph);
@@ -25,10 +30,21 @@ std::optional<std::string> range_fault(const Executor& executor, const Graph& gr
 /// That, or the first row that is not in the order claimed. Graph and executor are on the CPU.
 std::optional<std::string> structure_fault(const Executor& executor, const Graph& graph);
 
-/// The row of every entry of a sound graph on the executor's device. Does not wait.
+/// `on_device`, and a DataError for any `range_fault`.
+Graph checked_on_device(const Executor& executor, const Graph& graph);
+
+/// The row of every entry of a sound graph on the executor's device.
 Array expand_rows(const Executor& executor, const Graph& graph);
 
-/// Its entries as edges, which share its arrays. Does not wait.
+/// Its entries as edges, which share its arrays.
 EdgeArrays edges_of(const Executor& executor, const Graph& graph);
+
+constexpr Rows opposite(Rows rows) {
+  return rows == Rows::source ? Rows::destination : Rows::source;
+}
+
+/// The same sound graph built anew, with sorted rows that go by `rows`.
+Graph regroup(const Executor& executor, const Graph& graph, Rows rows,
+              IndexWidth index_width = IndexWidth::automatic);
 
 }  // namespace csrforge

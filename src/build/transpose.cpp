@@ -1,27 +1,30 @@
-#include <utility>
-
 #include "build/assemble.hpp"
 #include "build/structure.hpp"
 #include "csrforge/build.hpp"
 
 namespace csrforge {
 
+Graph regroup(const Executor& executor, const Graph& graph, Rows rows, IndexWidth index_width) {
+  // The old rows ascend, so a transposition that keeps the entries' order leaves the new rows
+  // sorted.
+  // A GPU sorts bare keys faster than it keeps their order.
+  const bool sorts =
+      rows == graph.rows || (executor.device().is_cuda() && !graph.weights && !graph.edge_ids);
+  const Order order = sorts ? Order::sorted : Order::input;
+  Graph result =
+      assemble_checked(executor, {edges_of(executor, graph)},
+                       {{graph.num_sources, graph.num_destinations}, rows, order, index_width});
+
+  static_cast<GraphProperties&>(result) = graph;
+  result.rows = rows;
+  result.order = Order::sorted;
+  result.source_labels = graph.source_labels;
+  result.destination_labels = graph.destination_labels;
+  return result;
+}
+
 Graph transpose(const Executor& executor, const Graph& graph, IndexWidth index_width) {
-  const Graph local = on_device(executor, graph);
-  if (const auto fault = range_fault(executor, local))
-    throw DataError("the graph is unsound: " + *fault);
-  const Rows rows = graph.rows == Rows::source ? Rows::destination : Rows::source;
-  // The old rows ascend, so keeping the entries' order leaves the new rows sorted.
-  std::optional<Graph> result =
-      assemble(executor, {edges_of(executor, local)},
-               {{graph.num_sources, graph.num_destinations}, rows, Order::input, index_width});
-  if (!result) throw UsageError("the graph changed while it was being transposed");
-  static_cast<GraphProperties&>(*result) = graph;
-  result->rows = rows;
-  result->order = Order::sorted;
-  result->source_labels = local.source_labels;
-  result->destination_labels = local.destination_labels;
-  return *std::move(result);
+  return regroup(executor, checked_on_device(executor, graph), opposite(graph.rows), index_width);
 }
 
 }  // namespace csrforge

@@ -46,21 +46,7 @@ inline MutableArrayView slice(MutableArrayView array, std::int64_t begin, std::i
           array.type(), array.device()};
 }
 
-/// Reads int32 or int64 elements behind a branch that always goes one way, which costs less than
-/// compiling a kernel for every mix of widths.
-class IntegerReader {
- public:
-  IntegerReader(ArrayView array) : data_(array.data()), wide_(size_of(array.type()) == 8) {}
-
-  CSRFORGE_HOST_DEVICE std::int64_t operator[](std::int64_t at) const {
-    return wide_ ? static_cast<const std::int64_t*>(data_)[at]
-                 : static_cast<const std::int32_t*>(data_)[at];
-  }
-
- private:
-  const void* data_;
-  bool wide_;
-};
+using detail::IntegerReader;
 
 /// The counterpart of IntegerReader. The caller knows that the values fit.
 class IntegerWriter {

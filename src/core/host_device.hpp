@@ -3,20 +3,13 @@
 
 #include <cstdint>
 
-#ifdef __CUDACC__
-#define CSRFORGE_HOST_DEVICE __host__ __device__
-#else
-#define CSRFORGE_HOST_DEVICE
-#endif
+#include "csrforge/detail/common.hpp"
 
 namespace csrforge {
 
-using int128 = __int128_t;
+using detail::ceil_div;
+using detail::int128;
 using uint128 = __uint128_t;
-
-CSRFORGE_HOST_DEVICE constexpr std::int64_t ceil_div(std::int64_t value, std::int64_t divisor) {
-  return (value + divisor - 1) / divisor;
-}
 
 /// The bits that the values 0..count-1 need.
 CSRFORGE_HOST_DEVICE constexpr int bits_for(std::int64_t count) {

@@ -19,6 +19,11 @@ void require_reachable(const Executor& executor, ArrayView array);
 /// `array` itself if it is on the executor's device, else a copy there. Not to be written.
 Array on_device(const Executor& executor, ArrayView array);
 
+/// `array` itself if it is on the host, else a copy there.
+inline Array on_host(const Executor& executor, const Array& array) {
+  return array.device().is_cuda() ? copy_to_host(executor, array) : array;
+}
+
 struct PieceVisitor {
   /// Sees a piece in host memory, on any thread and beside other pieces.
   std::function<void(std::span<const std::byte> piece, std::size_t offset)> visit;

@@ -126,8 +126,7 @@ InputResult read_csr(const Input& input, const InputJob& job) {
                     "a .csr file is mapped, so it must be a plain file; unpack or save it first");
   Graph graph = load_csr(job.executor, input.path());
   if (job.request.read.drop_weights) graph.weights.reset();
-  const std::optional<ElementType> weight_type =
-      graph.weights ? std::optional(graph.weights->type()) : std::nullopt;
+  const std::optional<ElementType> weight_type = type_of(graph.weights);
   if (weight_type && job.request.read.weight_type.value_or(*weight_type) != weight_type) {
     throw DataError(
         input.name(),

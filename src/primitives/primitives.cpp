@@ -16,12 +16,9 @@
 namespace csrforge {
 namespace {
 
-void require_output(const Executor& executor, ArrayView output, std::string_view argument) {
+void require_output(const Executor& executor, ArrayView output, const char* argument) {
   require_integers(output, argument);
-  if (output.device() != executor.device()) {
-    throw UsageError(fmt::format("{} must be on {}, where the executor runs, not on {}", argument,
-                                 executor.device().name(), output.device().name()));
-  }
+  detail::require_array(executor, output, output.size(), output.type(), argument);
 }
 
 template <class T>
@@ -117,7 +114,10 @@ Scalar reduce(const Executor& executor, ArrayView values, Reduction reduction) {
   const Array local = on_device(executor, values);
   return with_reals(local, [&]<class T>(const T* data) -> Scalar {
     if (reduction == Reduction::sum) return sum_of(executor, data, local.size());
-    if (local.size() == 0) throw DataError("an empty array has no min or max");
+    if (local.size() == 0) throw DataError("an empty array has no min, max or mean");
+    if (reduction == Reduction::mean)
+      return static_cast<double>(reduce_items(executor, local.size(), SumOf<T>{data})) /
+             static_cast<double>(local.size());
     const Extremes<T> extremes = reduce_items(executor, local.size(), ExtremesOf<T>{data});
     using Wide = std::conditional_t<std::is_integral_v<T>, std::int64_t, double>;
     return Wide{reduction == Reduction::min ? extremes.min : extremes.max};

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cstdint>
+#include <deque>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -86,5 +87,11 @@ class Output {
   std::optional<File> pipe_;
   std::int64_t written_ = 0;
 };
+
+/// All the files are complete before the first takes its name.
+inline void commit_together(std::deque<Output>& outputs) {
+  for (Output& output : outputs) output.sync();
+  for (Output& output : outputs) output.commit();
+}
 
 }  // namespace csrforge

@@ -15,11 +15,16 @@ namespace {
 constexpr auto kNames = std::to_array<std::string_view>(
     {"auto", "csr", "npz", "mtx", "el", "wel", "sg", "wsg", "gr", "graph", "adj"});
 
+}  // namespace
+
 std::string extension_of(const std::filesystem::path& path) {
   return text::lower_case(path.extension().string());
 }
 
-}  // namespace
+Compression compression_of(const std::filesystem::path& path) {
+  if (extension_of(path) == ".gz") return Compression::gzip;
+  return extension_of(path) == ".zst" ? Compression::zstd : Compression::none;
+}
 
 OutputFormat parse_output_format(std::string_view name) {
   const auto found = std::ranges::find(kNames, name);
@@ -33,9 +38,7 @@ Target target_of(const std::filesystem::path& path, OutputFormat given) {
   if (path == "-")
     throw UsageError(
         "a graph cannot go to standard output, which could not be taken back; name a file");
-  Target target{given, Compression::none};
-  if (extension_of(path) == ".gz") target.compression = Compression::gzip;
-  if (extension_of(path) == ".zst") target.compression = Compression::zstd;
+  Target target{given, compression_of(path)};
   if (given == OutputFormat::automatic) {
     const std::string extension =
         extension_of(target.compression == Compression::none ? path : path.stem());

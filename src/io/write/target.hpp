@@ -12,6 +12,10 @@ struct Target {
   Compression compression;
 };
 
+/// In lower case, with its dot.
+std::string extension_of(const std::filesystem::path& path);
+Compression compression_of(const std::filesystem::path& path);
+
 /// What is to be written under that name. Throws UsageError if that is unclear.
 Target target_of(const std::filesystem::path& path, OutputFormat given);
 

@@ -5,10 +5,10 @@
 
 #include "build/structure.hpp"
 #include "core/backend.hpp"
-#include "core/element_types.hpp"
 #include "core/messages.hpp"
 #include "csrforge/csr_file.hpp"
 #include "io/write/formats.hpp"
+#include "io/write/label_text.hpp"
 #include "io/write/npy.hpp"
 #include "io/write/target.hpp"
 #include "primitives/ids.hpp"
@@ -39,30 +39,15 @@ void write_format(OutputFormat format, const WriteJob& job) {
   }
 }
 
-/// Quoted where a reader of one label a line would otherwise see something else.
-void add_name(std::string_view name, Bytes& bytes) {
-  if (name.find_first_of("\r\n") == std::string_view::npos && !name.starts_with('"') &&
-      !name.starts_with("\xef\xbb\xbf")) {
-    bytes.add(name).add("\n");
-    return;
-  }
-  bytes.add("\"");
-  for (const char& letter : name) bytes.add({&letter, 1}).add(letter == '"' ? "\"" : "");
-  bytes.add("\"\n");
-}
-
 void write_labels(Output& output, const Labels& labels) {
-  const bool is_unsigned = labels.values.type() == ElementType::uint64;
-  const IntegerReader integers(labels.name_offsets.value_or(labels.values));
   output.write_items(labels.size(), [&](std::int64_t vertex, Bytes& bytes) {
-    if (labels.name_offsets) {
-      const char* const names = static_cast<const char*>(labels.values.data());
-      add_name({names + integers[vertex], names + integers[vertex + 1]}, bytes);
-    } else if (is_unsigned) {
-      bytes.text(static_cast<std::uint64_t>(integers[vertex]), '\n');
-    } else {
-      bytes.text(integers[vertex], '\n');
-    }
+    add_label(labels, vertex, '\n', bytes, [&](std::string_view name) {
+      // Quoted where a reader of one label a line would otherwise see something else.
+      add_field(name,
+                name.find_first_of("\r\n") != std::string_view::npos || name.starts_with('"') ||
+                    name.starts_with("\xef\xbb\xbf"),
+                bytes);
+    });
   });
 }
 
@@ -85,12 +70,10 @@ std::vector<std::string> write_graph(const Executor& executor, const Graph& grap
     return {};
   }
   const Executor host = host_executor(executor);
-  const Graph local =
-      on_host(executor, graph.rows == Rows::source ? graph : transpose(executor, graph));
-  if (const auto fault = range_fault(host, local))
-    throw DataError("the graph is unsound: " + *fault);
+  const Graph local = checked_on_device(
+      host, on_host(executor, graph.rows == Rows::source ? graph : transpose(executor, graph)));
 
-  // All the files are complete before any takes its name, and the graph's is the last.
+  // The graph's file is the last to take its name.
   std::deque<Output> outputs;
   write_format(
       target.format,
@@ -120,8 +103,7 @@ std::vector<std::string> write_graph(const Executor& executor, const Graph& grap
     output->write(npy_header(npy_type(local.edge_ids->type()), {local.num_edges()}));
     write_elements(*output, *local.edge_ids);
   }
-  for (Output& output : outputs) output.sync();
-  for (Output& output : outputs) output.commit();
+  commit_together(outputs);
 
   if ((target.format == OutputFormat::el || target.format == OutputFormat::wel) &&
       loses_last_vertices(host, local)) {

@@ -1,0 +1,78 @@
+#include "build/assemble.hpp"
+#include "build/structure.hpp"
+#include "primitives/reduce.hpp"
+#include "stats/degrees.hpp"
+#include "stats/moments.hpp"
+#include "stats/steps.hpp"
+#include "stats/weights.hpp"
+
+namespace csrforge {
+namespace {
+
+/// In sorted rows.
+std::int64_t count_repeats(const Executor& executor, const Graph& graph) {
+  if (graph.num_edges() == 0) return 0;
+  return static_cast<std::int64_t>(
+      reduce_items(executor, graph.num_edges() - 1, CountEqualNeighbors{{}, graph.indices})
+          .sums[0] -
+      reduce_items(executor, graph.num_rows(), CountEqualAcrossRows{{}, graph}).sums[0]);
+}
+
+/// The graph with every edge going down. Sorting costs less than a search for each edge's reverse.
+Graph fold(const Executor& executor, const Graph& graph) {
+  const ElementType type = integer_type_for(graph.num_rows() - 1);
+  std::vector<EdgeArrays> folded{
+      {{executor, graph.num_edges(), type}, {executor, graph.num_edges(), type}}};
+  visit_segments(executor, rows_of(graph),
+                 FoldEntries{graph.indices, folded[0].sources, folded[0].destinations});
+  return assemble_checked(executor, std::move(folded), {{graph.num_rows(), graph.num_rows()}});
+}
+
+/// The figures that tell one pair of vertices from another, and so need sorted rows.
+void describe_pairs(const Executor& executor, const Graph& graph, GraphStatistics& statistics) {
+  statistics.duplicate_edges = count_repeats(executor, graph);
+  if (!has_one_vertex_set(graph)) return;
+  const auto [loops] = reduce_items(executor, graph.num_rows(), CountLoops{{}, graph});
+  statistics.self_loops = static_cast<std::int64_t>(loops[0]);
+  const int128 links = graph.num_edges() - statistics.duplicate_edges - loops[1];
+  if (links == 0) return;
+  const std::int64_t mutual =
+      count_repeats(executor, fold(executor, graph)) - statistics.duplicate_edges;
+  statistics.reciprocity = static_cast<double>(2 * mutual) / static_cast<double>(links);
+}
+
+/// Over the entries, the sum of the row's degree times the column's.
+int128 degree_products(const Executor& executor, const Graph& graph, const Array& row_degrees,
+                       const Array& column_degrees) {
+  const Array sums = reduce_neighbor_degrees(executor, graph, column_degrees, Reduction::sum);
+  return reduce_items(executor, sums.size(), DotProduct{{}, row_degrees, sums}).sums[0];
+}
+
+}  // namespace
+
+GraphStatistics graph_statistics(const Executor& executor, const Graph& graph) {
+  Graph local = checked_on_device(executor, graph);
+  GraphStatistics statistics{graph.num_sources, graph.num_destinations, graph.num_edges()};
+  if (local.weights) statistics.weights = describe_weights(executor, *local.weights);
+  local.weights.reset();
+  local.edge_ids.reset();
+  if (local.order != Order::sorted) local = regroup(executor, local, local.rows);
+  describe_pairs(executor, local, statistics);
+
+  const Array in = count_degrees(executor, local, Direction::in);
+  const Array out = count_degrees(executor, local, Direction::out);
+  statistics.in_degree = describe_degrees(executor, in, local.destination_labels);
+  statistics.out_degree = describe_degrees(executor, out, local.source_labels);
+  if (has_one_vertex_set(local)) {
+    statistics.isolated_vertices = static_cast<std::int64_t>(
+        reduce_items(executor, in.size(), CountIsolated{{}, in, out}).sums[0]);
+  }
+  const bool by_source = local.rows == Rows::source;
+  statistics.assortativity = Moments::over_entries(statistics.out_degree.histogram)
+                                 .correlation(Moments::over_entries(statistics.in_degree.histogram),
+                                              degree_products(executor, local, by_source ? out : in,
+                                                              by_source ? in : out));
+  return statistics;
+}
+
+}  // namespace csrforge

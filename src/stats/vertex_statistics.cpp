@@ -1,0 +1,44 @@
+#include "build/structure.hpp"
+#include "primitives/ids.hpp"
+#include "stats/degrees.hpp"
+#include "stats/steps.hpp"
+
+namespace csrforge {
+namespace {
+
+Array strengths(const Executor& executor, const Graph& graph, const Array& weights) {
+  if (weights.type() == ElementType::float32)
+    return reduce_segments(executor, rows_of(graph), WidenedFloats{weights.as<float>().data()});
+  try {
+    return segmented_reduce(executor, weights, graph.offsets, Reduction::sum);
+  } catch (const DataError&) {
+    throw DataError("the sum of a vertex's weights does not fit int64; use --weight-type float64");
+  }
+}
+
+}  // namespace
+
+VertexStatistics vertex_statistics(const Executor& executor, const Graph& graph,
+                                   Direction direction) {
+  Graph local = checked_on_device(executor, graph);
+  local.edge_ids.reset();
+  // One layout for each direction, so that floats add in one order.
+  if (local.rows != rows_for(direction) || local.order != Order::sorted)
+    local = regroup(executor, local, rows_for(direction));
+  const Array counts = count_degrees(executor, local, direction);
+  VertexStatistics statistics{with_type(executor, counts, ElementType::int64),
+                              reduce_segments(executor, rows_of(local), NewNeighbors{local})};
+  if (local.weights) statistics.strength = strengths(executor, local, *local.weights);
+  if (has_one_vertex_set(local)) {
+    const auto extreme = [&](Reduction reduction) {
+      return with_type(executor, reduce_neighbor_degrees(executor, local, counts, reduction),
+                       ElementType::int64);
+    };
+    statistics.neighbor_degree = {reduce_neighbor_degrees(executor, local, counts, Reduction::mean),
+                                  extreme(Reduction::min), extreme(Reduction::max)};
+    executor.synchronize();
+  }
+  return statistics;
+}
+
+}  // namespace csrforge
