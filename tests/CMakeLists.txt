@@ -5,14 +5,20 @@ add_executable(csrforge_tests
   cleaning_test.cpp
   csr_file_test.cpp
   executor_test.cpp
+  functors_test.cpp
   generate_test.cpp
   grammar_test.cpp
   primitives_test.cpp
   read_test.cpp
+  segmented_reduce_test.cpp
+  stats_test.cpp
   support/support.cpp
   unique_test.cpp
   values_test.cpp
 )
+if(CSRFORGE_HAS_CUDA)
+  target_sources(csrforge_tests PRIVATE support/functor_calls.cu)
+endif()
 target_compile_definitions(csrforge_tests PRIVATE CSRFORGE_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(csrforge_tests PRIVATE
   csrforge::csrforge csrforge_internals csrforge_isal GTest::gmock GTest::gtest_main)

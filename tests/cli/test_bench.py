@@ -14,4 +14,5 @@ def test_benchmarks_and_peers(csrforge, root, tmp_path):
     table = output_of(bench, "--shrink=1000", "--repeats=1", "--data=.", "--benchmark_out=r.json")
     assert "isal" in table.split("gzip/skewed148/csrforge-cpu ")[-1]
     peers = [root / "bench/peers.py", "skewed148-1000.txt", "r.json", "--peer=scipy"]
-    assert "speed" in output_of(sys.executable, *peers, f"--program={csrforge.program}")
+    ratios = output_of(sys.executable, *peers, "--peer=scipy-stats", "--program", csrforge.program)
+    assert ratios.count("speed") == 2
