@@ -11,43 +11,10 @@
 #include <vector>
 
 #include "baselines.hpp"
+#include "cuda_support.cuh"
 
 namespace csrforge::bench {
 namespace {
-
-constexpr int kThreads = 256;
-
-void check(cudaError_t status) {
-  if (status != cudaSuccess) throw ResourceError(cudaGetErrorString(status));
-}
-
-template <class Work>
-__global__ void each_kernel(int count, Work work) {
-  const unsigned index = (blockIdx.x * kThreads) + threadIdx.x;
-  if (index < count) work(static_cast<int>(index));
-}
-
-template <class Work>
-void each(const Executor& executor, int count, Work work) {
-  each_kernel<<<(count + kThreads - 1) / kThreads, kThreads, 0,
-                static_cast<cudaStream_t>(executor.stream())>>>(count, work);
-  check(cudaGetLastError());
-}
-
-/// CUB's two calls, with the scratch from the executor's pool.
-template <class Call>
-void with_scratch(const Executor& executor, Call call) {
-  auto* const stream = static_cast<cudaStream_t>(executor.stream());
-  std::size_t bytes = 0;
-  check(call(nullptr, bytes, stream));
-  const Array scratch(executor, static_cast<std::int64_t>(bytes / 4) + 1, ElementType::int32);
-  check(call(scratch.data(), bytes, stream));
-}
-
-template <class T>
-T* data_of(const Array& array) {
-  return static_cast<T*>(array.data());
-}
 
 struct Pack {
   const int* rows;

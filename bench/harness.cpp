@@ -66,6 +66,13 @@ Workload shrunk(Workload workload) {
   return workload;
 }
 
+Graph graph_of(const Executor& executor, const std::string& name) {
+  const Workload workload = shrunk(named_workload(name));
+  const EdgeList edges = generate_edges(executor, workload);
+  return build_csr(executor, edges.sources, edges.destinations,
+                   {.vertices = Shape{workload.vertices, workload.vertices}});
+}
+
 const Executor& cpu() {
   static const Executor executor = counted_executor(Device::cpu());
   return executor;
@@ -90,8 +97,8 @@ void add(const std::string& name, const std::function<void(benchmark::State&)>& 
       ->Unit(benchmark::kMillisecond);
 }
 
-void measure(benchmark::State& state, std::int64_t edges, const std::function<void()>& work,
-             int repeats) {
+double measure(benchmark::State& state, std::int64_t edges, const std::function<void()>& work,
+               int repeats) {
   const std::size_t held = usage().peak = usage().now;
   work();
   std::vector<double> seconds(repeats);
@@ -104,6 +111,7 @@ void measure(benchmark::State& state, std::int64_t edges, const std::function<vo
   state.counters["max_ms"] = 1e3 * seconds.back();
   state.counters["bytes_per_edge"] =
       static_cast<double>(usage().peak - held) / static_cast<double>(edges);
+  return seconds[seconds.size() / 2];
 }
 
 void require_equal(const Executor& executor, ArrayView ours, ArrayView theirs) {

@@ -23,6 +23,8 @@ struct Settings {
 
 Settings& settings();
 Workload shrunk(Workload workload);
+/// Of the workload with that name, shrunk.
+Graph graph_of(const Executor& executor, const std::string& name);
 
 const Executor& cpu();
 /// Nothing where no GPU can be used.
@@ -33,8 +35,9 @@ void add(const std::string& name, const std::function<void(benchmark::State&)>& 
 
 /// Runs `work`, which must wait for its own result, once to warm up and then `repeats` times, and
 /// reports the median, the spread, and the most memory that it held for each of the `edges`.
-void measure(benchmark::State& state, std::int64_t edges, const std::function<void()>& work,
-             int repeats = settings().repeats);
+/// Returns the median, in seconds.
+double measure(benchmark::State& state, std::int64_t edges, const std::function<void()>& work,
+               int repeats = settings().repeats);
 
 /// Throw unless the two are the same, element for element.
 void require_equal(const Executor& executor, ArrayView ours, ArrayView theirs);
@@ -42,5 +45,8 @@ void require_equal(const Executor& executor, const Graph& ours, const Graph& the
 
 void add_build_benchmarks();
 void add_read_benchmarks();
+/// Only in a build with CUDA.
+void add_reduce_benchmarks();
+void add_stats_benchmarks();
 
 }  // namespace csrforge::bench

@@ -4,6 +4,7 @@
 #include <map>
 #include <vector>
 
+#include "baselines.hpp"
 #include "harness.hpp"
 
 namespace csrforge::bench {
@@ -77,6 +78,8 @@ int main(int argc, char** argv) try {
   read_settings({argv + 1, argv + argc});
   add_build_benchmarks();
   add_read_benchmarks();
+  if constexpr (kHasCuda) add_reduce_benchmarks();
+  add_stats_benchmarks();
   RatioReporter reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter);
   // The benchmarks hold executors, which must go before the CUDA runtime does.

@@ -5,214 +5,23 @@ Every peer's result is checked against the graph that the csrforge command build
 """
 
 import argparse
-import json
-import statistics
-import subprocess
-import tempfile
-import time
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute
-import pyarrow.csv
-import scipy.io
-import scipy.sparse
-from safetensors.numpy import load_file
-
-Result = TypeVar("Result")
-COMMENT_LINES = 3  # What `csrforge generate` puts above the edges.
-
-
-@dataclass
-class Reference:
-    """csrforge's graph, with rows by destination, and its times by benchmark name."""
-
-    offsets: Any
-    indices: Any
-    milliseconds: dict[str, float]
-    program: Path
-
-    @property
-    def vertices(self) -> int:
-        return len(self.offsets) - 1
-
-    def report(self, group: str, peer: str, milliseconds: float, *, agrees: bool) -> None:
-        if not agrees:
-            raise SystemExit(f"{group}: {peer} and csrforge disagree")
-        line = f"{group:<30}{peer:<26}{milliseconds:>10.2f} ms"
-        if ours := self.milliseconds.get(f"{group}/csrforge"):
-            line += f"  csrforge {ours:>9.3f} ms  speed {milliseconds / ours:.2f}x"
-        print(line, flush=True)
-
-
-def convert(program: Path, text: Path, *options: str) -> dict[str, Any]:
-    with tempfile.TemporaryDirectory(dir=text.parent) as folder:
-        graph = Path(folder) / "graph.csr"
-        command = [program, "convert", text, *options, "--quiet", "-o", graph]
-        subprocess.run(list(map(str, command)), check=True)
-        return dict(load_file(graph))
-
-
-def load_reference(program: Path, text: Path, results: Path) -> Reference:
-    with text.open() as lines:
-        vertices = next(line for line in lines if line.startswith("# Nodes:")).split()[2]
-    arrays = convert(program, text, "--vertices", vertices)
-    runs = json.loads(results.read_text())["benchmarks"]
-    times = {run["name"].split("/iterations")[0]: run["real_time"] for run in runs}
-    return Reference(arrays["offsets"], arrays["indices"], times, program)
-
-
-def median_time(work: Callable[[], Result], repeats: int) -> tuple[float, Result]:
-    """Milliseconds after a warm-up, and the result."""
-    result = work()
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(1e3 * (time.perf_counter() - start))
-    return statistics.median(times), result
-
-
-def read_edges(text: Path) -> Any:
-    return pyarrow.csv.read_csv(
-        text,
-        pyarrow.csv.ReadOptions(skip_rows=COMMENT_LINES, column_names=["source", "target"]),
-        pyarrow.csv.ParseOptions(delimiter="\t"),
-        pyarrow.csv.ConvertOptions(column_types={"source": pa.int32(), "target": pa.int32()}),
-    )
-
-
-# PyTorch is imported where it is used, since only a machine with a GPU needs it.
-
-
-def to_gpu(column: Any) -> Any:
-    import torch
-
-    return torch.from_numpy(column.to_numpy()).cuda()
-
-
-def on_gpu(work: Callable[[], Result], repeats: int) -> tuple[float, Result]:
-    import torch
-
-    def finished() -> Result:
-        result = work()
-        torch.cuda.synchronize()
-        return result
-
-    return median_time(finished, repeats)
-
-
-def same(tensor: Any, array: Any) -> bool:
-    return np.array_equal(tensor.cpu().numpy(), array)
-
-
-def torch_offsets(rows: Any, vertices: int) -> Any:
-    import torch
-
-    offsets = torch.zeros(vertices + 1, dtype=torch.int64, device="cuda")
-    torch.cumsum(torch.bincount(rows, minlength=vertices), 0, out=offsets[1:])
-    return offsets
-
-
-def torch_csr(rows: Any, columns: Any, vertices: int) -> tuple[Any, Any]:
-    keys = ((rows.long() << 32) | columns).sort().values
-    return torch_offsets(rows, vertices), (keys & 0xFFFFFFFF).int()
-
-
-def time_pytorch(text: Path, reference: Reference) -> None:
-    def text_to_csr() -> tuple[Any, Any]:
-        edges = read_edges(text)
-        return torch_csr(to_gpu(edges["target"]), to_gpu(edges["source"]), reference.vertices)
-
-    rows = to_gpu(read_edges(text)["target"])
-    taken, offsets = on_gpu(lambda: torch_offsets(rows, reference.vertices), 9)
-    agrees = same(offsets, reference.offsets)
-    reference.report("row-offsets-gpu/skewed148", "PyTorch bincount + cumsum", taken, agrees=agrees)
-    taken, (_, indices) = on_gpu(text_to_csr, 3)
-    agrees = same(indices, reference.indices)
-    reference.report("text-gpu/skewed148", "pyarrow + PyTorch", taken, agrees=agrees)
-
-
-def time_unique(text: Path, reference: Reference) -> None:
-    import torch
-
-    # The scattering of sparse_ids in text_files.cpp.
-    values = (to_gpu(read_edges(text)["target"]).long() * -0x61C8864680B583EB) & (2**63 - 1)
-    torch.cuda.reset_peak_memory_stats()
-    held = torch.cuda.memory_allocated()
-    torch.unique(values, return_inverse=True)
-    peak = (torch.cuda.max_memory_allocated() - held) / len(values)
-    taken, (distinct, _) = on_gpu(lambda: torch.unique(values, return_inverse=True), 9)
-    agrees = len(distinct) == np.count_nonzero(np.diff(reference.offsets))
-    reference.report(
-        "unique-gpu/skewed148", f"torch.unique, {peak:.1f} B/item", taken, agrees=agrees
-    )
-
-
-def time_coalesce(text: Path, reference: Reference) -> None:
-    import torch
-    from torch_geometric.utils import coalesce
-
-    edges = read_edges(text)
-    index = torch.stack([to_gpu(edges["target"]), to_gpu(edges["source"])]).long()
-    taken, merged = on_gpu(lambda: coalesce(index, num_nodes=reference.vertices), 9)
-    agrees = same(merged[1], convert(reference.program, text, "--duplicates", "first")["indices"])
-    reference.report("build-gpu/skewed148-merged", "PyG coalesce", taken, agrees=agrees)
-
-
-def time_names(text: Path, reference: Reference) -> None:
-    """One run, since it takes many seconds. Its vertices are numbered in order of appearance."""
-    names = text.with_suffix(".names.csv")
-    start = time.perf_counter()
-    table = pyarrow.csv.read_csv(names)
-    encoded = pa.chunked_array(table["source"].chunks + table["target"].chunks).dictionary_encode()
-    ids = to_gpu(pa.chunked_array([chunk.indices for chunk in encoded.chunks]))
-    vertices = len(encoded.chunks[-1].dictionary)
-    degrees = torch_csr(ids[len(table) :], ids[: len(table)], vertices)[0].diff().cpu().numpy()
-    milliseconds = 1e3 * (time.perf_counter() - start)
-    ours = np.diff(reference.offsets)
-    agrees = np.array_equal(np.sort(degrees[degrees > 0]), np.sort(ours[ours > 0]))
-    reference.report("text-gpu/skewed148-names", "pyarrow + PyTorch", milliseconds, agrees=agrees)
-
-
-def write_matrix_market(text: Path, path: Path, vertices: int) -> None:
-    """The transpose, so that SciPy's rows are destinations too."""
-    edges = read_edges(text)
-    entries = pa.table({name: pyarrow.compute.add(edges[name], 1) for name in ("target", "source")})
-    with path.open("wb") as file:
-        file.write(b"%%MatrixMarket matrix coordinate pattern general\n")
-        file.write(f"{vertices} {vertices} {len(edges)}\n".encode())
-        options = pyarrow.csv.WriteOptions(include_header=False, delimiter=" ")
-        pyarrow.csv.write_csv(entries, file, options)
-
-
-def time_scipy(text: Path, reference: Reference) -> None:
-    with tempfile.TemporaryDirectory(dir=text.parent) as folder:
-        path = Path(folder) / "graph.mtx"
-        write_matrix_market(text, path, reference.vertices)
-        milliseconds, matrix = median_time(lambda: scipy.io.mmread(path, spmatrix=False).tocsr(), 1)
-    # SciPy adds up repeated entries.
-    ours = scipy.sparse.csr_matrix(
-        (np.ones(len(reference.indices)), reference.indices.copy(), reference.offsets.copy()),
-        shape=matrix.shape,
-    )
-    ours.sum_duplicates()
-    parts = ("indptr", "indices", "data")
-    agrees = all(np.array_equal(getattr(ours, part), getattr(matrix, part)) for part in parts)
-    reference.report("text-cpu/skewed148", "SciPy mmread + tocsr", milliseconds, agrees=agrees)
+import build_peers
+import stats_peers
+from peer_support import load_reference
 
 
 def main() -> None:
     peers = {
-        "pytorch": time_pytorch,
-        "unique": time_unique,
-        "coalesce": time_coalesce,
-        "scipy": time_scipy,
-        "names": time_names,
+        "pytorch": build_peers.time_pytorch,
+        "unique": build_peers.time_unique,
+        "coalesce": build_peers.time_coalesce,
+        "scipy": build_peers.time_scipy,
+        "names": build_peers.time_names,
+        "cupy": stats_peers.time_cupy,
+        "pytorch-stats": stats_peers.time_pytorch,
+        "scipy-stats": stats_peers.time_scipy,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("text", type=Path, help="the text file in the benchmark's data folder")
