@@ -11,28 +11,11 @@
 namespace csrforge {
 namespace {
 
-Graph allocate_rows(const Executor& executor, std::int64_t edges, const RowLayout& layout) {
-  Graph graph;
-  static_cast<GraphProperties&>(graph) = {layout.vertices.sources, layout.vertices.destinations,
-                                          layout.rows, layout.order};
-  if (graph.num_rows() > kMaxVertices) {
-    throw DataError(fmt::format("{} rows are more than any memory holds; the limit is {}",
-                                graph.num_rows(), kMaxVertices));
-  }
-  const ElementType offset_type = choose_type(layout.index_width, edges, "offsets");
-  const ElementType index_type =
-      choose_type(layout.index_width, graph.num_columns() - 1, "indices");
-  graph.offsets = edges > 0 ? Array(executor, graph.num_rows() + 1, offset_type)
-                            : zeros(executor, graph.num_rows() + 1, offset_type);
-  graph.indices = {executor, edges, index_type};
-  return graph;
-}
-
 /// The CPU sorts plain batches where they lie. Anything else is joined first.
 bool needs_joining(const Executor& executor, const std::vector<EdgeArrays>& batches) {
   return executor.device().is_cuda() || std::ranges::any_of(batches, [&](const EdgeArrays& batch) {
            const ElementType type = batches.front().sources.type();
-           return batch.weights || batch.sources.type() != type ||
+           return batch.weights || batch.edge_ids || batch.sources.type() != type ||
                   batch.destinations.type() != type;
          });
 }
@@ -49,6 +32,12 @@ std::vector<EdgeBatch> orient(const std::vector<EdgeArrays>& batches, Rows rows)
 
 }  // namespace
 
+void require_row_count(std::int64_t rows) {
+  if (rows > kMaxVertices)
+    throw DataError(
+        fmt::format("{} rows are more than any memory holds; the limit is {}", rows, kMaxVertices));
+}
+
 ElementType choose_type(IndexWidth width, std::int64_t largest, std::string_view array) {
   const ElementType narrowest = integer_type_for(largest);
   if (width == IndexWidth::bits32 && narrowest != ElementType::int32) {
@@ -59,11 +48,24 @@ ElementType choose_type(IndexWidth width, std::int64_t largest, std::string_view
   return width == IndexWidth::bits64 ? ElementType::int64 : narrowest;
 }
 
+Graph allocate_rows(const Executor& executor, std::int64_t edges, const RowLayout& layout) {
+  Graph graph;
+  static_cast<GraphProperties&>(graph) = {layout.vertices.sources, layout.vertices.destinations,
+                                          layout.rows, layout.order};
+  require_row_count(graph.num_rows());
+  const ElementType offset_type = choose_type(layout.index_width, edges, "offsets");
+  const ElementType index_type =
+      choose_type(layout.index_width, graph.num_columns() - 1, "indices");
+  graph.offsets = edges > 0 ? Array(executor, graph.num_rows() + 1, offset_type)
+                            : zeros(executor, graph.num_rows() + 1, offset_type);
+  graph.indices = {executor, edges, index_type};
+  return graph;
+}
+
 std::optional<Graph> assemble(const Executor& executor, std::vector<EdgeArrays> batches,
                               const RowLayout& layout) {
   if (needs_joining(executor, batches)) batches = {join(executor, std::exchange(batches, {}))};
-  std::int64_t edges = 0;
-  for (const EdgeArrays& batch : batches) edges += batch.size();
+  const std::int64_t edges = size_of(batches);
   Graph graph = allocate_rows(executor, edges, layout);
   SortJob job{graph.num_columns(), graph.order, graph.offsets, graph.indices, {}};
   if (const std::optional<Array>& weights = batches.front().weights) {

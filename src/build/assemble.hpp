@@ -10,6 +10,9 @@
 
 namespace csrforge {
 
+/// Throws DataError past kMaxVertices.
+void require_row_count(std::int64_t rows);
+
 /// The type of an array whose values reach `largest`. Throws DataError if a forced width is too
 /// small.
 ElementType choose_type(IndexWidth width, std::int64_t largest, std::string_view array);
@@ -22,6 +25,9 @@ struct RowLayout {
   /// Edges that come with ids keep them in any case.
   bool edge_ids = false;
 };
+
+/// A graph with room for its offsets and indices.
+Graph allocate_rows(const Executor& executor, std::int64_t edges, const RowLayout& layout);
 
 /// The graph of the batches, of which there is at least one, or nothing if an id is out of range.
 std::optional<Graph> assemble(const Executor& executor, std::vector<EdgeArrays> batches,

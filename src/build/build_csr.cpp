@@ -32,7 +32,7 @@ std::int64_t inspect(const Executor& executor, const EdgeArrays& edges, const De
 
 Graph build_from(const Executor& executor, const EdgeArrays& edges, const BuildOptions& options) {
   require_valid_for_arrays(options);
-  RawEdges raw{{edges}, declare(options, edges.weights)};
+  RawEdges raw{.batches = {edges}, .declared = declare(options, edges.weights)};
   // With known counts the sort checks the ids as it reads them, unless some never reach it.
   if (options.vertices && !options.drop_self_loops) {
     if (std::optional<Built> built = make_graph(executor, raw, options))

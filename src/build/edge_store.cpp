@@ -1,10 +1,13 @@
 #include "build/edge_store.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "build/functors.hpp"
+#include "build/parking.hpp"
 #include "primitives/for_each.hpp"
+#include "spill/workspace.hpp"
 
 namespace csrforge {
 namespace {
@@ -29,7 +32,9 @@ EdgeStore::Room EdgeStore::reserve(std::int64_t size, std::int64_t largest_id,
                newest != nullptr ? newest->sources.type() : ElementType::int32);
   if (newest == nullptr || size > unused_.size || type != newest->sources.type()) {
     const std::int64_t capacity =
-        std::max(size, newest != nullptr ? std::min(2 * newest->size(), kLargestBlock) : 0);
+        std::max(size, newest != nullptr ? std::min({2 * newest->size(), kLargestBlock,
+                                                     allowance() / bytes_per_edge(*newest) / 4})
+                                         : 0);
     EdgeArrays block{{executor_, capacity, type}, {executor_, capacity, type}};
     if (weight_type) block.weights.emplace(executor_, capacity, *weight_type);
     unused_ = {std::make_shared<EdgeArrays>(std::move(block)), 0, capacity};
@@ -45,8 +50,47 @@ EdgeStore::Room EdgeStore::reserve_copy(const EdgeArrays& edges, std::int64_t la
   return room;
 }
 
+std::int64_t EdgeStore::allowance() const {
+  if (overflow_.workspace == nullptr) return std::numeric_limits<std::int64_t>::max();
+  const std::size_t limit =
+      std::min(overflow_.workspace->memory().limit(), overflow_.workspace->host_memory().limit());
+  return static_cast<std::int64_t>(limit / 8 / overflow_.lanes);
+}
+
+void EdgeStore::park_batches() {
+  // A GPU joins them first, so they go a few at a time.
+  std::vector<EdgeArrays> some;
+  std::int64_t bytes = 0;
+  for (Room& room : batches_) {
+    some.push_back(std::exchange(room, {}).arrays());
+    bytes += some.back().size() * bytes_per_edge(some.back());
+    if (bytes < allowance() && &room != &batches_.back()) continue;
+    std::ranges::move(park(*overflow_.workspace, std::exchange(some, {})),
+                      std::back_inserter(parked_));
+    bytes = 0;
+  }
+  batches_.clear();
+  batch_bytes_ = 0;
+}
+
+void EdgeStore::settle() {
+  if (overflow_.workspace != nullptr && overflow_.workspace->overflows_with(0)) park_batches();
+  const std::scoped_lock lock(unused_mutex_);
+  unused_ = {};
+}
+
 void EdgeStore::append(const Room& room) {
   if (room.size == 0) return;
+  link(room);
+  if (overflow_.workspace == nullptr) return;
+  const std::int64_t bytes = bytes_per_edge(*room.block);
+  batch_bytes_ += room.size * bytes;
+  if (overflow_.workspace->overflows_with(room.size * build_bytes(bytes)) &&
+      batch_bytes_ >= allowance())
+    park_batches();
+}
+
+void EdgeStore::link(const Room& room) {
   Room* const last = batches_.empty() ? nullptr : &batches_.back();
   if (last != nullptr && last->block == room.block && last->begin + last->size == room.begin) {
     last->size += room.size;
@@ -74,20 +118,26 @@ void EdgeStore::append_from_host(const EdgeArrays& edges, std::int64_t largest_i
 }
 
 void EdgeStore::append_all(EdgeStore& later) {
-  for (const Room& room : later.batches_) append(room);
+  if (!later.parked_.empty()) park_batches();
+  for (EdgeArrays& batch : later.parked_) size_ += parked_.emplace_back(std::move(batch)).size();
+  for (const Room& room : later.batches_) link(room);
+  largest_id_ = std::max(largest_id_, later.largest_id_);
   later.clear();
+  settle();
 }
 
 void EdgeStore::clear() {
   unused_ = {};
+  parked_.clear();
   batches_.clear();
+  batch_bytes_ = 0;
   size_ = 0;
   largest_id_ = -1;
 }
 
 RawEdges EdgeStore::take() {
-  RawEdges edges{.largest_id = largest_id_};
-  edges.batches.reserve(batches_.size());
+  settle();
+  RawEdges edges{.batches = parked_, .parked = parked_.size(), .largest_id = largest_id_};
   for (const Room& room : batches_) edges.batches.push_back(room.arrays());
   clear();
   return edges;

@@ -13,28 +13,51 @@
 
 namespace csrforge {
 
-std::int64_t RawEdges::size() const {
+std::int64_t size_of(const std::vector<EdgeArrays>& batches) {
   std::int64_t edges = 0;
   for (const EdgeArrays& batch : batches) edges += batch.size();
   return edges;
 }
 
-EdgeArrays join(const Executor& executor, std::vector<EdgeArrays> batches,
-                std::optional<ElementType> weight_type) {
+std::vector<Array*> arrays_of(EdgeArrays& edges) {
+  std::vector<Array*> arrays{&edges.sources, &edges.destinations};
+  if (edges.weights) arrays.push_back(&*edges.weights);
+  if (edges.edge_ids) arrays.push_back(&*edges.edge_ids);
+  return arrays;
+}
+
+std::vector<Array*> sides_of(EdgeArrays& edges, const std::vector<int>& sides) {
+  std::vector<Array*> arrays(sides.size());
+  std::ranges::transform(sides, arrays.begin(), [&](int side) { return &edges.side(side); });
+  return arrays;
+}
+
+EdgeArrays room_for(const Executor& executor, const std::vector<EdgeArrays>& batches,
+                    std::int64_t size, std::optional<ElementType> weight_type) {
   ElementType type = ElementType::int32;
-  std::vector<std::int64_t> starts{0};
+  std::optional<ElementType> id_type;
   for (const EdgeArrays& batch : batches) {
     type = std::max({type, batch.sources.type(), batch.destinations.type()});
     if (batch.weights) weight_type = batch.weights->type();
-    starts.push_back(starts.back() + batch.size());
+    id_type = std::max(id_type, type_of(batch.edge_ids));
   }
+  EdgeArrays room{{executor, size, type}, {executor, size, type}};
+  if (weight_type) room.weights.emplace(executor, size, *weight_type);
+  if (id_type) room.edge_ids.emplace(executor, size, *id_type);
+  return room;
+}
+
+EdgeArrays join(const Executor& executor, std::vector<EdgeArrays> batches,
+                std::optional<ElementType> weight_type) {
   if (batches.size() == 1) {
     const EdgeArrays& only = batches.front();
+    const ElementType type = std::max(only.sources.type(), only.destinations.type());
     return {with_type(executor, only.sources, type), with_type(executor, only.destinations, type),
             only.weights, only.edge_ids};
   }
-  EdgeArrays all{{executor, starts.back(), type}, {executor, starts.back(), type}};
-  if (weight_type) all.weights.emplace(executor, starts.back(), *weight_type);
+  std::vector<std::int64_t> starts{0};
+  for (const EdgeArrays& batch : batches) starts.push_back(starts.back() + batch.size());
+  EdgeArrays all = room_for(executor, batches, starts.back(), weight_type);
   const int threads = executor.device().is_cuda() ? 1 : threads_for(all.size(), executor.threads());
   parallel_tasks(threads, std::ssize(batches), [&](std::int64_t index, int /*thread*/) {
     copy_edges(executor, batches[index], slice(all, starts[index], batches[index].size()));
@@ -44,16 +67,17 @@ EdgeArrays join(const Executor& executor, std::vector<EdgeArrays> batches,
 }
 
 EdgeArrays slice(const EdgeArrays& edges, std::int64_t begin, std::int64_t size) {
-  const auto part = [&, owner = std::make_shared<EdgeArrays>(edges)](const Array& array) {
-    return Array(slice(array, begin, size), owner);
-  };
-  return {part(edges.sources), part(edges.destinations),
-          edges.weights ? std::optional(part(*edges.weights)) : std::nullopt};
+  EdgeArrays part = edges;
+  for (Array* array : arrays_of(part))
+    *array = {slice(*array, begin, size), std::make_shared<Array>(*array)};
+  return part;
 }
 
 void copy_edges(const Executor& executor, const EdgeArrays& from, const EdgeArrays& into) {
   for_each_on_this_thread(executor, from.size(), CopyIds{from.sources, into.sources});
   for_each_on_this_thread(executor, from.size(), CopyIds{from.destinations, into.destinations});
+  if (from.edge_ids && into.edge_ids)
+    for_each_on_this_thread(executor, from.size(), CopyIds{*from.edge_ids, *into.edge_ids});
   if (!from.weights || !into.weights) return;
   if (executor.device().is_cuda()) {
     copy(executor, *from.weights, *into.weights);
@@ -86,7 +110,8 @@ std::int64_t largest_id_of(const Executor& executor, const Array& ids) {
 }
 
 std::int64_t check_ids(const Executor& executor, const EdgeArrays& edges,
-                       const std::optional<Shape>& vertices, std::int64_t first_position) {
+                       const std::optional<Shape>& vertices, std::int64_t first_position,
+                       std::int64_t base) {
   const Shape limit = vertices.value_or(Shape{kMaxVertices, kMaxVertices});
   const auto sources = id_range(executor, edges.sources);
   const auto destinations = id_range(executor, edges.destinations);
@@ -101,10 +126,10 @@ std::int64_t check_ids(const Executor& executor, const EdgeArrays& edges,
   const bool at_source = source.position <= destination.position;
   const StrayId& stray = at_source ? source : destination;
   throw DataError(
-      fmt::format("edge {} has the {} {}; ids must be at least 0 and below {}, or be renumbered "
+      fmt::format("edge {} has the {} {}; ids must be at least {} and below {}, or be renumbered "
                   "with --ids compact",
-                  first_position + stray.position, at_source ? "source" : "destination", stray.id,
-                  at_source ? limit.sources : limit.destinations));
+                  first_position + stray.position, at_source ? "source" : "destination",
+                  stray.id + base, base, base + (at_source ? limit.sources : limit.destinations)));
 }
 
 }  // namespace csrforge

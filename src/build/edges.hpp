@@ -22,7 +22,14 @@ struct EdgeArrays {
   std::optional<Array> edge_ids{};
 
   [[nodiscard]] std::int64_t size() const { return sources.size(); }
+  /// 0 is the sources.
+  [[nodiscard]] Array& side(int side) { return side == 0 ? sources : destinations; }
 };
+
+std::int64_t size_of(const std::vector<EdgeArrays>& batches);
+/// Those that it has.
+std::vector<Array*> arrays_of(EdgeArrays& edges);
+std::vector<Array*> sides_of(EdgeArrays& edges, const std::vector<int>& sides);
 
 inline std::optional<ElementType> type_of(const std::optional<Array>& array) {
   return array ? std::optional(array->type()) : std::nullopt;
@@ -67,6 +74,8 @@ struct Declaration {
 
 struct RawEdges {
   std::vector<EdgeArrays> batches;
+  /// This many of the first batches are parked, and so are not on the executor's device.
+  std::size_t parked = 0;
   Declaration declared{};
   /// Or -1; the largest int64 if any id is negative or larger.
   std::int64_t largest_id = -1;
@@ -78,15 +87,19 @@ struct RawEdges {
   /// Of sources, then destinations.
   std::array<std::optional<Labels>, 2> labels{};
 
-  [[nodiscard]] std::int64_t size() const;
+  [[nodiscard]] std::int64_t size() const { return size_of(batches); }
 };
+
+/// Room for `size` edges of types that hold those of all the `batches`.
+EdgeArrays room_for(const Executor& executor, const std::vector<EdgeArrays>& batches,
+                    std::int64_t size, std::optional<ElementType> weight_type = {});
 
 /// The batches as one, with one type for both ends. `weight_type` matters only if there are none.
 /// Does not wait.
 EdgeArrays join(const Executor& executor, std::vector<EdgeArrays> batches,
                 std::optional<ElementType> weight_type = {});
 
-/// Without edge ids. It keeps the whole alive.
+/// It keeps the whole alive.
 EdgeArrays slice(const EdgeArrays& edges, std::int64_t begin, std::int64_t size);
 
 /// Changes the ids' width if need be, and starts no threads. Does not wait.
@@ -101,7 +114,9 @@ std::int64_t largest_id_of(const Executor& executor, const Array& ids);
 
 /// The largest id, or -1. Throws DataError for the first edge with an id outside `vertices`, or
 /// outside kMaxVertices if there is no count, calling the first of these edges `first_position`.
+/// The message gives ids back their `base`.
 std::int64_t check_ids(const Executor& executor, const EdgeArrays& edges,
-                       const std::optional<Shape>& vertices, std::int64_t first_position);
+                       const std::optional<Shape>& vertices, std::int64_t first_position,
+                       std::int64_t base = 0);
 
 }  // namespace csrforge

@@ -1,3 +1,4 @@
+#include "build/cutting_steps.hpp"
 #include "build/functors.hpp"
 #include "build/merge.hpp"
 #include "build/mirror.hpp"
@@ -21,6 +22,10 @@ template void for_each(Cuda, int64_t, const SpellNames&);
 
 template void for_each(Cuda, int64_t, const CountCopies&);
 template void for_each(Cuda, int64_t, const WriteCopies&);
+
+template void for_each(Cuda, int64_t, const NumberFrom&);
+template void for_each(Cuda, int64_t, const FindRanges&);
+template void for_each(Cuda, int64_t, const GatherValues&);
 
 template void for_each(Cuda, int64_t, const FlagNewColumns&);
 template void for_each(Cuda, int64_t, const FlagNewRows&);

@@ -20,8 +20,8 @@ Array pick_from_runs(const Executor& executor, const Array& values, const Array&
 }
 
 [[noreturn]] void refuse_run(const Executor& executor, const Graph& merged, std::int64_t run,
-                             ElementType type) {
-  std::int64_t source = id_at(executor, expand_rows(executor, merged), run);
+                             ElementType type, std::int64_t first_row) {
+  std::int64_t source = first_row + id_at(executor, expand_rows(executor, merged), run);
   std::int64_t destination = id_at(executor, merged.indices, run);
   if (merged.rows == Rows::destination) std::swap(source, destination);
   throw DataError(fmt::format(
@@ -31,10 +31,8 @@ Array pick_from_runs(const Executor& executor, const Array& values, const Array&
 }
 
 Array combine_runs(const Executor& executor, const Graph& merged, const Array& weights,
-                   const Array& starts, Duplicates policy) {
-  const ElementType type = policy == Duplicates::mean && is_integer(weights.type())
-                               ? ElementType::float64
-                               : weights.type();
+                   const Array& starts, Duplicates policy, std::int64_t first_row) {
+  const ElementType type = merged_type(weights.type(), policy).value_or(weights.type());
   Array results(executor, starts.size() - 1, type);
   const Array failed = zeros(executor, 1, ElementType::uint64);
   std::uint64_t* const mark = failed.as<std::uint64_t>().data();
@@ -49,14 +47,19 @@ Array combine_runs(const Executor& executor, const Graph& merged, const Array& w
     });
   }
   if (const std::int64_t complement = id_at(executor, failed, 0); complement != 0)
-    refuse_run(executor, merged, ~complement, type);
+    refuse_run(executor, merged, ~complement, type, first_row);
   return results;
 }
 
 }  // namespace
 
+std::optional<ElementType> merged_type(std::optional<ElementType> weights, Duplicates policy) {
+  if (!weights) return policy == Duplicates::sum ? std::optional(ElementType::int64) : std::nullopt;
+  return policy == Duplicates::mean && is_integer(*weights) ? ElementType::float64 : *weights;
+}
+
 Graph merge_duplicates(const Executor& executor, const Graph& graph, Duplicates policy,
-                       IndexWidth width) {
+                       IndexWidth width, std::int64_t first_row) {
   const std::int64_t entries = graph.num_edges();
   const Array places(executor, entries + 1, integer_type_for(entries));
   for_each(executor, entries, FlagNewColumns{graph.indices, places});
@@ -80,8 +83,9 @@ Graph merge_duplicates(const Executor& executor, const Graph& graph, Duplicates 
   }
   if (graph.weights) {
     const bool picks = policy == Duplicates::first || policy == Duplicates::last;
-    merged.weights = picks ? pick_from_runs(executor, *graph.weights, starts, policy)
-                           : combine_runs(executor, merged, *graph.weights, starts, policy);
+    merged.weights =
+        picks ? pick_from_runs(executor, *graph.weights, starts, policy)
+              : combine_runs(executor, merged, *graph.weights, starts, policy, first_row);
   } else if (policy == Duplicates::sum) {
     for_each(executor, runs,
              CountRuns{starts, merged.weights.emplace(executor, runs, ElementType::int64)});

@@ -12,9 +12,13 @@
 
 namespace csrforge {
 
-/// `graph` has sorted rows and no labels. Waits for the stream.
+/// `graph` has sorted rows and no labels. Messages count its rows from `first_row`. Waits for the
+/// stream.
 Graph merge_duplicates(const Executor& executor, const Graph& graph, Duplicates policy,
-                       IndexWidth width);
+                       IndexWidth width, std::int64_t first_row = 0);
+
+/// Of the weights after merging.
+std::optional<ElementType> merged_type(std::optional<ElementType> weights, Duplicates policy);
 
 struct FlagNewColumns {
   IntegerReader indices;

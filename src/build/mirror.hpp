@@ -18,6 +18,7 @@ struct MirrorOptions {
   [[nodiscard]] CSRFORGE_HOST_DEVICE bool adds_edges() const {
     return symmetry != Symmetry::none && symmetry != Symmetry::listed;
   }
+  [[nodiscard]] bool changes_edges() const { return adds_edges() || drops_loops; }
 };
 
 struct Mirrored {

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "build/name_steps.hpp"
+#include "core/transfer.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/ids.hpp"
 
@@ -12,15 +13,14 @@ namespace {
 
 // Checking for room stops every thread, so there is always room for many batches of only new names.
 constexpr std::int64_t kBatchesAhead = 32;
-constexpr std::int64_t kMostWordsAhead = std::int64_t{1} << 23;
 
 std::uint64_t* words_of(const Array& array) { return static_cast<std::uint64_t*>(array.data()); }
 
-std::int64_t with_headroom(std::int64_t used, std::int64_t need) {
-  return used + std::max({need, used / 2, std::min(kBatchesAhead * need, kMostWordsAhead)});
-}
-
 }  // namespace
+
+std::int64_t NameTable::with_headroom(std::int64_t used, std::int64_t need) const {
+  return used + std::max({need, used / 2, std::min(kBatchesAhead * need, most_ahead_)});
+}
 
 bool NameTable::promise(Need need) {
   const bool has_slots = 2 * (promised_names_ += need.names) <= slots_.size();
@@ -61,6 +61,32 @@ std::int64_t NameTable::intern(ArrayView text, MutableArrayView names) {
     const std::unique_lock alone(growing_);
     make_room(need);
   }
+}
+
+Array NameTable::intern(const Labels& names) {
+  const Array& bytes = names.values;
+  const IntegerReader starts(names.name_offsets.value_or(Array{}));
+  Array ids(executor_, names.size(), ElementType::int64);
+  // A packed name has 31 bits for its place, so each chunk counts from its own start.
+  constexpr std::int64_t kChunkBytes = std::int64_t{1} << 20;
+  std::vector<std::int64_t> cuts{0};
+  for (std::int64_t at = 1; at <= ids.size(); ++at) {
+    if (at == ids.size() || starts[at] - starts[cuts.back()] >= kChunkBytes) cuts.push_back(at);
+  }
+  const int threads = executor_.device().is_cuda() ? 1 : executor_.threads();
+  parallel_tasks(threads, std::ssize(cuts) - 1, [&](std::int64_t chunk, int /*thread*/) {
+    const std::int64_t first = cuts[chunk];
+    const std::int64_t end = cuts[chunk + 1];
+    const char* const text = static_cast<const char*>(bytes.data());
+    std::vector<std::int64_t> packed(end - first);
+    for (std::int64_t at = first; at < end; ++at)
+      packed[at - first] =
+          NameText(text + starts[at], text + starts[at + 1], false).pack(text + starts[first]);
+    copy(executor_, packed, slice(ids, first, end - first));
+    intern(on_device(executor_, slice(bytes, starts[first], starts[end] - starts[first])),
+           slice(ids, first, end - first));
+  });
+  return ids;
 }
 
 Labels NameTable::labels_of(const Array& ids) const {

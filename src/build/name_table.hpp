@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <shared_mutex>
@@ -12,11 +13,17 @@ namespace csrforge {
 /// depend on timing, so vertices are numbered later, by the names' order.
 class NameTable {
  public:
-  explicit NameTable(const Executor& executor) : executor_(executor) {}
+  /// It keeps about `headroom` bytes free at most, for names to come.
+  explicit NameTable(const Executor& executor, std::size_t headroom = std::size_t{1} << 28)
+      : executor_(executor),
+        most_ahead_(static_cast<std::int64_t>(std::min(headroom, std::size_t{1} << 28) / 32)) {}
 
   /// Replaces `names`, int64 that NameText packed from `text`, by ids, and returns a bound on
   /// those. Safe on any thread. Does not wait, unless the table must be checked for room.
   std::int64_t intern(ArrayView text, MutableArrayView names);
+
+  /// The ids of names in host memory, none of which is over 1 GiB.
+  Array intern(const Labels& names);
 
   /// These two are for when all interning is done.
   [[nodiscard]] const std::uint64_t* records() const {
@@ -30,10 +37,12 @@ class NameTable {
     std::int64_t words = 0;
   };
 
+  [[nodiscard]] std::int64_t with_headroom(std::int64_t used, std::int64_t need) const;
   bool promise(Need need);
   void make_room(Need need);
 
   Executor executor_;
+  std::int64_t most_ahead_;
   /// Held shared while names are added, and alone while the arrays grow.
   std::shared_mutex growing_;
   Array slots_;

@@ -14,12 +14,12 @@ namespace {
 
 /// Ids far sparser than the edges are most likely keys, and keeping them would make mostly empty
 /// rows.
-Ids choose_ids(const RawEdges& edges, int side, std::int64_t largest_id, bool must_compact) {
-  const IdKind kind = edges.declared.ids[side];
-  if (kind == IdKind::name) return Ids::names;
-  if (must_compact || edges.known_ids) return Ids::compact;
-  const bool dense = largest_id < (std::int64_t{1} << 20) + (16 * edges.size());
-  return kind == IdKind::vertex || dense ? Ids::keep : Ids::compact;
+bool is_dense(std::int64_t largest_id, std::int64_t edges) {
+  return largest_id < (std::int64_t{1} << 20) + (16 * edges);
+}
+
+const std::uint64_t* records_of(const NameTable* names) {
+  return names != nullptr ? names->records() : nullptr;
 }
 
 /// Renumbers so that the last input's values come first, in its order, and the others follow as
@@ -44,25 +44,26 @@ void put_known_first(const Executor& executor, Distinct& distinct) {
   distinct.values = values;
 }
 
-/// Renumbers the `ends`, which share one set of vertices.
+}  // namespace
+
 Labels renumber(const Executor& executor, const RawEdges& edges, Ids way,
-                const std::vector<Array*>& ends) {
+                const std::vector<Array*>& ids) {
   std::vector<Array> inputs;
-  inputs.reserve(ends.size() + 1);
-  for (const Array* end : ends) inputs.push_back(*end);
+  inputs.reserve(ids.size() + 1);
+  for (const Array* some : ids) inputs.push_back(*some);
   if (edges.known_ids) inputs.push_back(*edges.known_ids);
   const bool is_names = way == Ids::names;
   // Only one side of a bipartite graph may need the top bit.
   const bool is_unsigned =
-      edges.is_unsigned && !is_names && std::ranges::any_of(inputs, [&](const Array& ids) {
-        return id_range(executor, ids).min < 0;
+      edges.is_unsigned && !is_names && std::ranges::any_of(inputs, [&](const Array& input) {
+        return id_range(executor, input).min < 0;
       });
   Distinct distinct =
       find_distinct(executor, inputs,
                     {.value_type = is_unsigned ? ElementType::uint64 : ElementType::int64,
                      .name_records = is_names ? edges.names->records() : nullptr});
   if (edges.known_ids) put_known_first(executor, distinct);
-  for (std::size_t index = 0; index < ends.size(); ++index) *ends[index] = distinct.inverses[index];
+  for (std::size_t index = 0; index < ids.size(); ++index) *ids[index] = distinct.inverses[index];
   if (is_names) return edges.names->labels_of(distinct.values);
   if (edges.declared.base != 0)
     for_each(executor, distinct.values.size(),
@@ -70,48 +71,85 @@ Labels renumber(const Executor& executor, const RawEdges& edges, Ids way,
   return {distinct.values, std::nullopt};
 }
 
-/// Each end by itself.
-Ids number_sides(const Executor& executor, RawEdges& edges, bool must_compact) {
-  edges.batches = {join(executor, std::exchange(edges.batches, {}))};
-  const std::array ends{&edges.batches[0].sources, &edges.batches[0].destinations};
-  const std::optional<Shape> declared = edges.declared.vertices;
-  std::array counts{declared.value_or(Shape{}).sources, declared.value_or(Shape{}).destinations};
-  std::array<Ids, 2> ways{};
-  for (const int side : {0, 1}) {
-    const std::int64_t largest_id = largest_id_of(executor, *ends[side]);
-    ways[side] = choose_ids(edges, side, largest_id, must_compact);
-    if (ways[side] != Ids::keep) {
-      counts[side] =
-          edges.labels[side].emplace(renumber(executor, edges, ways[side], {ends[side]})).size();
-    } else if (!declared) {
-      counts[side] = largest_id + 1;
-    }
-  }
-  edges.declared.vertices = {counts[0], counts[1]};
-  if (std::ranges::min(ways) != Ids::keep) edges.declared.base = 0;
-  return std::ranges::max(ways);
-}
-
-}  // namespace
-
-Ids number_vertices(const Executor& executor, RawEdges& edges, bool must_compact) {
+NumberingPlan plan_numbering(RawEdges& edges, std::int64_t size, bool must_compact,
+                             const std::function<std::int64_t(int)>& largest_id) {
   Declaration& declared = edges.declared;
-  const Ids way = choose_ids(edges, 0, edges.largest_id, must_compact);
-  if (way != Ids::keep && is_rectangular(declared.vertices)) declared.bipartite = true;
+  const auto way_of = [&](int side, std::int64_t largest) {
+    if (declared.ids.at(side) == IdKind::name) return Ids::names;
+    if (must_compact || edges.known_ids) return Ids::compact;
+    return declared.ids.at(side) == IdKind::vertex || is_dense(largest, size) ? Ids::keep
+                                                                              : Ids::compact;
+  };
+  declared.bipartite |=
+      is_rectangular(declared.vertices) && way_of(0, edges.largest_id) != Ids::keep;
   if (declared.bipartite && edges.known_ids)
     throw DataError("--labels names one set of vertices, and this graph has two");
-  if (declared.bipartite) return number_sides(executor, edges, must_compact);
-  if (way == Ids::keep) {
-    if (!declared.vertices) declared.vertices = {edges.largest_id + 1, edges.largest_id + 1};
-    return way;
+  NumberingPlan plan;
+  for (const int side : {0, 1}) {
+    const bool needs_own =
+        declared.bipartite && !declared.vertices && declared.ids.at(side) != IdKind::name;
+    const std::int64_t largest = needs_own ? largest_id(side) : edges.largest_id;
+    plan.ways.at(side) = way_of(side, largest);
+    if (plan.ways.at(side) != Ids::keep) {
+      if (declared.bipartite || side == 0) plan.sets.emplace_back();
+      plan.sets.back().push_back(side);
+    } else if (declared.vertices) {
+      plan.counts.at(side) =
+          side == 0 ? declared.vertices->sources : declared.vertices->destinations;
+    } else {
+      plan.counts.at(side) = largest + 1;
+    }
   }
-  edges.batches = {join(executor, std::exchange(edges.batches, {}))};
-  const Labels labels =
-      renumber(executor, edges, way, {&edges.batches[0].sources, &edges.batches[0].destinations});
-  edges.labels = {labels, labels};
-  declared.vertices = {labels.size(), labels.size()};
-  declared.base = 0;
-  return way;
+  return plan;
+}
+
+Ids finish_numbering(RawEdges& edges, const NumberingPlan& plan) {
+  const auto count_of = [&](int side) {
+    const std::optional<Labels>& labels = edges.labels.at(side);
+    return plan.ways.at(side) != Ids::keep && labels ? labels->size() : plan.counts.at(side);
+  };
+  edges.declared.vertices = {count_of(0), count_of(1)};
+  if (std::ranges::min(plan.ways) != Ids::keep) edges.declared.base = 0;
+  return std::ranges::max(plan.ways);
+}
+
+Ids number_vertices(const Executor& executor, RawEdges& edges, bool must_compact) {
+  const auto joined_side = [&](int side) -> Array& {
+    edges.batches = {join(executor, std::exchange(edges.batches, {}))};
+    return edges.batches[0].side(side);
+  };
+  const NumberingPlan plan = plan_numbering(edges, edges.size(), must_compact, [&](int side) {
+    return largest_id_of(executor, joined_side(side));
+  });
+  if (!plan.sets.empty()) joined_side(0);
+  for (const std::vector<int>& sides : plan.sets) {
+    const Labels labels =
+        renumber(executor, edges, plan.ways.at(sides[0]), sides_of(edges.batches[0], sides));
+    for (const int side : sides) edges.labels.at(side) = labels;
+  }
+  return finish_numbering(edges, plan);
+}
+
+void Vocabulary::translate(const Executor& executor, const std::vector<Array*>& wanted) const {
+  std::vector<Array> inputs;
+  inputs.reserve(wanted.size() + 1);
+  for (const Array* some : wanted) inputs.push_back(*some);
+  inputs.push_back(ids);
+  const Distinct found =
+      find_distinct(executor, inputs, {.name_records = records_of(names), .count = ids.size()});
+  if (found.values.size() != ids.size())
+    throw DataError("the input changed while it was being read");
+  for (std::size_t at = 0; at < wanted.size(); ++at) {
+    const Array& places = *wanted[at] = with_type(executor, found.inverses[at], numbers.type());
+    for_each(executor, places.size(), GatherIds{numbers, places, places});
+  }
+}
+
+Array distinct_ids(const Executor& executor, const std::vector<Array>& inputs,
+                   const NameTable* names, std::optional<std::int64_t> count) {
+  return find_distinct(executor, inputs,
+                       {.inverses = false, .name_records = records_of(names), .count = count})
+      .values;
 }
 
 }  // namespace csrforge

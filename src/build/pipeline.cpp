@@ -4,9 +4,8 @@
 #include <array>
 #include <utility>
 
-#include "build/assemble.hpp"
+#include "build/assemble_ranges.hpp"
 #include "build/merge.hpp"
-#include "build/mirror.hpp"
 #include "build/numbering.hpp"
 
 namespace csrforge {
@@ -66,6 +65,49 @@ void require_applicable(const BuildOptions& options, const Declaration& declared
   }
 }
 
+BuildSteps plan_steps(const Declaration& declared, const BuildOptions& options) {
+  const Shape shape = declared.vertices.value_or(Shape{});
+  const Symmetry symmetry = declared.symmetry == Symmetry::none && options.symmetrize
+                                ? Symmetry::symmetric
+                                : declared.symmetry;
+  return {{symmetry, options.drop_self_loops && !declared.bipartite && !is_rectangular(shape),
+           options.edge_ids},
+          {shape, options.rows, options.order, options.index_width, options.edge_ids},
+          policy_of(options, declared.repeats_are_noise)};
+}
+
+void describe_graph(Graph& graph, const RawEdges& edges, const BuildSteps& steps) {
+  const Symmetry symmetry = steps.mirroring.symmetry;
+  static_cast<GraphProperties&>(graph) = {
+      .num_sources = steps.layout.vertices.sources,
+      .num_destinations = steps.layout.vertices.destinations,
+      .rows = steps.layout.rows,
+      .order = steps.layout.order,
+      .base = edges.declared.base,
+      .bipartite = edges.declared.bipartite,
+      .symmetric = symmetry == Symmetry::symmetric || symmetry == Symmetry::listed,
+      .unique = steps.policy != Duplicates::keep ||
+                (edges.declared.unique && !steps.mirroring.adds_edges()),
+  };
+  graph.source_labels = edges.labels[0];
+  graph.destination_labels = edges.labels[1];
+}
+
+bool renumbering_was_asked(const RawEdges& edges, const BuildOptions& options) {
+  return options.ids == Ids::compact || edges.known_ids || edges.labels[0] || edges.labels[1];
+}
+
+void add_counts(ReadSummary& summary, const BuildCounts& counts, bool renumbering_was_asked) {
+  summary.ids = counts.ids;
+  summary.self_loops_dropped = counts.self_loops_dropped;
+  summary.duplicates_merged = counts.duplicates_merged;
+  if (counts.ids == Ids::compact && !renumbering_was_asked) {
+    summary.warnings.emplace_back(
+        "the ids are sparse or negative, so the vertices were renumbered and the ids stored as "
+        "labels; pass --ids compact to confirm, or --ids keep");
+  }
+}
+
 std::optional<Built> make_graph(const Executor& executor, RawEdges edges,
                                 const BuildOptions& options) {
   Declaration& declared = edges.declared;
@@ -75,41 +117,31 @@ std::optional<Built> make_graph(const Executor& executor, RawEdges edges,
 
   Built built;
   built.ids = number_vertices(executor, edges, options.ids == Ids::compact);
-  const Shape shape = declared.vertices.value_or(Shape{});
-
-  const Symmetry symmetry = declared.symmetry == Symmetry::none && options.symmetrize
-                                ? Symmetry::symmetric
-                                : declared.symmetry;
-  const MirrorOptions mirroring{
-      symmetry, options.drop_self_loops && !declared.bipartite && !is_rectangular(shape),
-      options.edge_ids};
-  if (mirroring.adds_edges() || mirroring.drops_loops) {
+  const BuildSteps steps = plan_steps(declared, options);
+  if (steps.mirroring.changes_edges()) {
     Mirrored mirrored =
-        mirror(executor, join(executor, std::exchange(edges.batches, {})), mirroring);
+        mirror(executor, join(executor, std::exchange(edges.batches, {})), steps.mirroring);
     built.self_loops_dropped = mirrored.loops_dropped;
     edges.batches = {std::move(mirrored.edges)};
   }
 
-  const Duplicates policy = policy_of(options, declared.repeats_are_noise);
+  RowLayout layout = steps.layout;
   // Merging may bring a graph back within a forced 32 bits.
-  const bool width_waits = policy != Duplicates::keep && options.index_width == IndexWidth::bits32;
-  std::optional<Graph> graph =
-      assemble(executor, std::move(edges.batches),
-               {shape, options.rows, options.order,
-                width_waits ? IndexWidth::automatic : options.index_width, options.edge_ids});
+  if (steps.policy != Duplicates::keep && layout.index_width == IndexWidth::bits32)
+    layout.index_width = IndexWidth::automatic;
+  // So many edges fill a good part of any GPU. The ids of several batches have been checked.
+  const bool is_huge = executor.device().is_cuda() && edges.batches.size() > 1 &&
+                       integer_type_for(edges.size()) == ElementType::int64;
+  std::optional<Graph> graph = is_huge
+                                   ? assemble_by_ranges(executor, std::move(edges.batches), layout)
+                                   : assemble(executor, std::move(edges.batches), layout);
   if (!graph) return std::nullopt;
   const std::int64_t entries = graph->num_edges();
-  built.graph = policy == Duplicates::keep
+  built.graph = steps.policy == Duplicates::keep
                     ? *std::move(graph)
-                    : merge_duplicates(executor, *graph, policy, options.index_width);
+                    : merge_duplicates(executor, *graph, steps.policy, options.index_width);
   built.duplicates_merged = entries - built.graph.num_edges();
-
-  built.graph.base = declared.base;
-  built.graph.bipartite = declared.bipartite;
-  built.graph.symmetric = symmetry == Symmetry::symmetric || symmetry == Symmetry::listed;
-  built.graph.unique = policy != Duplicates::keep || (declared.unique && !mirroring.adds_edges());
-  built.graph.source_labels = edges.labels[0];
-  built.graph.destination_labels = edges.labels[1];
+  describe_graph(built.graph, edges, steps);
   return built;
 }
 

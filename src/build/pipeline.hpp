@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "build/edges.hpp"
+#include "build/assemble.hpp"
+#include "build/mirror.hpp"
+#include "csrforge/read.hpp"
 
 namespace csrforge {
 
@@ -14,11 +16,30 @@ void require_valid(const BuildOptions& options);
 /// Throws DataError if the options cannot apply to edges so declared.
 void require_applicable(const BuildOptions& options, const Declaration& declared);
 
-struct Built {
-  Graph graph;
+/// What the options and the declaration ask of edges that have vertex numbers.
+struct BuildSteps {
+  MirrorOptions mirroring;
+  RowLayout layout;
+  Duplicates policy = Duplicates::keep;
+};
+
+BuildSteps plan_steps(const Declaration& declared, const BuildOptions& options);
+
+/// Gives `graph` the properties and labels that those steps leave the edges with.
+void describe_graph(Graph& graph, const RawEdges& edges, const BuildSteps& steps);
+
+struct BuildCounts {
   Ids ids = Ids::keep;
   std::int64_t self_loops_dropped = 0;
   std::int64_t duplicates_merged = 0;
+};
+
+/// Of edges not yet numbered. Renumbering that was not asked for earns a warning in `add_counts`.
+bool renumbering_was_asked(const RawEdges& edges, const BuildOptions& options);
+void add_counts(ReadSummary& summary, const BuildCounts& counts, bool renumbering_was_asked);
+
+struct Built : BuildCounts {
+  Graph graph;
 };
 
 /// Nothing if a vertex number is outside the declared counts. Waits for the stream.

@@ -42,10 +42,10 @@ std::vector<Array*> arrays_of(Graph& graph) {
   return arrays;
 }
 
-Graph copy_arrays(const Executor& executor, Graph graph,
-                  Array (*copy_array)(const Executor&, ArrayView)) {
+template <class Copy>
+Graph copy_arrays(Graph graph, Copy copy_array) {
   if (!graph.bipartite) graph.destination_labels.reset();
-  for (Array* array : arrays_of(graph)) *array = copy_array(executor, *array);
+  for (Array* array : arrays_of(graph)) *array = copy_array(*array);
   if (!graph.bipartite) graph.destination_labels = graph.source_labels;
   return graph;
 }
@@ -69,12 +69,24 @@ std::int64_t first_bad_offset(const Executor& executor, const Array& offsets, st
 std::string_view name_of(Rows rows) { return rows == Rows::source ? "source" : "destination"; }
 std::string_view name_of(Order order) { return order == Order::input ? "input" : "sorted"; }
 
+Graph copy_to_device(const Executor& executor, const Graph& graph) {
+  return copy_arrays(graph, [&](ArrayView array) { return copy_to_device(executor, array); });
+}
+
+Graph copy_to_host(const Executor& executor, const Graph& graph) {
+  return copy_arrays(graph, [&](ArrayView array) { return copy_to_host(executor, array); });
+}
+
+Graph copy_into(const Executor& executor, const Graph& graph, const Executor& target) {
+  return copy_arrays(graph, [&](const Array& array) { return copy_into(executor, array, target); });
+}
+
 Graph on_device(const Executor& executor, const Graph& graph) {
-  return graph.device() == executor.device() ? graph : copy_arrays(executor, graph, copy_to_device);
+  return graph.device() == executor.device() ? graph : copy_to_device(executor, graph);
 }
 
 Graph on_host(const Executor& executor, const Graph& graph) {
-  return graph.device().is_cuda() ? copy_arrays(executor, graph, copy_to_host) : graph;
+  return graph.device().is_cuda() ? copy_to_host(executor, graph) : graph;
 }
 
 std::optional<std::string> layout_fault(const Graph& graph) {
@@ -152,6 +164,15 @@ Array expand_rows(const Executor& executor, const Graph& graph) {
   Array rows(executor, graph.num_edges(), integer_type_for(graph.num_rows() - 1));
   visit_segments(executor, rows_of(graph), ExpandRows{rows});
   return rows;
+}
+
+Declaration declaration_of(const Graph& graph) {
+  return {.vertices = Shape{graph.num_sources, graph.num_destinations},
+          .base = graph.base,
+          .weight_type = type_of(graph.weights),
+          .symmetry = graph.symmetric ? Symmetry::listed : Symmetry::none,
+          .bipartite = graph.bipartite,
+          .unique = graph.unique};
 }
 
 EdgeArrays edges_of(const Executor& executor, const Graph& graph) {

@@ -20,6 +20,9 @@ Graph on_device(const Executor& executor, const Graph& graph);
 /// The same for host memory.
 Graph on_host(const Executor& executor, const Graph& graph);
 
+/// As for one array.
+Graph copy_into(const Executor& executor, const Graph& graph, const Executor& target);
+
 /// What is wrong with the arrays' sizes and types, if anything. Reads no element.
 std::optional<std::string> layout_fault(const Graph& graph);
 
@@ -35,6 +38,8 @@ Graph checked_on_device(const Executor& executor, const Graph& graph);
 
 /// The row of every entry of a sound graph on the executor's device.
 Array expand_rows(const Executor& executor, const Graph& graph);
+
+Declaration declaration_of(const Graph& graph);
 
 /// Its entries as edges, which share its arrays.
 EdgeArrays edges_of(const Executor& executor, const Graph& graph);

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "core/buffer.hpp"
+#include "core/cuda/startup.hpp"
 #include "core/element_types.hpp"
 
 namespace csrforge {
@@ -47,6 +48,13 @@ void ArrayView::require_type(ElementType wanted) const {
 Array::Array(const Executor& executor, std::int64_t size, ElementType type) {
   const std::shared_ptr<void> memory = allocate(executor, size, size_of(type));
   *this = {{memory.get(), size, type, executor.device()}, memory};
+}
+
+Array for_any_stream(const Array& array) {
+  if constexpr (kHasCuda) {
+    if (array.device().is_cuda()) return cuda::lend(array);
+  }
+  return array;
 }
 
 void require_integers(ArrayView array, std::string_view argument) {

@@ -38,7 +38,7 @@ struct Cuda {
 };
 
 struct ExecutorAccess {
-  static cuda::Context& context(const Executor& executor);
+  [[gnu::visibility("hidden")]] static cuda::Context& context(const Executor& executor);
 };
 
 /// The executor itself on the CPU; else one for the host side of its work, with its threads.

@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "core/cuda/startup.hpp"
 #include "csrforge/error.hpp"
 
 namespace csrforge {
@@ -17,6 +18,9 @@ std::shared_ptr<void> allocate(const Executor& executor, std::int64_t count,
     throw ResourceError(fmt::format("no memory holds {} elements of {} bytes", count, item_bytes));
   }
   if (bytes == 0) return nullptr;
+  if constexpr (kHasCuda) {
+    if (executor.device().is_cuda()) cuda::free_returned(executor.device(), false);
+  }
   return {executor.memory().allocate(bytes, executor.stream()), [executor, bytes](void* data) {
             executor.memory().deallocate(data, bytes, executor.stream());
           }};

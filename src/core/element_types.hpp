@@ -11,10 +11,12 @@
 
 namespace csrforge {
 
+/// Only tests change it, to take small graphs down the paths of huge ones.
+inline std::int64_t largest_narrow_value = std::numeric_limits<std::int32_t>::max();
+
 /// The narrowest integer type that holds `largest`.
-constexpr ElementType integer_type_for(std::int64_t largest) {
-  return largest <= std::numeric_limits<std::int32_t>::max() ? ElementType::int32
-                                                             : ElementType::int64;
+inline ElementType integer_type_for(std::int64_t largest) {
+  return largest <= largest_narrow_value ? ElementType::int32 : ElementType::int64;
 }
 
 constexpr bool is_integer(ElementType type) {

@@ -3,13 +3,14 @@
 #include <fmt/core.h>
 #include <omp.h>
 
-#include <charconv>
+#include <climits>
 #include <optional>
 
 #include "core/backend.hpp"
 #include "core/cuda/startup.hpp"
 #include "core/host_memory.hpp"
 #include "core/messages.hpp"
+#include "core/whole_number.hpp"
 #include "csrforge/error.hpp"
 #include "csrforge/version.hpp"
 
@@ -40,9 +41,8 @@ Device Device::parse(std::string_view name) {
   if (name == "cpu") return cpu();
   if (name == "cuda") return cuda();
   if (constexpr std::string_view kPrefix = "cuda:"; name.starts_with(kPrefix)) {
-    int index = 0;
-    const auto [end, error] = std::from_chars(name.begin() + kPrefix.size(), name.end(), index);
-    if (error == std::errc{} && end == name.end()) return cuda(index);
+    const std::int64_t index = whole_number(name.substr(kPrefix.size())).value_or(-1);
+    if (index >= 0 && index <= INT_MAX) return cuda(static_cast<int>(index));
   }
   throw UsageError(fmt::format("{} is no device; use cpu, cuda or cuda:N", excerpt(name)));
 }
@@ -89,6 +89,13 @@ void Executor::synchronize() const {
   if constexpr (kHasCuda) {
     if (state_->context) cuda::synchronize(*state_->context);
   }
+}
+
+void Executor::release_memory() const {
+  if constexpr (kHasCuda) {
+    if (device().is_cuda()) cuda::free_returned(device(), true);
+  }
+  memory().release_unused();
 }
 
 cuda::Context& ExecutorAccess::context(const Executor& executor) {

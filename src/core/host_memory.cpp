@@ -20,6 +20,10 @@ namespace {
 
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 constexpr std::size_t kAlignment = 64;
+// The largest that Linux has.
+constexpr std::size_t kPage = std::size_t{64} << 10;
+// malloc would keep larger blocks resident after they are freed.
+constexpr std::size_t kMappedFrom = std::size_t{512} << 10;
 // Looking up the free memory costs more than a smaller allocation does.
 constexpr std::size_t kCheckedFrom = std::size_t{16} << 20;
 
@@ -35,18 +39,23 @@ std::optional<std::size_t> proc_bytes(const char* file, std::string_view key) {
   return std::nullopt;
 }
 
-/// The most that this process could have resident, what it has now included.
-std::size_t attainable_bytes() {
-  std::size_t bytes = std::numeric_limits<std::size_t>::max();
-  if (const auto available = proc_bytes("/proc/meminfo", "MemAvailable:")) {
-    bytes = *available + proc_bytes("/proc/meminfo", "SwapFree:").value_or(0) +
-            proc_bytes("/proc/self/status", "RssAnon:").value_or(0);
+/// The least that this process's control group, of either version, or one above it allows.
+std::size_t container_limit() {
+  std::size_t least = std::numeric_limits<std::size_t>::max();
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    const bool is_unified = line.starts_with("0::");
+    if (!is_unified && line.find(":memory:") == std::string::npos) continue;
+    const std::string root = is_unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
+    const std::string file = is_unified ? "/memory.max" : "/memory.limit_in_bytes";
+    std::string group = line.substr(line.find(":/") + 1) + "/";
+    for (std::size_t end = 0; (end = group.rfind('/')) != std::string::npos;) {
+      group.resize(end);
+      if (std::size_t limit = 0; std::ifstream(fmt::format("{}{}{}", root, group, file)) >> limit)
+        least = std::min(least, limit);
+    }
   }
-  std::size_t container_limit = 0;
-  if (std::ifstream("/sys/fs/cgroup/memory.max") >> container_limit) {
-    bytes = std::min(bytes, container_limit);
-  }
-  return bytes;
+  return least;
 }
 
 /// Maps a huge page too much and trims it, because only aligned ranges get huge pages.
@@ -68,12 +77,14 @@ class HostMemory final : public MemoryResource {
   void* allocate(std::size_t bytes, Stream /*stream*/) override {
     const std::size_t needed = in_use_ + bytes;
     if (bytes >= kCheckedFrom) {
-      if (const std::size_t attainable = attainable_bytes(); needed > attainable) {
+      if (const std::size_t attainable =
+              attainable_host_bytes() + proc_bytes("/proc/meminfo", "SwapFree:").value_or(0);
+          needed > attainable) {
         refuse(needed, fmt::format("{} is available", describe_bytes(attainable)));
       }
     }
-    void* data = bytes >= kHugePage ? map_aligned(round_up(bytes, kHugePage))
-                                    : std::aligned_alloc(kAlignment, round_up(bytes, kAlignment));
+    void* data = bytes >= kMappedFrom ? map_aligned(round_up(bytes, kPage))
+                                      : std::aligned_alloc(kAlignment, round_up(bytes, kAlignment));
     if (data == nullptr) refuse(needed, "the system refused it");
     in_use_ += bytes;
     return data;
@@ -81,8 +92,8 @@ class HostMemory final : public MemoryResource {
 
   void deallocate(void* data, std::size_t bytes, Stream /*stream*/) noexcept override {
     in_use_ -= bytes;
-    if (bytes >= kHugePage) {
-      munmap(data, round_up(bytes, kHugePage));
+    if (bytes >= kMappedFrom) {
+      munmap(data, round_up(bytes, kPage));
     } else {
       std::free(data);
     }
@@ -100,6 +111,13 @@ class HostMemory final : public MemoryResource {
 };
 
 }  // namespace
+
+std::size_t attainable_host_bytes() {
+  const std::optional<std::size_t> available = proc_bytes("/proc/meminfo", "MemAvailable:");
+  const std::size_t unknown = std::size_t{1} << 60;
+  return std::min(container_limit(), available.value_or(unknown) +
+                                         proc_bytes("/proc/self/status", "RssAnon:").value_or(0));
+}
 
 std::shared_ptr<MemoryResource> make_host_memory() { return std::make_shared<HostMemory>(); }
 

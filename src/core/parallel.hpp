@@ -9,6 +9,8 @@
 #include <exception>
 
 #include "core/host_device.hpp"
+#include "core/process.hpp"
+#include "core/thread.hpp"
 
 namespace csrforge {
 
@@ -25,18 +27,37 @@ inline int threads_for(std::int64_t items, int threads) {
 template <class Task>
 void parallel_tasks(int threads, std::int64_t tasks, Task task) {
   if (threads == 1 || tasks <= 1) {
-    for (std::int64_t index = 0; index < tasks; ++index) task(index, 0);
+    for (std::int64_t index = 0; index < tasks; ++index) {
+      poll_cancel();
+      task(index, 0);
+    }
     return;
   }
   std::atomic<bool> failed = false;
   std::exception_ptr failure;
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
-  for (std::int64_t index = 0; index < tasks; ++index) {
+  const auto attempt = [&](auto work) {
     try {
-      if (!failed) task(index, omp_get_thread_num());
+      if (!failed) work();
     } catch (...) {
       if (!failed.exchange(true)) failure = std::current_exception();
     }
+  };
+  const auto run_team = [&] {
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+    for (std::int64_t index = 0; index < tasks; ++index) {
+      attempt([&] {
+        poll_cancel();
+        task(index, omp_get_thread_num());
+      });
+    }
+  };
+  if (is_forked()) {
+    // The team that OpenMP keeps for this thread did not survive the fork. A new thread gets a new
+    // one.
+    poll_cancel();
+    start_thread(run_team).join();
+  } else {
+    run_team();
   }
   if (failure) std::rethrow_exception(failure);
 }

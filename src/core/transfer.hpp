@@ -4,9 +4,10 @@
 #include <cstddef>
 #include <functional>
 #include <span>
+#include <vector>
 
 #include "core/backend.hpp"
-#include "csrforge/array.hpp"
+#include "csrforge/graph.hpp"
 
 namespace csrforge {
 
@@ -24,6 +25,21 @@ inline Array on_host(const Executor& executor, const Array& array) {
   return array.device().is_cuda() ? copy_to_host(executor, array) : array;
 }
 
+/// `array` itself if it is on the device of `target`, else a copy in the memory of `target`.
+/// `executor` reaches both.
+inline Array copy_into(const Executor& executor, const Array& array, const Executor& target) {
+  if (array.device() == target.device()) return array;
+  Array copied(target, array.size(), array.type());
+  copy(executor, array, copied);
+  return copied;
+}
+
+inline Labels copy_into(const Executor& executor, Labels labels, const Executor& target) {
+  labels.values = copy_into(executor, labels.values, target);
+  if (labels.name_offsets) labels.name_offsets = copy_into(executor, *labels.name_offsets, target);
+  return labels;
+}
+
 struct PieceVisitor {
   /// Sees a piece in host memory, on any thread and beside other pieces.
   std::function<void(std::span<const std::byte> piece, std::size_t offset)> visit;
@@ -36,6 +52,8 @@ void visit_pieces(const Executor& executor, ArrayView array, const PieceVisitor&
 
 // The GPU's side of the above.
 void copy_bytes(Cuda backend, ArrayView from, MutableArrayView into);
+/// Joins host arrays, which together fill `into`. Waits for the stream.
+void upload(Cuda backend, const std::vector<ArrayView>& parts, MutableArrayView into);
 void download_pieces(Cuda backend, ArrayView array, const PieceVisitor& visitor);
 
 }  // namespace csrforge

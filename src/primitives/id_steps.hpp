@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "core/element_types.hpp"
+#include "csrforge/primitives.hpp"
 
 namespace csrforge {
 
@@ -33,6 +34,24 @@ struct GatherIds {
 
   CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
     into.set(index, table[places[index]]);
+  }
+};
+
+struct GatherStrided {
+  static constexpr int kMostAxes = 16;
+  WeightArray from;
+  WeightArray into;
+  int num_axes;
+  /// The last first.
+  Axis axes[kMostAxes];
+
+  CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
+    std::int64_t place = 0;
+    std::int64_t rest = index;
+    for (int axis = 0; axis + 1 < num_axes; rest /= axes[axis++].size)
+      place += rest % axes[axis].size * axes[axis].stride;
+    if (num_axes > 0) place += rest * axes[num_axes - 1].stride;
+    into.set(index, from[place]);
   }
 };
 

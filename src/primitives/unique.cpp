@@ -15,23 +15,6 @@ namespace {
 // Slots for each distinct value. Fewer lengthen the probes, and more leave the cache.
 constexpr double kSlotsPerValue = 2;
 
-/// Within a few per cent, and never far too low.
-double estimate_distinct(const Executor& executor, const std::vector<Array>& inputs) {
-  std::int64_t items = 0;
-  for (const Array& input : inputs) items += input.size();
-  if (items <= kGrain) return static_cast<double>(items);
-  constexpr double kRegisters = SketchValues::kRegisters;
-  const Array registers = zeros(executor, SketchValues::kRegisters, ElementType::uint64);
-  for (const Array& input : inputs)
-    for_each(executor, input.size(), SketchValues{input, registers.as<std::uint64_t>().data()});
-  double sum = 0;
-  for (const Array host = copy_to_host(executor, registers);
-       const std::uint64_t run : host.as<std::uint64_t>()) {
-    sum += std::ldexp(1.0, -static_cast<int>(run));
-  }
-  return std::min(0.72 * kRegisters * kRegisters / sum, static_cast<double>(items));
-}
-
 struct FilledTable {
   Array words;
   /// For each input, its items' slots.
@@ -58,12 +41,33 @@ std::optional<FilledTable> fill_table(const Executor& executor, const std::vecto
 
 }  // namespace
 
+double estimate_distinct(const Executor& executor, const std::vector<Array>& inputs) {
+  std::int64_t items = 0;
+  for (const Array& input : inputs) items += input.size();
+
+  constexpr double kRegisters = SketchValues::kRegisters;
+  const Array registers = zeros(executor, SketchValues::kRegisters, ElementType::uint64);
+  for (const Array& input : inputs)
+    for_each(executor, input.size(), SketchValues{input, registers.as<std::uint64_t>().data()});
+  double sum = 0;
+  for (const Array host = copy_to_host(executor, registers);
+       const std::uint64_t run : host.as<std::uint64_t>()) {
+    sum += std::ldexp(1.0, -static_cast<int>(run));
+  }
+  return std::min(0.72 * kRegisters * kRegisters / sum, static_cast<double>(items));
+}
+
 Distinct find_distinct(const Executor& executor, const std::vector<Array>& inputs,
                        const DistinctOptions& options) {
   std::optional<FilledTable> filled;
-  for (auto capacity =
-           static_cast<std::int64_t>(kSlotsPerValue * estimate_distinct(executor, inputs)) + 16;
-       !filled; capacity *= 2) {
+  std::int64_t items = 0;
+  for (const Array& input : inputs) items += input.size();
+  // For few items, a table that is too large costs less than the estimate.
+  const double expected = options.count || items <= kGrain
+                              ? static_cast<double>(options.count.value_or(items))
+                              : estimate_distinct(executor, inputs);
+  for (auto capacity = static_cast<std::int64_t>(kSlotsPerValue * expected) + 16; !filled;
+       capacity *= 2) {
     filled = fill_table(executor, inputs, capacity, options.inverses);
   }
   const ValueTable table = filled->table();

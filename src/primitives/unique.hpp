@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "csrforge/array.hpp"
@@ -16,6 +17,8 @@ struct DistinctOptions {
   bool inverses = true;
   /// If set, the values are ids of the names in these records, and order as the names do.
   const std::uint64_t* name_records = nullptr;
+  /// About how many there are, if that is known. It spares the estimate.
+  std::optional<std::int64_t> count{};
 };
 
 struct Distinct {
@@ -23,6 +26,9 @@ struct Distinct {
   /// For each input, its items' places in `values`, in the narrowest type.
   std::vector<Array> inverses;
 };
+
+/// Within a few per cent, and never far too low.
+double estimate_distinct(const Executor& executor, const std::vector<Array>& inputs);
 
 /// Of all the `inputs` together, which are on the executor's device. May return with work queued.
 Distinct find_distinct(const Executor& executor, const std::vector<Array>& inputs,

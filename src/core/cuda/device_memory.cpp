@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <limits>
@@ -15,12 +16,15 @@ namespace {
 /// A private stream-ordered pool that keeps what is freed, so that a second build maps no memory.
 class DeviceMemory final : public MemoryResource {
  public:
-  explicit DeviceMemory(Device device) : device_(device) {
+  DeviceMemory(Device device, std::size_t most_bytes) : device_(device) {
     require_usable(device);
     const DeviceScope scope(device);
     cudaMemPoolProps properties{};
     properties.allocType = cudaMemAllocationTypePinned;
     properties.location = {cudaMemLocationTypeDevice, device.index()};
+    // The driver maps a pool in large steps.
+    constexpr std::size_t kLeastPool = std::size_t{128} << 20;
+    if (most_bytes > 0) properties.maxSize = std::max(most_bytes, kLeastPool);
     cudaMemPool_t pool = nullptr;
     check(cudaMemPoolCreate(&pool, &properties), "making a memory pool");
     pool_.reset(pool);
@@ -32,8 +36,18 @@ class DeviceMemory final : public MemoryResource {
   void* allocate(std::size_t bytes, Stream stream) override {
     const DeviceScope scope(device_);
     void* data = nullptr;
-    const cudaError_t status =
-        cudaMallocFromPoolAsync(&data, bytes, pool_.get(), static_cast<cudaStream_t>(stream));
+    const auto attempt = [&] {
+      return cudaMallocFromPoolAsync(&data, bytes, pool_.get(), static_cast<cudaStream_t>(stream));
+    };
+    cudaError_t status = attempt();
+    if (status == cudaErrorMemoryAllocation) {
+      cudaGetLastError();
+      // What the pool keeps may be in pieces too small to serve.
+      free_returned(device_, true);
+      check(cudaStreamSynchronize(static_cast<cudaStream_t>(stream)), "running kernels");
+      check(cudaMemPoolTrimTo(pool_.get(), 0), "releasing memory");
+      status = attempt();
+    }
     if (status == cudaErrorMemoryAllocation) refuse(bytes);
     check(status, "allocating memory");
     in_use_ += bytes;
@@ -45,10 +59,16 @@ class DeviceMemory final : public MemoryResource {
     if (cudaFreeAsync(data, static_cast<cudaStream_t>(stream)) != cudaSuccess) cudaGetLastError();
   }
 
+  void release_unused() override {
+    const DeviceScope scope(device_);
+    // The pool counts memory as free only once the host has seen its stream pass the free.
+    check(cudaDeviceSynchronize(), "running kernels");
+    check(cudaMemPoolTrimTo(pool_.get(), 0), "releasing memory");
+  }
+
  private:
   [[noreturn]] void refuse(std::size_t bytes) const {
     cudaGetLastError();
-    cudaMemPoolTrimTo(pool_.get(), 0);
     std::size_t free = 0;
     std::size_t total = 0;
     cudaMemGetInfo(&free, &total);
@@ -65,8 +85,17 @@ class DeviceMemory final : public MemoryResource {
 
 }  // namespace
 
-std::shared_ptr<MemoryResource> make_device_memory(Device device) {
-  return std::make_shared<DeviceMemory>(device);
+std::shared_ptr<MemoryResource> make_device_memory(Device device, std::size_t most_bytes) {
+  return std::make_shared<DeviceMemory>(device, most_bytes < free_bytes(device) ? most_bytes : 0);
+}
+
+std::size_t free_bytes(Device device) {
+  require_usable(device);
+  const DeviceScope scope(device);
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "describing itself");
+  return free;
 }
 
 }  // namespace csrforge::cuda

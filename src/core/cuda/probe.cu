@@ -23,6 +23,7 @@ std::string version_name(int version) {
 void require_present(Device device) {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
+  refuse_if_forked(status);
   if (status == cudaErrorInsufficientDriver) {
     int driver = 0;
     cudaDriverGetVersion(&driver);

@@ -4,20 +4,15 @@
 #include <fmt/core.h>
 
 #include "core/backend.hpp"
+#include "core/process.hpp"
 #include "csrforge/error.hpp"
 
 namespace csrforge::cuda {
 namespace {
 
 bool has_context(int device) {
-  // Looked up at run time, so that the library loads where there is no driver.
-  static const auto get_state = [] {
-    void* function = nullptr;
-    check(cudaGetDriverEntryPointByVersion("cuDevicePrimaryCtxGetState", &function, CUDART_VERSION,
-                                           cudaEnableDefault),
-          "being selected");
-    return reinterpret_cast<decltype(&cuDevicePrimaryCtxGetState)>(function);
-  }();
+  static const auto get_state =
+      driver_function<decltype(cuDevicePrimaryCtxGetState)>("cuDevicePrimaryCtxGetState");
   unsigned flags = 0;
   int active = 0;
   return get_state(device, &flags, &active) == CUDA_SUCCESS && active != 0;
@@ -25,9 +20,17 @@ bool has_context(int device) {
 
 }  // namespace
 
+void refuse_if_forked(cudaError_t status) {
+  if (status != cudaErrorInitializationError || !is_forked()) return;
+  throw ResourceError(
+      "no GPU can be used: this process is a fork of one that had started CUDA; spawn it instead, "
+      "or use --device cpu");
+}
+
 void check(cudaError_t status, std::string_view action) {
   if (status == cudaSuccess) return;
   cudaGetLastError();
+  refuse_if_forked(status);
   throw ResourceError(fmt::format("the GPU failed while {}: {}; --device cpu needs no GPU", action,
                                   cudaGetErrorString(status)));
 }

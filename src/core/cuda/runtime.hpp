@@ -8,8 +8,20 @@
 
 namespace csrforge::cuda {
 
+/// Throws ResourceError if `status` is what CUDA answers in a forked process.
+void refuse_if_forked(cudaError_t status);
+
 /// Throws ResourceError for a failure, and clears it so that no later call reports it.
 void check(cudaError_t status, std::string_view action);
+
+/// Looked up at run time, so that the library loads where there is no driver.
+template <class Function>
+Function* driver_function(const char* name) {
+  void* function = nullptr;
+  check(cudaGetDriverEntryPointByVersion(name, &function, CUDART_VERSION, cudaEnableDefault),
+        "being selected");
+  return reinterpret_cast<Function*>(function);
+}
 
 template <auto Destroy>
 struct Destroyer {

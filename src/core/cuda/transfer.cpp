@@ -42,17 +42,30 @@ void through_ring(Cuda backend, std::size_t bytes, Move move,
                        }});
 }
 
-void upload(Cuda backend, ArrayView from, MutableArrayView into) {
+}  // namespace
+
+void upload(Cuda backend, const std::vector<ArrayView>& parts, MutableArrayView into) {
+  std::vector<std::size_t> ends;
+  ends.reserve(parts.size());
+  for (const ArrayView& part : parts)
+    ends.push_back((ends.empty() ? 0 : ends.back()) + part.bytes());
   const auto move = [&](const PinnedSlot& slot, std::size_t offset, std::size_t size) {
-    std::memcpy(slot.bytes.get(), static_cast<const char*>(from.data()) + offset, size);
+    for (std::size_t at = offset; at < offset + size;) {
+      const std::size_t index = std::ranges::upper_bound(ends, at) - ends.begin();
+      const std::size_t length = std::min(ends[index], offset + size) - at;
+      std::memcpy(slot.bytes.get() + (at - offset),
+                  static_cast<const char*>(parts[index].data()) +
+                      (parts[index].bytes() - (ends[index] - at)),
+                  length);
+      at += length;
+    }
     check(cudaMemcpyAsync(static_cast<char*>(into.data()) + offset, slot.bytes.get(), size,
                           cudaMemcpyHostToDevice, slot.stream.get()),
           "copying from the host");
   };
-  through_ring(backend, from.bytes(), move, [](std::size_t) {});
+  backend.executor.synchronize();
+  through_ring(backend, into.bytes(), move, [](std::size_t) {});
 }
-
-}  // namespace
 
 void download_pieces(Cuda backend, ArrayView array, const PieceVisitor& visitor) {
   const auto move = [&](const PinnedSlot& slot, std::size_t offset, std::size_t size) {
@@ -76,7 +89,7 @@ void copy_bytes(Cuda backend, ArrayView from, MutableArrayView into) {
   if (!within_gpu) backend.executor.synchronize();
   if (direct) return;
   if (into.device().is_cuda()) {
-    upload(backend, from, into);
+    upload(backend, {from}, into);
   } else {
     download_pieces(
         backend, from, {.visit = [&](std::span<const std::byte> piece, std::size_t offset) {

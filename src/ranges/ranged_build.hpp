@@ -1,0 +1,24 @@
+// The pipeline for edges that are too many to build at once. It gives the graph that make_graph
+// would.
+#pragma once
+
+#include "build/pipeline.hpp"
+#include "csrforge/progress.hpp"
+#include "io/graph_stream.hpp"
+#include "spill/workspace.hpp"
+
+namespace csrforge {
+
+/// Whether make_graph would stay within the job's device's limit.
+bool fits_at_once(const Workspace& workspace, const RawEdges& edges, const BuildOptions& options);
+
+struct StreamedBuild : BuildCounts {
+  GraphStream stream;
+};
+
+/// Each batch is on the job's device or parked. The stream needs the workspace, and unless repeats
+/// are merged it does the building as it runs.
+StreamedBuild build_in_ranges(Workspace& workspace, RawEdges edges, const BuildOptions& options,
+                              const ProgressCallback& progress);
+
+}  // namespace csrforge
