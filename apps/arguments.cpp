@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <boost/lexical_cast/try_lexical_convert.hpp>
 #include <boost/program_options/parsers.hpp>
-#include <charconv>
 #include <iostream>
 
 namespace csrforge::cli {
@@ -31,21 +31,21 @@ Flags layout_flags() {
   return flags;
 }
 
-Flags running_flags() {
-  Flags flags = flag_group("Running");
+Flags resource_flags() {
+  Flags flags = flag_group("Resources");
   auto add = flags.add_options();
   add("device", takes("DEVICE"), "auto (default), cpu, cuda or cuda:N; cuda never falls back");
   add("threads", takes("N"), "CPU threads (default: one for each core)");
+  return flags;
+}
+
+Flags report_flags() {
+  Flags flags = flag_group("Reporting");
+  auto add = flags.add_options();
   add("json", "print the summary as JSON on standard output");
   add("timings", "print the time of each stage");
   add("quiet", "no summary and no progress bar; warnings still show");
   return flags;
-}
-
-std::optional<std::int64_t> to_integer(std::string_view text) {
-  std::int64_t value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  return error == std::errc{} && end == text.end() ? std::optional(value) : std::nullopt;
 }
 
 std::optional<Arguments> Arguments::parse(const Words& words, std::string_view usage,
@@ -71,8 +71,8 @@ std::optional<std::int64_t> Arguments::integer(const std::string& flag, std::int
                                                std::int64_t most) const {
   const std::optional<std::string> given = text(flag);
   if (!given) return std::nullopt;
-  const std::optional<std::int64_t> value = to_integer(*given);
-  if (!value || *value < least || *value > most)
+  std::int64_t value = 0;
+  if (!boost::conversion::try_lexical_convert(*given, value) || value < least || value > most)
     refuse(flag, fmt::format("a whole number from {} to {}", least, most));
   return value;
 }
@@ -87,22 +87,18 @@ std::string Arguments::output() const {
   return path;
 }
 
-BuildOptions Arguments::layout() const {
-  return {
-      .rows = choice<Rows>("rows", {{"destination", Rows::destination}, {"source", Rows::source}}),
-      .order = choice<Order>("order", {{"sorted", Order::sorted}, {"input", Order::input}}),
-      .index_width = choice<IndexWidth>("index-width", {{"auto", IndexWidth::automatic},
-                                                        {"32", IndexWidth::bits32},
-                                                        {"64", IndexWidth::bits64}}),
-      .edge_ids = has("edge-ids"),
-  };
+ConvertOptions Arguments::options(std::initializer_list<Flags> groups) const {
+  if (has("header") && has("no-header"))
+    throw UsageError("--header and --no-header contradict each other");
+  ConvertOptions options;
+  for (const Flags& group : groups) {
+    for (const auto& flag : group.options()) {
+      const bool is_switch = flag->semantic()->max_tokens() == 0;
+      if (const std::optional<std::string> given = text(flag->long_name()))
+        set_option(options, flag->long_name(), is_switch ? "true" : *given);
+    }
+  }
+  return options;
 }
-
-std::optional<Device> Arguments::device() const {
-  const std::string name = text("device").value_or("auto");
-  return name == "auto" ? std::nullopt : std::optional(Device::parse(name));
-}
-
-int Arguments::threads() const { return static_cast<int>(integer("threads", 0, 1024).value_or(0)); }
 
 }  // namespace csrforge::cli

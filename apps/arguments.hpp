@@ -8,10 +8,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "commands.hpp"
-#include "csrforge/build.hpp"
+#include "csrforge/convert.hpp"
 
 namespace csrforge::cli {
 
@@ -23,10 +22,8 @@ boost::program_options::value_semantic* takes(const char* placeholder);
 /// A group of flags under a heading.
 Flags flag_group(const char* heading);
 Flags layout_flags();
-Flags running_flags();
-
-/// The whole of `text` as an integer.
-std::optional<std::int64_t> to_integer(std::string_view text);
+Flags resource_flags();
+Flags report_flags();
 
 class Arguments {
  public:
@@ -41,28 +38,12 @@ class Arguments {
   [[nodiscard]] std::optional<std::int64_t> integer(const std::string& flag, std::int64_t least,
                                                     std::int64_t most) const;
 
-  /// The first choice is the default.
-  template <class T>
-  [[nodiscard]] T choice(const std::string& flag,
-                         std::initializer_list<std::pair<std::string_view, T>> choices) const {
-    const std::optional<std::string> given = text(flag);
-    std::string names;
-    for (const auto& [name, value] : choices) {
-      if (!given || *given == name) return value;
-      names += (names.empty() ? "" : " or ") + std::string(name);
-    }
-    refuse(flag, names);
-  }
-
   /// Throws the UsageError for a flag whose value is not what it takes.
   [[noreturn]] void refuse(const std::string& flag, std::string_view takes) const;
 
   [[nodiscard]] std::string output() const;
-  /// All but the vertex count.
-  [[nodiscard]] BuildOptions layout() const;
-  /// Nothing for `auto`.
-  [[nodiscard]] std::optional<Device> device() const;
-  [[nodiscard]] int threads() const;
+  /// The defaults, changed by whichever of these flags were given.
+  [[nodiscard]] ConvertOptions options(std::initializer_list<Flags> groups) const;
 
  private:
   boost::program_options::variables_map values_;

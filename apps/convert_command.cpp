@@ -24,9 +24,7 @@ Flags convert_flags() {
   output.add_options()("output,o", takes("FILE"),
                        "a .csr, .npz, .mtx, .el, .wel, .sg, .wsg, .gr, .graph or .adj file");
   output.add_options()("output-format", takes("FORMAT"), "one of those, whatever the extension");
-  Flags flags = flag_group("");
-  flags.add(output);
-  return add_graph_flags(flags);
+  return flag_group("").add(output).add(graph_flags()).add(report_flags());
 }
 
 }  // namespace
@@ -35,12 +33,8 @@ void run_convert(const Words& words) {
   const Stopwatch stopwatch;
   const std::optional<Arguments> arguments = Arguments::parse(words, kUsage, convert_flags());
   if (!arguments) return;
-  const ConvertOptions options{
-      .read = read_options(*arguments),
-      .build = build_options(*arguments),
-      .output_format = parse_output_format(arguments->text("output-format").value_or("auto")),
-      .resources = resources(*arguments),
-  };
+  ConvertOptions options = arguments->options({graph_flags()});
+  options.output_format = parse_output_format(arguments->text("output-format").value_or("auto"));
   const Words& inputs = arguments->operands();
   const ConvertSummary summary =
       convert({inputs.begin(), inputs.end()}, arguments->output(), options,
@@ -49,7 +43,7 @@ void run_convert(const Words& words) {
                                  describe_rows(summary.graph)};
   std::ranges::move(describe_reading(summary), std::back_inserter(lines));
   Json json = size_as_json(summary.graph, summary.num_edges);
-  json.update(reading_as_json(summary));
+  json.update(Json::parse(to_json(summary)));
   json.update({{"rows", name_of(summary.graph.rows)}, {"order", name_of(summary.graph.order)}});
   report(*arguments, {arguments->output(), lines, json, summary.warnings, summary.device,
                       summary.timings, stopwatch.seconds()});

@@ -42,7 +42,7 @@ Flags generate_flags() {
   add("edges", takes("M"), "the edge count");
   add("seed", takes("N"), "another number gives other edges (default: 1)");
   Flags flags = flag_group("");
-  return flags.add(own).add(layout_flags()).add(running_flags());
+  return flags.add(own).add(layout_flags()).add(resource_flags()).add(report_flags());
 }
 
 Workload workload_of(const Arguments& arguments) {
@@ -97,10 +97,11 @@ void run_generate(const Words& words) {
   if (!arguments) return;
   const Workload workload = workload_of(*arguments);
   const std::optional<EdgeFormat> format = edge_format_of(*arguments);
-  BuildOptions layout = arguments->layout();
+  const ConvertOptions options = arguments->options({layout_flags(), resource_flags()});
+  BuildOptions layout = options.build;
   layout.vertices = {workload.vertices, workload.vertices};
-  const Executor executor(
-      {.device = arguments->device().value_or(Device::cpu()), .threads = arguments->threads()});
+  const Executor executor({.device = options.resources.device.value_or(Device::cpu()),
+                           .threads = options.resources.threads});
 
   const GraphProperties shape{workload.vertices, workload.vertices, layout.rows, layout.order};
   Outcome outcome{arguments->output(),

@@ -1,11 +1,7 @@
 #include "graph_flags.hpp"
 
-#include <limits>
-
 namespace csrforge::cli {
 namespace {
-
-constexpr std::int64_t kLargest = std::numeric_limits<std::int64_t>::max();
 
 Flags input_flags() {
   Flags flags = flag_group("Input (detected unless given)");
@@ -45,102 +41,25 @@ Flags cleaning_flags() {
   return flags;
 }
 
-std::optional<Column> column_of(const Arguments& arguments, const std::string& flag) {
-  const std::optional<std::string> text = arguments.text(flag);
-  if (!text || !to_integer(*text)) return text;
-  return static_cast<int>(arguments.integer(flag, 1, std::numeric_limits<int>::max()).value_or(0));
-}
-
-std::optional<char> delimiter_of(const Arguments& arguments) {
-  const std::optional<std::string> text = arguments.text("delimiter");
-  if (!text) return std::nullopt;
-  if (*text == "tab" || *text == "\\t") return '\t';
-  if (text->size() != 1) arguments.refuse("delimiter", "one ASCII character or 'tab'");
-  return text->front();
-}
-
-std::optional<Shape> vertices_of(const Arguments& arguments) {
-  const std::optional<std::string> text = arguments.text("vertices");
-  if (!text) return std::nullopt;
-  const std::size_t cross = text->find('x');
-  const std::int64_t sources = to_integer(text->substr(0, cross)).value_or(-1);
-  const std::int64_t destinations =
-      cross == std::string::npos ? sources : to_integer(text->substr(cross + 1)).value_or(-1);
-  if (sources < 0 || destinations < 0)
-    arguments.refuse("vertices", "a count N, or NxM for sources and destinations");
-  return Shape{sources, destinations};
+Flags memory_flags() {
+  Flags flags = flag_group("Memory (a graph that does not fit is built in ranges)");
+  auto add = flags.add_options();
+  add("memory-limit", takes("SIZE"), "of the host, such as 512M or 8G (default: what is free)");
+  add("device-memory-limit", takes("SIZE"), "of the GPU (default: what is free)");
+  add("temp-dir", takes("DIR"), "for what fits neither (default: $TMPDIR, else /var/tmp)");
+  return flags;
 }
 
 }  // namespace
 
-Flags add_graph_flags(Flags flags) {
-  return flags.add(input_flags())
+Flags graph_flags() {
+  return flag_group("")
+      .add(input_flags())
       .add(vertex_flags())
       .add(cleaning_flags())
       .add(layout_flags())
-      .add(running_flags());
-}
-
-ReadOptions read_options(const Arguments& arguments) {
-  if (arguments.has("header") && arguments.has("no-header"))
-    throw UsageError("--header and --no-header contradict each other");
-  const bool drops_weights = arguments.text("weight") == "none";
-  ReadOptions options{
-      .input_format =
-          arguments.choice<InputFormat>("input-format", {{"auto", InputFormat::automatic},
-                                                         {"edgelist", InputFormat::edgelist},
-                                                         {"mtx", InputFormat::mtx},
-                                                         {"konect", InputFormat::konect},
-                                                         {"dimacs", InputFormat::dimacs},
-                                                         {"metis", InputFormat::metis},
-                                                         {"npy", InputFormat::npy},
-                                                         {"csr", InputFormat::csr},
-                                                         {"int32", InputFormat::int32},
-                                                         {"int64", InputFormat::int64}}),
-      .base = arguments.integer("base", 0, 1),
-      .source = column_of(arguments, "source"),
-      .target = column_of(arguments, "target"),
-      .weight = drops_weights ? std::nullopt : column_of(arguments, "weight"),
-      .drop_weights = drops_weights,
-      .weight_type = arguments.choice<std::optional<ElementType>>(
-          "weight-type", {{"auto", std::nullopt},
-                          {"float32", ElementType::float32},
-                          {"float64", ElementType::float64},
-                          {"int32", ElementType::int32},
-                          {"int64", ElementType::int64}}),
-      .labels = arguments.text("labels"),
-      .skip_rows = arguments.integer("skip-rows", 0, kLargest).value_or(0),
-      .delimiter = delimiter_of(arguments),
-  };
-  if (arguments.has("header") || arguments.has("no-header"))
-    options.header = arguments.has("header");
-  return options;
-}
-
-BuildOptions build_options(const Arguments& arguments) {
-  BuildOptions options = arguments.layout();
-  options.vertices = vertices_of(arguments);
-  options.ids = arguments.choice<Ids>("ids", {{"auto", Ids::automatic},
-                                              {"keep", Ids::keep},
-                                              {"compact", Ids::compact},
-                                              {"names", Ids::names}});
-  options.bipartite = arguments.has("bipartite");
-  options.symmetrize = arguments.has("symmetrize");
-  options.drop_self_loops = arguments.has("drop-self-loops");
-  if (arguments.has("duplicates")) {
-    options.duplicates = arguments.choice<Duplicates>("duplicates", {{"keep", Duplicates::keep},
-                                                                     {"first", Duplicates::first},
-                                                                     {"last", Duplicates::last},
-                                                                     {"sum", Duplicates::sum},
-                                                                     {"min", Duplicates::min},
-                                                                     {"max", Duplicates::max},
-                                                                     {"mean", Duplicates::mean}});
-  }
-  return options;
-}
-
-Resources resources(const Arguments& arguments) {
-  return {.device = arguments.device(), .threads = arguments.threads()};
+      .add(resource_flags())
+      .add(memory_flags());
 }
 
 }  // namespace csrforge::cli

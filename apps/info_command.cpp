@@ -2,15 +2,16 @@
 
 #include "arguments.hpp"
 #include "commands.hpp"
-#include "csrforge/csr_file.hpp"
+#include "csrforge/shards.hpp"
 #include "report.hpp"
 
 namespace csrforge::cli {
 namespace {
 
-constexpr std::string_view kUsage = R"(Usage: csrforge info FILE.csr [options]
+constexpr std::string_view kUsage = R"(Usage: csrforge info FILE.csr|FOLDER [options]
 
-Describes a graph file from its header, at once whatever its size.
+Describes a graph file from its header, or a folder of shards from its manifest,
+at once whatever its size.
 )";
 
 Flags info_flags() {
@@ -22,7 +23,8 @@ Flags info_flags() {
   return flags;
 }
 
-Json as_json(const CsrInfo& info, bool verified) {
+template <class Info>
+Json graph_as_json(const Info& info, bool verified) {
   Json json = size_as_json(info, info.num_edges);
   json.update({{"rows", name_of(info.rows)},
                {"order", name_of(info.order)},
@@ -31,8 +33,24 @@ Json as_json(const CsrInfo& info, bool verified) {
                {"symmetric", info.symmetric},
                {"unique", info.unique},
                {"version", info.version},
-               {"file_bytes", info.file_bytes},
                {"verified", verified}});
+  return json;
+}
+
+Json as_json(const ShardsInfo& info, bool verified) {
+  Json json = graph_as_json(info, verified);
+  for (const ShardInfo& shard : info.shards) {
+    json["shards"].push_back({{"file", printable(shard.file)},
+                              {"first_row", shard.first_row},
+                              {"num_rows", shard.num_rows},
+                              {"num_edges", shard.num_edges}});
+  }
+  return json;
+}
+
+Json as_json(const CsrInfo& info, bool verified) {
+  Json json = graph_as_json(info, verified);
+  json["file_bytes"] = info.file_bytes;
   for (const StoredArray& array : info.arrays) {
     json["arrays"][array.name] = {{"type", array.type},
                                   {"shape", array.shape},
@@ -42,12 +60,27 @@ Json as_json(const CsrInfo& info, bool verified) {
   return json;
 }
 
-void print(const std::string& path, const CsrInfo& info, bool verified) {
-  fmt::print("{}: {}\n  {}\n", printable(path), describe_size(info, info.num_edges),
-             describe_rows(info));
+void print_graph(const std::string& path, const GraphProperties& info, std::int64_t edges) {
+  fmt::print("{}: {}\n  {}\n", printable(path), describe_size(info, edges), describe_rows(info));
   if (info.base != 0) fmt::print("  vertex 0 had the id {}\n", info.base);
   if (info.symmetric) fmt::print("  symmetric\n");
   if (info.unique) fmt::print("  no repeated edges\n");
+}
+
+void print(const std::string& path, const ShardsInfo& info, bool verified) {
+  print_graph(path, info, info.num_edges);
+  for (const ShardInfo& shard : info.shards) {
+    fmt::print("  {}: {} from row {}, {}\n", printable(shard.file),
+               counted(shard.num_rows, "row", "rows"), grouped(shard.first_row),
+               counted(shard.num_edges, "edge", "edges"));
+  }
+  if (!info.labels_file.empty()) fmt::print("  {}: the labels\n", printable(info.labels_file));
+  fmt::print("  shards of version {}, {}\n", info.version,
+             verified ? "checksums and structure verified" : "files not verified");
+}
+
+void print(const std::string& path, const CsrInfo& info, bool verified) {
+  print_graph(path, info, info.num_edges);
   for (const StoredArray& array : info.arrays) {
     fmt::print("  {}: {}[{}]\n", printable(array.name), printable(array.type),
                fmt::join(array.shape, ", "));
@@ -64,15 +97,21 @@ void run_info(const Words& words) {
   if (!arguments) return;
   if (arguments->operands().size() != 1) throw UsageError("info takes one file");
   const std::string& path = arguments->operands().front();
-  const Executor executor({.threads = arguments->threads()});
-  const CsrInfo info = read_csr_info(path);
+  const Executor executor({.threads = arguments->options({resource_flags()}).resources.threads});
   const bool verify = arguments->has("verify");
-  if (verify) load_csr(executor, path);
-  if (arguments->has("json")) {
-    print_json(as_json(info, verify));
-  } else {
-    print(path, info, verify);
+  const auto show = [&](const auto& info) {
+    arguments->has("json") ? print_json(as_json(info, verify)) : print(path, info, verify);
+  };
+  if (std::error_code absent; !std::filesystem::is_directory(path, absent)) {
+    if (verify) load_csr(executor, path);
+    return show(read_csr_info(path));
   }
+  const ShardsInfo info = read_shards_info(path);
+  for (std::int64_t index = 0; verify && index < std::ssize(info.shards); ++index)
+    load_shard(executor, path, index);
+  if (verify && !info.labels_file.empty())
+    load_csr(executor, std::filesystem::path(path) / info.labels_file);
+  show(info);
 }
 
 }  // namespace csrforge::cli

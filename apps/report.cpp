@@ -64,22 +64,6 @@ std::vector<std::string> describe_reading(const ConvertSummary& summary) {
   return text;
 }
 
-Json reading_as_json(const ConvertSummary& summary) {
-  const LineCounts& lines = summary.lines;
-  return {
-      {"edges_read", summary.edges_read},
-      {"self_loops_dropped", summary.self_loops_dropped},
-      {"duplicates_merged", summary.duplicates_merged},
-      {"ids", name_of(summary.ids)},
-      {"lines",
-       {{"edge", lines.edge},
-        {"header", lines.header},
-        {"comment", lines.comment},
-        {"blank", lines.blank}}},
-      {"unused_columns", summary.unused_columns},
-  };
-}
-
 void print_json(const Json& json) { fmt::print("{}\n", json.dump(-1, ' ', true)); }
 
 void report(const Arguments& arguments, Outcome outcome) {

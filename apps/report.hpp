@@ -36,7 +36,6 @@ std::string describe_rows(const GraphProperties& graph);
 /// What became of the input's lines, ids and edges.
 std::vector<std::string> describe_reading(const ConvertSummary& summary);
 
-Json reading_as_json(const ConvertSummary& summary);
 Json size_as_json(const GraphProperties& graph, std::int64_t edges);
 void print_json(const Json& json);
 

@@ -23,9 +23,7 @@ Flags stats_flags() {
       "write each vertex's degrees, strengths and neighbours' degrees");
   add("exact-labels", "there, put no ' before a name that a spreadsheet would run");
   add("plot", takes("FILE.svg"), "draw both degree distributions on log-log axes");
-  Flags flags = flag_group("");
-  flags.add(output);
-  return add_graph_flags(flags);
+  return flag_group("").add(output).add(graph_flags()).add(report_flags());
 }
 
 }  // namespace
@@ -34,13 +32,14 @@ void run_stats(const Words& words) {
   const Stopwatch stopwatch;
   const std::optional<Arguments> arguments = Arguments::parse(words, kUsage, stats_flags());
   if (!arguments) return;
+  const ConvertOptions shared = arguments->options({graph_flags()});
   const StatsOptions options{
-      .read = read_options(*arguments),
-      .build = build_options(*arguments),
+      .read = shared.read,
+      .build = shared.build,
       .per_vertex = arguments->text("per-vertex"),
       .exact_labels = arguments->has("exact-labels"),
       .plot = arguments->text("plot"),
-      .resources = resources(*arguments),
+      .resources = shared.resources,
   };
   const Words& inputs = arguments->operands();
   const StatsSummary summary = stats({inputs.begin(), inputs.end()}, options,
@@ -50,7 +49,7 @@ void run_stats(const Words& words) {
   std::ranges::move(describe_statistics(summary.statistics, summary.graph.base),
                     std::back_inserter(lines));
   Json json = Json::parse(to_json(summary.statistics));
-  json.update(reading_as_json(summary));
+  json.update(Json::parse(to_json(summary)));
   const std::string name =
       inputs.size() == 1 ? inputs.front() : counted(std::ssize(inputs), "input", "inputs");
   report(*arguments, {name, lines, json, summary.warnings, summary.device, summary.timings,

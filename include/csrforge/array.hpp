@@ -13,6 +13,7 @@
 #include "csrforge/error.hpp"
 #include "csrforge/executor.hpp"
 
+#pragma GCC visibility push(default)
 namespace csrforge {
 
 enum class ElementType : std::uint8_t {
@@ -127,4 +128,9 @@ Array copy_to_device(const Executor& executor, ArrayView from);
 /// A copy in host memory. Waits for the stream.
 Array copy_to_host(const Executor& executor, ArrayView from);
 
+/// The same elements, to be handed to code that runs on other streams. Their memory is not reused
+/// until all the work queued on their GPU, when the last copy went, is done.
+Array for_any_stream(const Array& array);
+
 }  // namespace csrforge
+#pragma GCC visibility pop

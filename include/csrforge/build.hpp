@@ -10,6 +10,7 @@
 #include "csrforge/executor.hpp"
 #include "csrforge/graph.hpp"
 
+#pragma GCC visibility push(default)
 namespace csrforge {
 
 /// The most rows that a graph may have: their offsets alone take a tebibyte.
@@ -60,6 +61,8 @@ struct BuildOptions {
   bool drop_self_loops = false;
   /// Unset: `first` with `symmetrize`, else `keep`. Any but `keep` needs sorted rows.
   std::optional<Duplicates> duplicates{};
+
+  friend bool operator==(const BuildOptions&, const BuildOptions&) = default;
 };
 
 /// The graph of the edges `sources[i] -> destinations[i]`.
@@ -70,6 +73,10 @@ Graph build_csr(const Executor& executor, ArrayView sources, ArrayView destinati
 /// The same with a weight for each edge. Weights keep their type.
 Graph build_csr(const Executor& executor, ArrayView sources, ArrayView destinations,
                 ArrayView weights, const BuildOptions& options = {});
+
+/// The graph of `graph`'s entries, in their stored order, as `convert` builds it from a `.csr`
+/// file. Its vertices, labels and edge ids stay.
+Graph build_csr(const Executor& executor, const Graph& graph, const BuildOptions& options);
 
 /// Gives what `build_csr` gives for all the batches joined in order.
 class GraphBuilder {
@@ -97,3 +104,4 @@ Graph transpose(const Executor& executor, const Graph& graph,
                 IndexWidth index_width = IndexWidth::automatic);
 
 }  // namespace csrforge
+#pragma GCC visibility pop

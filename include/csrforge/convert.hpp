@@ -1,9 +1,10 @@
-// The commands `convert` and `stats`, from files to files.
+// Calls that start from files and choose their own device, as the commands do.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "csrforge/build.hpp"
@@ -14,6 +15,7 @@
 #include "csrforge/stats.hpp"
 #include "csrforge/write.hpp"
 
+#pragma GCC visibility push(default)
 namespace csrforge {
 
 struct Resources {
@@ -21,6 +23,11 @@ struct Resources {
   std::optional<Device> device{};
   /// As in ExecutorOptions.
   int threads = 0;
+  /// In bytes. Unset: nine tenths of what is free. A graph that does not fit is built in ranges.
+  std::optional<std::size_t> memory_limit{};
+  std::optional<std::size_t> device_memory_limit{};
+  /// For what host memory cannot hold. Unset: `$TMPDIR`, else `/var/tmp`.
+  std::optional<std::filesystem::path> temp_dir{};
 };
 
 struct ConvertOptions {
@@ -28,7 +35,19 @@ struct ConvertOptions {
   BuildOptions build{};
   OutputFormat output_format = OutputFormat::automatic;
   Resources resources{};
+  /// A folder of shards is joined in the layout that it has, unless `read` or `build` differ from
+  /// their defaults or this is set. `set_option` sets it with any of theirs.
+  bool rebuilds_shards = false;
 };
+
+/// Sets an option as the command's flag `--name` does: `set_option(options, "duplicates", "sum")`.
+/// A switch takes `true` or `false`.
+void set_option(ConvertOptions& options, std::string_view name, std::string_view text);
+
+/// `read_graph` on the device that `resources` name or choose, with the result in host memory.
+ReadResult read_to_host(const std::vector<std::filesystem::path>& inputs,
+                        const ReadOptions& read = {}, const BuildOptions& build = {},
+                        const Resources& resources = {}, const ProgressCallback& progress = {});
 
 struct ConvertSummary : ReadSummary {
   GraphProperties graph;
@@ -63,3 +82,4 @@ StatsSummary stats(const std::vector<std::filesystem::path>& inputs,
                    const StatsOptions& options = {}, const ProgressCallback& progress = {});
 
 }  // namespace csrforge
+#pragma GCC visibility pop

@@ -9,6 +9,7 @@
 #include "csrforge/graph.hpp"
 #include "csrforge/progress.hpp"
 
+#pragma GCC visibility push(default)
 namespace csrforge {
 
 /// Writes a `.csr` file whole or not at all: a failure leaves an older file of that name as it was.
@@ -48,3 +49,4 @@ struct CsrInfo : GraphProperties {
 CsrInfo read_csr_info(const std::filesystem::path& path);
 
 }  // namespace csrforge
+#pragma GCC visibility pop

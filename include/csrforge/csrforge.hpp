@@ -11,6 +11,7 @@
 #include "csrforge/primitives.hpp"
 #include "csrforge/progress.hpp"
 #include "csrforge/read.hpp"
+#include "csrforge/shards.hpp"
 #include "csrforge/stats.hpp"
 #include "csrforge/version.hpp"
 #include "csrforge/write.hpp"

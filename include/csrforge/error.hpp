@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#pragma GCC visibility push(default)
 namespace csrforge {
 
 /// The base of every exception that the library throws on its own account.
@@ -47,3 +48,4 @@ class ResourceError : public Error {
 std::string printable(std::string_view text);
 
 }  // namespace csrforge
+#pragma GCC visibility pop

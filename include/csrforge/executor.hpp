@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#pragma GCC visibility push(default)
 namespace csrforge {
 
 /// Where an array lives or work runs: the CPU (the default) or one CUDA GPU.
@@ -41,6 +42,8 @@ class MemoryResource {
   virtual void* allocate(std::size_t bytes, Stream stream) = 0;
   /// Work already queued on `stream` may still be using the memory.
   virtual void deallocate(void* data, std::size_t bytes, Stream stream) noexcept = 0;
+  /// Gives the system whatever is kept for reuse.
+  virtual void release_unused() {}
 };
 
 /// A new resource of the kind that executors use by default, to wrap or to share among them.
@@ -68,6 +71,8 @@ class Executor {
   [[nodiscard]] MemoryResource& memory() const;
   /// Waits for the work queued on the stream.
   void synchronize() const;
+  /// Gives back the memory that no array holds. On a GPU it waits for all streams.
+  void release_memory() const;
 
  private:
   friend struct ExecutorAccess;
@@ -76,3 +81,4 @@ class Executor {
 };
 
 }  // namespace csrforge
+#pragma GCC visibility pop

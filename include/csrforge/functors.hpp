@@ -23,7 +23,7 @@ template <class>
 using ViewOf = ArrayView;
 
 /// Throws UsageError unless the graph is on the executor's device and its arrays fit each other.
-void require_rows(const Executor& executor, const Graph& graph);
+[[gnu::visibility("default")]] void require_rows(const Executor& executor, const Graph& graph);
 
 [[noreturn]] inline void refuse_gpu_functor() {
   throw UsageError("a functor runs on the GPU only if nvcc compiles the file that passes it");

@@ -9,6 +9,7 @@
 #include "csrforge/executor.hpp"
 #include "csrforge/progress.hpp"
 
+#pragma GCC visibility push(default)
 namespace csrforge {
 
 /// Rows are destinations. Edges come in random order unless stated.
@@ -52,3 +53,4 @@ void generate_file(const Executor& executor, const Workload& workload,
                    const ProgressCallback& progress = {});
 
 }  // namespace csrforge
+#pragma GCC visibility pop

@@ -6,6 +6,7 @@
 
 #include "csrforge/array.hpp"
 
+#pragma GCC visibility push(default)
 namespace csrforge {
 
 /// The end by which edges are grouped. It never changes what they mean: source -> destination.
@@ -76,4 +77,9 @@ struct Graph : GraphProperties {
   [[nodiscard]] Device device() const { return offsets.device(); }
 };
 
+/// As for one array.
+Graph copy_to_device(const Executor& executor, const Graph& graph);
+Graph copy_to_host(const Executor& executor, const Graph& graph);
+
 }  // namespace csrforge
+#pragma GCC visibility pop

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
@@ -12,6 +13,7 @@
 #include "csrforge/graph.hpp"
 #include "csrforge/progress.hpp"
 
+#pragma GCC visibility push(default)
 namespace csrforge {
 
 /// `int32` and `int64` are raw little-endian pairs.
@@ -50,6 +52,8 @@ struct ReadOptions {
   std::int64_t skip_rows = 0;
   /// A space stands for any run of spaces and tabs.
   std::optional<char> delimiter{};
+
+  friend bool operator==(const ReadOptions&, const ReadOptions&) = default;
 };
 
 /// What became of the lines. Titles and skipped rows count as header; an edge whose quoted field
@@ -87,4 +91,24 @@ ReadResult read_graph(const Executor& executor, const std::vector<std::filesyste
                       const ReadOptions& read = {}, const BuildOptions& build = {},
                       const ProgressCallback& progress = {});
 
+/// A batch of edges. Each end is int32, int64 or uint64 ids, or names laid out as Arrow's strings
+/// are. Names are in host memory.
+struct EdgeColumns {
+  Labels sources;
+  Labels destinations;
+  std::optional<Array> weights;
+};
+
+/// Gives the next batch, or nothing after the last. Called on the caller's thread.
+using BatchReader = std::function<std::optional<EdgeColumns>()>;
+
+/// `read_graph` for a format that the program reads itself. Of `read`, `base` and `labels` apply.
+ReadResult read_batches(const Executor& executor, const BatchReader& next,
+                        const ReadOptions& read = {}, const BuildOptions& build = {},
+                        const ProgressCallback& progress = {});
+
+/// An object with the fields but `timings`.
+std::string to_json(const ReadSummary& summary);
+
 }  // namespace csrforge
+#pragma GCC visibility pop

@@ -12,6 +12,7 @@
 #include "csrforge/graph.hpp"
 #include "csrforge/primitives.hpp"
 
+#pragma GCC visibility push(default)
 namespace csrforge {
 
 enum class Direction : std::uint8_t {
@@ -21,6 +22,9 @@ enum class Direction : std::uint8_t {
 
 /// As int64.
 Array degrees(const Executor& executor, const Graph& graph, Direction direction);
+
+/// Entries minus distinct pairs.
+std::int64_t duplicate_edges(const Executor& executor, const Graph& graph);
 
 /// Over a vertex's entries, the degree of the other end in the same direction. Where its own degree
 /// is 0, the mean is NaN and the others mean nothing.
@@ -113,3 +117,4 @@ GraphStatistics graph_statistics(const Executor& executor, const Graph& graph);
 std::string to_json(const GraphStatistics& statistics);
 
 }  // namespace csrforge
+#pragma GCC visibility pop

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#pragma GCC visibility push(default)
 namespace csrforge {
 
 /// MAJOR.MINOR.PATCH.
@@ -11,3 +12,4 @@ std::string_view version();
 std::string_view cuda_architectures();
 
 }  // namespace csrforge
+#pragma GCC visibility pop

@@ -10,6 +10,7 @@
 #include "csrforge/graph.hpp"
 #include "csrforge/progress.hpp"
 
+#pragma GCC visibility push(default)
 namespace csrforge {
 
 /// Named for their extensions; docs/formats.md says who reads each. `automatic` goes by the
@@ -40,3 +41,4 @@ std::vector<std::string> write_graph(const Executor& executor, const Graph& grap
                                      const ProgressCallback& progress = {});
 
 }  // namespace csrforge
+#pragma GCC visibility pop

@@ -14,14 +14,12 @@ namespace fs = std::filesystem;
 
 ConvertSummary run_on(Device device, const Resources& resources, const ProgressCallback& progress,
                       const Job& job) {
-  const Executor host({.threads = resources.threads});
-  Executor executor = host;
+  std::unique_ptr<Workspace> workspace;
   std::vector<Timing> start;
-  if (device.is_cuda()) {
-    time_stage(host, "start", start,
-               [&] { executor = Executor({.device = device, .threads = resources.threads}); });
-  }
-  ConvertSummary summary = job(executor, progress);
+  time_stage(Executor(), "start", start,
+             [&] { workspace = std::make_unique<Workspace>(device, resources); });
+  if (!device.is_cuda()) start.clear();
+  ConvertSummary summary = job(*workspace, progress);
   summary.device = device;
   summary.timings.insert(summary.timings.begin(), start.begin(), start.end());
   return summary;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "csrforge/convert.hpp"
+#include "spill/workspace.hpp"
 
 namespace csrforge {
 
@@ -15,7 +16,7 @@ using Paths = std::vector<std::filesystem::path>;
 void require_valid_output(const Paths& inputs, const ReadOptions& read,
                           const std::filesystem::path& output);
 
-using Job = std::function<ConvertSummary(const Executor&, const ProgressCallback&)>;
+using Job = std::function<ConvertSummary(Workspace&, const ProgressCallback&)>;
 
 /// Runs `job` on the device that `resources` name. Where they name none and the GPU fails, it runs
 /// again on the CPU.

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "convert/job.hpp"
+#include "convert/building.hpp"
 #include "core/stage_clock.hpp"
 #include "core/transfer.hpp"
 #include "io/read_edges.hpp"
@@ -31,20 +31,49 @@ void require_valid_outputs(const Paths& inputs, const StatsOptions& options) {
   }
 }
 
-VertexSide measure_side(const Executor& executor, const Graph& graph, Direction direction) {
+/// The results end in the memory of `host`.
+VertexSide measure_side(const Executor& executor, const Graph& graph, Direction direction,
+                        const Executor& host) {
   VertexStatistics statistics = vertex_statistics(executor, graph, direction);
-  const auto to_host = [&](Array& array) { array = on_host(executor, array); };
+  const auto to_host = [&](Array& array) { array = copy_into(executor, array, host); };
   to_host(statistics.degree);
   to_host(statistics.unique_neighbors);
   if (statistics.strength) to_host(*statistics.strength);
   if (std::optional<NeighborDegrees>& neighbors = statistics.neighbor_degree) {
     for (Array* array : {&neighbors->mean, &neighbors->min, &neighbors->max}) to_host(*array);
   }
-  std::optional<Labels> labels =
+  const std::optional<Labels>& labels =
       direction == Direction::in ? graph.destination_labels : graph.source_labels;
-  if (labels) to_host(labels->values);
-  if (labels && labels->name_offsets) to_host(*labels->name_offsets);
-  return {statistics, labels};
+  return {statistics, labels ? std::optional(copy_into(executor, *labels, host)) : std::nullopt};
+}
+
+struct Figures {
+  GraphStatistics statistics;
+  VertexTable table;
+};
+
+Figures measure(const Workspace& workspace, std::variant<Graph, GraphStream> source,
+                const StatsOptions& options) {
+  const auto measure_on = [&](const Executor& executor, const Graph& graph) {
+    Figures figures{graph_statistics(executor, graph)};
+    if (!options.per_vertex) return figures;
+    figures.table = {measure_side(executor, graph, Direction::in, workspace.paged()),
+                     measure_side(executor, graph, Direction::out, workspace.paged()),
+                     has_one_vertex_set(graph), options.exact_labels};
+    return figures;
+  };
+  const auto on_host = [&] {
+    const Graph graph = gather(workspace, std::exchange(source, {}), workspace.paged());
+    return measure_on(workspace.paged(), graph);
+  };
+  const Graph* const whole = std::get_if<Graph>(&source);
+  if (whole == nullptr || !whole->device().is_cuda()) return on_host();
+  try {
+    return measure_on(workspace.executor(), *whole);
+  } catch (const ResourceError&) {
+    // Measuring takes more memory than building did.
+    return on_host();
+  }
 }
 
 std::string name_of_inputs(const Paths& inputs) {
@@ -64,26 +93,22 @@ StatsSummary stats(const Paths& inputs, const StatsOptions& options,
   build.order = Order::sorted;
   build.edge_ids = false;
   GraphStatistics statistics;
-  const auto job = [&](const Executor& executor, const ProgressCallback& report) {
-    const ReadResult result = read_graph(executor, inputs, options.read, build, report);
-    const Graph& graph = result.graph;
-    ConvertSummary summary{result.summary, graph, graph.num_edges()};
+  const auto job = [&](Workspace& workspace, const ProgressCallback& report) {
+    const Executor& executor = workspace.executor();
+    JobGraph result = read_within(workspace, inputs, options.read, build, report);
+    ConvertSummary& summary = result.summary;
     if (report) report({Stage::measure});
-    VertexTable table;
-    time_stage(executor, "measure", summary.timings, [&] {
-      statistics = graph_statistics(executor, graph);
-      if (!options.per_vertex) return;
-      table = {measure_side(executor, graph, Direction::in),
-               measure_side(executor, graph, Direction::out), has_one_vertex_set(graph),
-               options.exact_labels};
-    });
+    Figures figures;
+    time_stage(executor, "measure", summary.timings,
+               [&] { figures = measure(workspace, std::move(result.graph), options); });
+    statistics = figures.statistics;
     time_stage(executor, "write", summary.timings, [&] {
       std::deque<Output> outputs;
       const auto open = [&](const fs::path& path) -> Output& {
         return outputs.emplace_back(
             path, Output::Options{executor.threads(), compression_of(path), report});
       };
-      if (options.per_vertex) write_vertex_table(open(*options.per_vertex), table);
+      if (options.per_vertex) write_vertex_table(open(*options.per_vertex), figures.table);
       if (options.plot) open(*options.plot).write(degree_plot(statistics, name_of_inputs(inputs)));
       commit_together(outputs);
     });

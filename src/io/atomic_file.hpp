@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <span>
 
-#include "io/file.hpp"
+#include "core/file.hpp"
 
 namespace csrforge {
 

@@ -2,10 +2,10 @@
 #include <fmt/core.h>
 
 #include <cstring>
-#include <deque>
 #include <regex>
 
 #include "core/messages.hpp"
+#include "core/transfer.hpp"
 #include "io/host_batch.hpp"
 #include "io/text/words.hpp"
 
@@ -171,12 +171,20 @@ InputResult read_npy(Input& input, const InputJob& job) {
     }
     return id;
   };
-  // It grows as the data arrives, never by the header's claim.
-  std::deque<std::int64_t> sources;
-  while (!header.in_pairs && std::ssize(sources) < header.edges) sources.push_back(next());
+  if (!header.in_pairs) {
+    // The sources wait in a store of their own, which grows as they arrive and may be parked.
+    EdgeStore waiting(job.executor, job.store.overflow());
+    const InputJob waiting_job{job.executor, job.request, job.body, waiting, job.names};
+    HostBatch sources(waiting_job, std::nullopt);
+    for (std::int64_t edge = 0; edge < header.edges; ++edge) sources.add(next(), 0);
+    sources.flush();
+    for (RawEdges held = waiting.take(); EdgeArrays& batch : held.batches) {
+      const Array some = on_host(job.executor, std::exchange(batch, {}).sources);
+      for (std::int64_t at = 0; at < some.size(); ++at) edges.add(IntegerReader(some)[at], next());
+    }
+  }
   while (edges.size() < header.edges) {
-    const std::int64_t source = header.in_pairs ? next() : sources.front();
-    if (!header.in_pairs) sources.pop_front();
+    const std::int64_t source = next();
     edges.add(source, next());
   }
   if (std::int64_t id = 0; ids.next(id))

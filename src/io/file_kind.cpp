@@ -31,7 +31,9 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {0, "\xff\xfe", kUtf16},
     {0, "\xfe\xff", kUtf16},
     {0, "version https://git-lfs", "this is a Git LFS pointer, not the data; run 'git lfs pull'"},
-    {0, "PAR1\x15", "this is a Parquet file; export its id columns as CSV"},
+    {0, "PAR1\x15",
+     "this is a Parquet file; read it with csrforge's Python package, or export its id columns as "
+     "CSV"},
     {0, "%PDF-", "this is a PDF document, not an edge list"},
 });
 

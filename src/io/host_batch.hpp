@@ -16,9 +16,9 @@ class HostBatch {
   HostBatch(const InputJob& job, std::optional<ElementType> weight_type)
       : job_(job),
         weight_type_(weight_type),
-        sources_(kCapacity),
-        destinations_(kCapacity),
-        weights_(weight_type ? kCapacity : 0) {}
+        sources_(capacity_of(job)),
+        destinations_(sources_.size()),
+        weights_(weight_type ? sources_.size() : 0) {}
 
   void add(std::int64_t source, std::int64_t destination, std::uint64_t weight_bits = 0) {
     sources_[size_] = source;
@@ -26,7 +26,7 @@ class HostBatch {
     if (weight_type_) WeightArray(weights_.data(), *weight_type_).set(size_, {weight_bits});
     largest_ = std::max(
         {largest_, static_cast<std::uint64_t>(source), static_cast<std::uint64_t>(destination)});
-    if (++size_ == kCapacity) flush();
+    if (++size_ == std::ssize(sources_)) flush();
   }
 
   void flush() {
@@ -39,7 +39,10 @@ class HostBatch {
   }
 
  private:
-  static constexpr std::int64_t kCapacity = 1 << 16;
+  static std::size_t capacity_of(const InputJob& job) {
+    constexpr std::size_t kMost = 1 << 16;
+    return job.body.piece_bytes > 0 ? std::min(job.body.piece_bytes, kMost) : kMost;
+  }
 
   const InputJob& job_;
   std::optional<ElementType> weight_type_;

@@ -27,12 +27,8 @@ fs::path without_compression(fs::path path) {
 
 }  // namespace
 
-Input::Input(const fs::path& path, std::atomic<std::int64_t>& progress,
-             std::optional<std::string> member)
-    : path_(path),
-      file_(File::open_to_read(path)),
-      progress_(progress),
-      member_(std::move(member)) {
+Input::Input(const fs::path& path, ReadState& state, std::optional<std::string> member)
+    : path_(path), file_(File::open_to_read(path)), state_(state), member_(std::move(member)) {
   // Standard input may be partly read already, and the kernel's own files claim to be empty.
   if (path != "-" && file_.size() > 0) file_size_ = file_.size();
   while (!unpack()) {
@@ -44,8 +40,8 @@ Input::Input(const fs::path& path, std::atomic<std::int64_t>& progress,
 /// False if it had to pass an archive's only graph to learn that it is the only one.
 bool Input::unpack() {
   layers_.emplace_back([this](std::span<char> bytes) {
-    const std::size_t size = file_.read(bytes);
-    progress_ += static_cast<std::int64_t>(size);
+    const std::size_t size = file_.read(bytes, state_.abandoned);
+    state_.bytes += static_cast<std::int64_t>(size);
     return size;
   });
   for (bool in_archive = false;;) {
@@ -134,7 +130,26 @@ std::optional<std::int64_t> Input::seekable_size() const {
 
 void Input::read_at(std::int64_t offset, std::span<char> bytes) const {
   file_.read_at(position_ + offset, bytes);
-  progress_ += std::ssize(bytes);
+  state_.bytes += std::ssize(bytes);
+}
+
+void Input::narrow_to_lines(std::int64_t begin, std::int64_t end) {
+  const std::int64_t size = file_size_.value_or(0);
+  const auto next_start = [&](std::int64_t offset) {
+    if (offset <= position_) return position_;
+    std::string bytes;
+    // Windows overlap by a byte, to see whether an LF follows a CR.
+    for (std::int64_t at = offset - 1; at < size - 1; at += std::ssize(bytes) - 1) {
+      bytes.resize(std::min<std::int64_t>(size - at, 1 << 16));
+      file_.read_at(at, bytes);
+      if (const std::size_t found = bytes.find_first_of("\r\n"); found < bytes.size() - 1)
+        return at + static_cast<std::int64_t>(found) +
+               (bytes.compare(found, 2, "\r\n") == 0 ? 2 : 1);
+    }
+    return size;
+  };
+  file_size_ = next_start(end);
+  position_ = next_start(begin);
 }
 
 std::unique_ptr<Input> Input::open_beside(std::string_view extension) const {
@@ -142,13 +157,13 @@ std::unique_ptr<Input> Input::open_beside(std::string_view extension) const {
   const fs::path plain = without_compression(own).replace_extension(extension);
   for (const fs::path& other : {plain, fs::path(plain) += own.extension()}) {
     if (std::error_code absent; !member_ && fs::exists(other, absent))
-      return std::make_unique<Input>(other, progress_);
+      return std::make_unique<Input>(other, state_);
     if (std::ranges::count(members_seen_, other.string()) == 0) continue;
     if (!file_size_)
       throw DataError(
           name(),
           "this archive must be read more than once; give it as a file, not through a pipe");
-    return std::make_unique<Input>(path_, progress_, other);
+    return std::make_unique<Input>(path_, state_, other);
   }
   return nullptr;
 }

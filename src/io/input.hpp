@@ -12,17 +12,24 @@
 #include <string_view>
 #include <vector>
 
+#include "core/file.hpp"
 #include "io/archive.hpp"
 #include "io/byte_stream.hpp"
-#include "io/file.hpp"
 
 namespace csrforge {
+
+/// What the inputs of one job share with the thread that watches it.
+struct ReadState {
+  /// The stored bytes that they have passed.
+  std::atomic<std::int64_t> bytes = 0;
+  /// Once this is set, reading ends early by throwing.
+  std::atomic<bool> abandoned = false;
+};
 
 /// The bytes of a file or pipe, with any compression taken off. Of an archive, those of its graph.
 class Input {
  public:
-  /// Adds to `progress` the stored bytes that it has passed.
-  Input(const std::filesystem::path& path, std::atomic<std::int64_t>& progress,
+  Input(const std::filesystem::path& path, ReadState& state,
         std::optional<std::string> member = {});
 
   Input(const Input&) = delete;
@@ -42,6 +49,10 @@ class Input {
   [[nodiscard]] std::optional<std::int64_t> seekable_size() const;
   /// Reads from `offset` bytes past the present position. Safe on any thread.
   void read_at(std::int64_t offset, std::span<char> bytes) const;
+
+  /// Leaves, of a seekable input, the lines not yet passed that start from byte `begin` up to
+  /// before `end`.
+  void narrow_to_lines(std::int64_t begin, std::int64_t end);
 
   /// Once all is read: the file or member whose name differs only in this extension, if there is
   /// one.
@@ -63,7 +74,7 @@ class Input {
 
   std::filesystem::path path_;
   File file_;
-  std::atomic<std::int64_t>& progress_;
+  ReadState& state_;
   std::optional<std::int64_t> file_size_;
   std::int64_t position_ = 0;
   std::optional<std::string> member_;

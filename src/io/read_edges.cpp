@@ -11,11 +11,12 @@
 #include <iterator>
 #include <utility>
 
+#include "build/parking.hpp"
 #include "build/pipeline.hpp"
 #include "build/structure.hpp"
 #include "core/messages.hpp"
 #include "core/thread.hpp"
-#include "io/read_input.hpp"
+#include "spill/workspace.hpp"
 
 namespace csrforge {
 namespace {
@@ -32,7 +33,11 @@ class Readers {
     bool total_known = true;
     std::error_code ignored;
     for (const std::filesystem::path& input : job.inputs) {
-      const std::int64_t bytes = tasks_.emplace_back(executor, stored_bytes(input)).bytes;
+      const std::int64_t bytes =
+          tasks_
+              .emplace_back(executor, EdgeStore::Overflow{job.workspace, lanes()},
+                            stored_bytes(input))
+              .bytes;
       total_known &=
           bytes > 0 || (input != "-" && std::filesystem::is_regular_file(input, ignored));
       total_bytes_ += bytes;
@@ -40,17 +45,16 @@ class Readers {
     shown_total_ = total_known ? total_bytes_ : 0;
     report();
     try {
-      const auto lanes = std::min<std::size_t>(executor.threads(), tasks_.size());
-      while (threads_.size() < lanes) threads_.push_back(start_thread([this] { work(); }));
+      while (std::ssize(threads_) < lanes()) threads_.push_back(start_thread([this] { work(); }));
     } catch (...) {
-      abandoned_ = true;
+      state_.abandoned = true;
       throw;
     }
   }
 
   Readers(const Readers&) = delete;
   Readers& operator=(const Readers&) = delete;
-  ~Readers() { abandoned_ = true; }
+  ~Readers() { state_.abandoned = true; }
 
   /// Waits for an input, and moves its edges to `store`.
   InputResult collect(std::size_t index, EdgeStore& store) {
@@ -64,7 +68,8 @@ class Readers {
 
  private:
   struct Task {
-    Task(const Executor& executor, std::int64_t bytes) : store(executor), bytes(bytes) {}
+    Task(const Executor& executor, EdgeStore::Overflow overflow, std::int64_t bytes)
+        : store(executor, overflow), bytes(bytes) {}
 
     EdgeStore store;
     std::int64_t bytes;
@@ -77,7 +82,7 @@ class Readers {
   };
 
   void report() const {
-    const std::int64_t done = bytes_read_;
+    const std::int64_t done = state_.bytes;
     if (job_.progress)
       job_.progress(
           {Stage::read, shown_total_ > 0 ? std::min(done, shown_total_) : done, shown_total_});
@@ -85,7 +90,7 @@ class Readers {
 
   void work() {
     // An input that has been taken is always settled, since the next one waits for that.
-    while (!abandoned_) {
+    while (!state_.abandoned) {
       const std::size_t index = next_++;
       if (index >= tasks_.size()) return;
       Task& task = tasks_[index];
@@ -107,21 +112,33 @@ class Readers {
                    const std::function<void(const SettledIds&)>& settle) {
     Task& task = tasks_[index];
     if (earlier) settle(earlier);
-    Input input(job_.inputs[index], bytes_read_);
-    // Threads are shared out by size. A stream gets a second, so that it is read while it is
-    // parsed.
+    // Threads are shared out by size.
     const double share = task.bytes > 0
                              ? static_cast<double>(task.bytes) / static_cast<double>(total_bytes_)
                              : 1.0 / static_cast<double>(tasks_.size());
-    const int fewest = std::min(executor_.threads(), input.seekable_size() ? 1 : 2);
-    const int threads =
-        std::max(fewest, static_cast<int>(std::lround(share * executor_.threads())));
-    return read_input(input, {executor_,
-                              {job_.options, job_.build, earlier},
-                              {threads, job_.piece_bytes, &abandoned_},
-                              task.store,
-                              names_,
-                              settle});
+    const int threads = std::max(1, static_cast<int>(std::lround(share * executor_.threads())));
+    InputResult result = read_input(job_.inputs[index], state_,
+                                    {executor_,
+                                     {job_.options, job_.build, earlier},
+                                     {threads, piece_bytes(), &state_.abandoned},
+                                     task.store,
+                                     names_,
+                                     settle});
+    task.store.settle();
+    return result;
+  }
+
+  [[nodiscard]] int lanes() const {
+    return static_cast<int>(std::min<std::size_t>(executor_.threads(), job_.inputs.size()));
+  }
+
+  /// Parsing takes several times a piece's bytes for each slot of each ring, and gets a fifth of
+  /// the memory.
+  [[nodiscard]] std::size_t piece_bytes() const {
+    if (job_.workspace == nullptr) return job_.piece_bytes;
+    const int pieces = executor_.device().is_cuda() ? executor_.threads() + (20 * lanes())
+                                                    : 20 * (executor_.threads() + lanes());
+    return std::max<std::size_t>(job_.workspace->memory().limit() / 5 / pieces, 1024);
   }
 
   const Executor& executor_;
@@ -130,12 +147,39 @@ class Readers {
   std::deque<Task> tasks_;
   std::int64_t total_bytes_ = 0;
   std::int64_t shown_total_ = 0;
-  std::atomic<std::int64_t> bytes_read_ = 0;
+  ReadState state_;
   std::atomic<std::size_t> next_ = 0;
-  std::atomic<bool> abandoned_ = false;
   // Last, so that they are joined before anything that they use goes.
   std::vector<std::jthread> threads_;
 };
+
+void require_valid_column(const std::optional<Column>& column, const ReadOptions& options,
+                          std::string_view flag) {
+  if (!column) return;
+  if (const int* number = std::get_if<int>(&*column)) {
+    if (*number < 1)
+      throw UsageError(fmt::format("{} counts columns from 1, so {} is none", flag, *number));
+  } else if (options.header == false) {
+    throw UsageError(fmt::format(
+        "{} takes a name only from a header, and --no-header says there is none", flag));
+  }
+}
+
+/// A graph that was stored, as edges: on the device if they fit there, else as if parked.
+void take_stored(const Executor& executor, Workspace* workspace, const Graph& stored,
+                 RawEdges& edges) {
+  const std::int64_t edge_bytes =
+      bytes_per_edge({stored.indices, stored.indices, stored.weights, stored.edge_ids});
+  const bool is_parked = workspace != nullptr &&
+                         workspace->overflows_with(2 * (stored.num_edges() + stored.num_rows()) *
+                                                   build_bytes(edge_bytes));
+  const Graph graph = is_parked ? stored : on_device(executor, stored);
+  edges.batches = {edges_of(is_parked ? workspace->paged() : executor, graph)};
+  edges.parked = is_parked ? 1 : 0;
+  edges.labels = {graph.source_labels, graph.destination_labels};
+}
+
+}  // namespace
 
 void add_to_summary(const InputResult& result, ReadSummary& summary) {
   summary.edges_read += result.edges;
@@ -150,7 +194,6 @@ void add_to_summary(const InputResult& result, ReadSummary& summary) {
   summary.warnings.insert(summary.warnings.end(), result.warnings.begin(), result.warnings.end());
 }
 
-/// Takes `later` into `all`, if they can be one list.
 void combine(InputResult& all, const InputResult& later, const std::filesystem::path& path) {
   if (all.graph || later.graph || (all.known_ids && later.known_ids)) {
     throw DataError(path,
@@ -174,22 +217,7 @@ void combine(InputResult& all, const InputResult& later, const std::filesystem::
         "with this input, the ids fit neither all in int64 nor all in uint64; pass --ids names");
 }
 
-void require_valid_column(const std::optional<Column>& column, const ReadOptions& options,
-                          std::string_view flag) {
-  if (!column) return;
-  if (const int* number = std::get_if<int>(&*column)) {
-    if (*number < 1)
-      throw UsageError(fmt::format("{} counts columns from 1, so {} is none", flag, *number));
-  } else if (options.header == false) {
-    throw UsageError(fmt::format(
-        "{} takes a name only from a header, and --no-header says there is none", flag));
-  }
-}
-
-}  // namespace
-
-void require_valid(const std::vector<std::filesystem::path>& inputs, const ReadOptions& options,
-                   const BuildOptions& build) {
+void require_valid(const ReadOptions& options, const BuildOptions& build) {
   require_valid(build);
   if (options.base && build.ids > Ids::keep)
     throw UsageError("--base implies --ids keep, and another --ids was given");
@@ -206,8 +234,7 @@ void require_valid(const std::vector<std::filesystem::path>& inputs, const ReadO
     throw UsageError("--weight names the same column as --source or --target");
   }
   require_valid_column(options.weight, options, "--weight");
-  if (inputs.empty()) throw UsageError("no input was named; - is standard input");
-  if (std::ranges::count(inputs, "-") > 1) throw UsageError("standard input can be read only once");
+
   if (options.base && *options.base != 0 && *options.base != 1) {
     throw UsageError(fmt::format("--base takes 0 or 1, not {}", *options.base));
   }
@@ -223,6 +250,13 @@ void require_valid(const std::vector<std::filesystem::path>& inputs, const ReadO
     throw UsageError("--source and --target name the same column");
 }
 
+void require_valid(const std::vector<std::filesystem::path>& inputs, const ReadOptions& options,
+                   const BuildOptions& build) {
+  require_valid(options, build);
+  if (inputs.empty()) throw UsageError("no input was named; - is standard input");
+  if (std::ranges::count(inputs, "-") > 1) throw UsageError("standard input can be read only once");
+}
+
 std::int64_t stored_bytes(const std::filesystem::path& input) {
   std::error_code error;
   const std::uintmax_t bytes = std::filesystem::file_size(input, error);
@@ -230,9 +264,11 @@ std::int64_t stored_bytes(const std::filesystem::path& input) {
 }
 
 RawEdges read_edges(const Executor& executor, const ReadJob& job, ReadSummary& summary) {
-  const auto names = std::make_shared<NameTable>(executor);
-  EdgeStore store(executor);
-  std::atomic<std::int64_t> unreported = 0;
+  const auto names = job.workspace != nullptr ? std::make_shared<NameTable>(
+                                                    executor, job.workspace->memory().limit() / 16)
+                                              : std::make_shared<NameTable>(executor);
+  EdgeStore store(executor, {job.workspace});
+  ReadState unreported;
   // Opened first, so that a wrong name fails at once.
   const auto labels =
       job.options.labels ? std::make_unique<Input>(*job.options.labels, unreported) : nullptr;
@@ -250,10 +286,7 @@ RawEdges read_edges(const Executor& executor, const ReadJob& job, ReadSummary& s
   if (labels) all.known_ids = read_labels(*labels, executor, all.declared, *names, all.marks);
 
   RawEdges edges = store.take();
-  if (all.graph) {
-    edges.batches = {edges_of(executor, *all.graph)};
-    edges.labels = {all.graph->source_labels, all.graph->destination_labels};
-  }
+  if (all.graph) take_stored(executor, job.workspace, *all.graph, edges);
   edges.declared = all.declared;
   edges.is_unsigned = (all.marks & text::kUnsignedId) != 0;
   edges.names = names;

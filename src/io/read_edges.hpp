@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "build/edges.hpp"
 #include "csrforge/read.hpp"
+#include "io/read_input.hpp"
 
 namespace csrforge {
 
@@ -17,14 +17,21 @@ struct ReadJob {
   ProgressCallback progress{};
   /// As in text::BodyOptions.
   std::size_t piece_bytes = 0;
+  /// With it, edges that do not fit its device are parked.
+  Workspace* workspace = nullptr;
 };
 
 /// Throws UsageError unless the options could read some input.
+void require_valid(const ReadOptions& options, const BuildOptions& build);
 void require_valid(const std::vector<std::filesystem::path>& inputs, const ReadOptions& options,
                    const BuildOptions& build);
 
 /// The size of a regular file; 0 for anything else.
 std::int64_t stored_bytes(const std::filesystem::path& input);
+
+void add_to_summary(const InputResult& result, ReadSummary& summary);
+/// Takes `later` into `all`, if they can be one list.
+void combine(InputResult& all, const InputResult& later, const std::filesystem::path& path);
 
 /// The inputs' edges, in order. Several inputs are read side by side, and the
 /// error thrown is that of the first one to have any.

@@ -5,16 +5,19 @@
 #include <algorithm>
 
 #include "build/pipeline.hpp"
+#include "build/structure.hpp"
 #include "core/messages.hpp"
-#include "csrforge/csr_file.hpp"
+#include "io/csr/load.hpp"
 #include "io/file_kind.hpp"
+#include "io/shards/folder.hpp"
 #include "io/text/words.hpp"
+#include "spill/workspace.hpp"
 
 namespace csrforge {
 namespace {
 
 /// Options that describe an edge list would be ignored by other formats, so they are refused.
-void require_no_edge_list_options(const Input& input, const text::Request& request,
+void require_no_edge_list_options(const std::string& name, const text::Request& request,
                                   InputFormat format) {
   const ReadOptions& read = request.read;
   const bool has_columns = format <= InputFormat::dimacs;
@@ -30,38 +33,20 @@ void require_no_edge_list_options(const Input& input, const text::Request& reque
   };
   for (const auto& [given, option] : conflicts) {
     if (given)
-      throw DataError(input.name(), fmt::format("{} is for plain edge lists, and this input's "
-                                                "format settles that itself; leave it out",
-                                                option));
+      throw DataError(name, fmt::format("{} is for plain edge lists, and this input's "
+                                        "format settles that itself; leave it out",
+                                        option));
   }
 }
 
-void check_rows(const Input& input, const text::Preamble& preamble, const text::Tally& tally,
-                InputResult& result) {
-  const auto warn = [&](const std::string& message) {
-    result.warnings.push_back(located(input.name(), 0, message));
-  };
-  if (preamble.announced_edges && preamble.announced_edges != tally.edges) {
-    const std::string finding =
-        fmt::format("announces {} edges but {} were read; check that the file is complete",
-                    *preamble.announced_edges, tally.edges);
-    if (!preamble.is_edge_list) throw DataError(input.name(), "the header " + finding);
-    warn("a comment " + finding);
-  } else if (tally.edges == 0) {
-    warn("the input holds no edges");
+/// Narrows the input to the rows that start in the part, and leaves its top to the first part.
+void enter_part(Input& input, const InputPart& part, text::Preamble& preamble) {
+  if (part.begin > 0) {
+    preamble.lines = part.lines_before;
+    preamble.counts = {};
+    preamble.warnings.clear();
   }
-  const bool on_both_sides =
-      (tally.marks & text::kAboveDiagonal) != 0 && (tally.marks & text::kBelowDiagonal) != 0;
-  if (on_both_sides && preamble.is_triangular) {
-    warn(
-        "the matrix is symmetric but has entries on both sides of its diagonal, and all were "
-        "mirrored; --duplicates first merges those given twice");
-  }
-  if ((result.marks & text::kSpreadsheetError) != 0) {
-    warn(
-        "a line that starts with a spreadsheet's error, such as #N/A, was read as a comment; "
-        "correct it if it was an edge");
-  }
+  input.narrow_to_lines(part.begin, part.end);
 }
 
 /// The direction and the isolated vertices of a Graphalytics graph are in files beside its edges.
@@ -95,11 +80,12 @@ void read_beside_graphalytics(const Input& input, const InputJob& job, InputResu
   }
 }
 
-InputResult read_rows(Input& input, const InputJob& job, const text::Preamble& preamble) {
+InputResult read_rows(Input& input, const InputJob& job, text::Preamble preamble) {
   const text::Dialect& dialect = preamble.dialect;
   if (preamble.first_row_line > 0 || dialect.has_names()) job.on_settled(preamble.declared.ids);
   // Before the rows are read, so that a wrong option fails at once.
   require_applicable(job.request.build, preamble.declared);
+  if (job.part) enter_part(input, *job.part, preamble);
   text::EdgeSink sink{job.executor, dialect, job.store, job.names};
   const text::Tally tally = text::read_body(input, preamble, sink, job.body);
   InputResult result{
@@ -114,39 +100,51 @@ InputResult read_rows(Input& input, const InputJob& job, const text::Preamble& p
   for (int column = 0; column < std::max(tally.columns, dialect.widest.filled); ++column) {
     if (!dialect.uses(column)) result.unused_columns.push_back(column + 1);
   }
-  check_rows(input, preamble, tally, result);
+  result.claims = {preamble.announced_edges, !preamble.is_edge_list, preamble.is_triangular};
+  if (job.part) {
+    result.last_line = preamble.lines + tally.lines;
+  } else {
+    check_rows(input.name(), result);
+  }
   if (preamble.is_edge_list && input.extension() == ".e")
     read_beside_graphalytics(input, job, result);
   return result;
+}
+
+/// On the host.
+Graph load_stored(const std::filesystem::path& path, const InputJob& job) {
+  Workspace* const workspace = job.store.overflow().workspace;
+  const Executor host = workspace != nullptr ? workspace->paged() : host_executor(job.executor);
+  Mappings* const mappings = workspace != nullptr ? &workspace->mappings() : nullptr;
+  if (mappings != nullptr) mappings->start_watching();
+  if (std::error_code absent; !std::filesystem::is_directory(path, absent))
+    return map_csr(host, path, {}, mappings);
+  return collect(host, shards::stream_folder(host, path, mappings), host);
+}
+
+InputResult read_stored(const std::filesystem::path& path, const InputJob& job) {
+  Graph graph = load_stored(path, job);
+  if (job.request.read.drop_weights) graph.weights.reset();
+  const std::optional<ElementType> weight_type = type_of(graph.weights);
+  if (weight_type && job.request.read.weight_type.value_or(*weight_type) != weight_type) {
+    throw DataError(
+        path, fmt::format("its weights are {} and are read as stored; leave out --weight-type",
+                          name_of(*weight_type)));
+  }
+  const bool has_labels = graph.source_labels || graph.destination_labels;
+  if (has_labels && (job.request.build.ids == Ids::compact || job.request.read.labels ||
+                     job.request.build.vertices)) {
+    throw DataError(path,
+                    "its vertices have labels already; leave out --ids, --labels and --vertices");
+  }
+  return {.declared = declaration_of(graph), .edges = graph.num_edges(), .graph = graph};
 }
 
 InputResult read_csr(const Input& input, const InputJob& job) {
   if (!input.seekable_size())
     throw DataError(input.name(),
                     "a .csr file is mapped, so it must be a plain file; unpack or save it first");
-  Graph graph = load_csr(job.executor, input.path());
-  if (job.request.read.drop_weights) graph.weights.reset();
-  const std::optional<ElementType> weight_type = type_of(graph.weights);
-  if (weight_type && job.request.read.weight_type.value_or(*weight_type) != weight_type) {
-    throw DataError(
-        input.name(),
-        fmt::format("its weights are {} and are read as stored; leave out --weight-type",
-                    name_of(*weight_type)));
-  }
-  const bool has_labels = graph.source_labels || graph.destination_labels;
-  if (has_labels && (job.request.build.ids == Ids::compact || job.request.read.labels ||
-                     job.request.build.vertices)) {
-    throw DataError(input.name(),
-                    "its vertices have labels already; leave out --ids, --labels and --vertices");
-  }
-  return {.declared = {.vertices = Shape{graph.num_sources, graph.num_destinations},
-                       .base = graph.base,
-                       .weight_type = weight_type,
-                       .symmetry = graph.symmetric ? Symmetry::listed : Symmetry::none,
-                       .bipartite = graph.bipartite,
-                       .unique = graph.unique},
-          .edges = graph.num_edges(),
-          .graph = graph};
+  return read_stored(input.path(), job);
 }
 
 InputResult read_as(InputFormat format, Input& input, const InputJob& job) {
@@ -172,22 +170,15 @@ InputResult read_as(InputFormat format, Input& input, const InputJob& job) {
   }
 }
 
-}  // namespace
-
-InputResult read_input(Input& input, const InputJob& job) {
-  const InputFormat format = detect_format(input, job.request.read.input_format);
-  if (format != InputFormat::edgelist) {
-    require_no_edge_list_options(input, job.request, format);
-    job.on_settled({IdKind::vertex, IdKind::vertex});
-  }
-  InputResult result = read_as(format, input, job);
+/// Applies the options that go with any format.
+InputResult settle(InputResult result, const std::string& name, const InputJob& job) {
   std::optional<Shape>& declared = result.declared.vertices;
   if (const std::optional<Shape>& wanted = job.request.build.vertices;
       wanted && declared && wanted != declared) {
     if (wanted->sources < declared->sources || wanted->destinations < declared->destinations ||
         (result.declared.symmetry != Symmetry::none && wanted->sources != wanted->destinations)) {
       throw DataError(
-          input.name(),
+          name,
           fmt::format(
               "it declares {}x{} vertices, which --vertices contradicts; leave that option out",
               declared->sources, declared->destinations));
@@ -196,10 +187,61 @@ InputResult read_input(Input& input, const InputJob& job) {
   }
   if (job.request.read.weight_type && !result.declared.weight_type && !result.is_empty) {
     throw DataError(
-        input.name(),
-        "--weight-type was given but no weights are read; name their column with --weight");
+        name, "--weight-type was given but no weights are read; name their column with --weight");
   }
   return result;
+}
+
+}  // namespace
+
+void check_rows(const std::string& name, InputResult& result) {
+  const auto warn = [&](const std::string& message) {
+    result.warnings.push_back(located(name, 0, message));
+  };
+  if (const std::optional<std::int64_t>& announced = result.claims.edges;
+      announced && announced != result.edges) {
+    const std::string finding =
+        fmt::format("announces {} edges but {} were read; check that the file is complete",
+                    *announced, result.edges);
+    if (result.claims.are_binding) throw DataError(name, "the header " + finding);
+    warn("a comment " + finding);
+  } else if (result.edges == 0) {
+    warn("the input holds no edges");
+  }
+  const bool on_both_sides =
+      (result.marks & text::kAboveDiagonal) != 0 && (result.marks & text::kBelowDiagonal) != 0;
+  if (on_both_sides && result.claims.is_triangular) {
+    warn(
+        "the matrix is symmetric but has entries on both sides of its diagonal, and all were "
+        "mirrored; --duplicates first merges those given twice");
+  }
+  if ((result.marks & text::kSpreadsheetError) != 0) {
+    warn(
+        "a line that starts with a spreadsheet's error, such as #N/A, was read as a comment; "
+        "correct it if it was an edge");
+  }
+}
+
+InputResult read_input(const std::filesystem::path& path, ReadState& state, const InputJob& job) {
+  if (std::error_code absent; std::filesystem::is_directory(path, absent)) {
+    require_no_edge_list_options(path, job.request, InputFormat::csr);
+    return settle(read_stored(path, job), path, job);
+  }
+  Input input(path, state);
+  const InputFormat format = detect_format(input, job.request.read.input_format);
+  if (format != InputFormat::edgelist)
+    require_no_edge_list_options(input.name(), job.request, format);
+  if (format > InputFormat::edgelist) job.on_settled({IdKind::vertex, IdKind::vertex});
+  // Only rows of plain text can be shared out. The first part takes any other input whole.
+  const bool is_divisible =
+      format <= InputFormat::dimacs && input.seekable_size() && input.extension() != ".e";
+  InputJob own = job;
+  if (!is_divisible) own.part.reset();
+  if (!is_divisible && job.part && job.part->begin > 0) return {.is_empty = true};
+  // A stream gets a second thread, so that it is read while it is parsed.
+  if (!input.seekable_size())
+    own.body.threads = std::max(job.body.threads, std::min(job.executor.threads(), 2));
+  return settle(read_as(format, input, own), input.name(), job);
 }
 
 }  // namespace csrforge

@@ -15,6 +15,14 @@
 
 namespace csrforge {
 
+/// The rows of an input that start in some of its bytes.
+struct InputPart {
+  std::int64_t begin = 0;
+  std::int64_t end = 0;
+  /// For messages.
+  std::int64_t lines_before = 0;
+};
+
 struct InputJob {
   const Executor& executor;
   text::Request request;
@@ -23,6 +31,15 @@ struct InputJob {
   NameTable& names;
   /// Hears the kinds of id as soon as the top of the input has settled them.
   std::function<void(std::array<IdKind, 2>)> on_settled;
+  /// With it, the caller must `check_rows` for all the parts together, if they have a `last_line`.
+  std::optional<InputPart> part{};
+};
+
+/// What the top of an input says of its rows.
+struct RowClaims {
+  std::optional<std::int64_t> edges;
+  bool are_binding = false;
+  bool is_triangular = false;
 };
 
 struct InputResult {
@@ -36,11 +53,16 @@ struct InputResult {
   std::vector<std::string> warnings;
   /// From a Graphalytics vertex file.
   std::optional<Array> known_ids;
-  /// A .csr input, whose edges are not put in the store.
+  /// A .csr file or a folder of shards, on the host. Its edges are not put in the store.
   std::optional<Graph> graph;
+  RowClaims claims;
+  std::optional<std::int64_t> last_line;
 };
 
-InputResult read_input(Input& input, const InputJob& job);
+InputResult read_input(const std::filesystem::path& path, ReadState& state, const InputJob& job);
+
+/// Holds the rows read against their claims.
+void check_rows(const std::string& name, InputResult& result);
 
 // The formats that the line parser does not read.
 InputResult read_metis(Input& input, const InputJob& job);

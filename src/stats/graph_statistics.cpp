@@ -50,6 +50,12 @@ int128 degree_products(const Executor& executor, const Graph& graph, const Array
 
 }  // namespace
 
+std::int64_t duplicate_edges(const Executor& executor, const Graph& graph) {
+  const Graph local = checked_on_device(executor, graph);
+  return count_repeats(executor,
+                       local.order == Order::sorted ? local : regroup(executor, local, local.rows));
+}
+
 GraphStatistics graph_statistics(const Executor& executor, const Graph& graph) {
   Graph local = checked_on_device(executor, graph);
   GraphStatistics statistics{graph.num_sources, graph.num_destinations, graph.num_edges()};

@@ -13,6 +13,7 @@
 #define CSRFORGE_HOST_DEVICE
 #endif
 
+#pragma GCC visibility push(default)
 namespace csrforge::detail {
 
 using int128 = __int128_t;
@@ -76,3 +77,4 @@ void require_array(const Executor& executor, ArrayView array, std::int64_t size,
                    const char* argument);
 
 }  // namespace csrforge::detail
+#pragma GCC visibility pop

@@ -117,9 +117,9 @@ struct Picking {
   CSRFORGE_HOST_DEVICE static Value combine(Value a, Value b) {
     if constexpr (kIsComplex<T>) {
       const bool is_less = (a.real < b.real) | ((a.real == b.real) & (a.imag <= b.imag));
-      return (is_less & (b.imag == b.imag)) | (a.real != a.real) | (a.imag != a.imag) ? a : b;
+      return ((is_less & (b.imag == b.imag)) | (a.real != a.real) | (a.imag != a.imag)) ? a : b;
     } else {
-      return (a <= b) | (a != a) ? a : b;
+      return ((a <= b) | (a != a)) ? a : b;
     }
   }
 

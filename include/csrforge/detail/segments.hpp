@@ -19,7 +19,7 @@ namespace csrforge::detail {
 enum Fault : std::uint8_t { kNoFault = 0, kBadOffsets = 1, kOverflow = 2 };
 
 /// Throws the DataError for a mask of faults, if it has any.
-void require_no_fault(int faults);
+[[gnu::visibility("default")]] void require_no_fault(int faults);
 
 template <class Offsets>
 struct Segments {

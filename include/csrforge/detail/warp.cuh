@@ -9,8 +9,8 @@ namespace csrforge::detail {
 
 template <class Value>
 __device__ Value value_of_lane(Value value, int lane) {
-  static_assert(sizeof(Value) % sizeof(int) == 0);
-  int words[sizeof(Value) / sizeof(int)];
+  static_assert(sizeof(Value) % 4 == 0);
+  std::int32_t words[sizeof(Value) / 4];
   memcpy(words, &value, sizeof(Value));
 #pragma unroll
   for (int& word : words) word = __shfl_sync(kFullWarp, word, lane);

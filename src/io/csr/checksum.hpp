@@ -10,6 +10,9 @@ namespace csrforge::csr {
 
 /// XXH3-64 as 16 lower-case hex digits.
 std::string hex_digest(std::span<const std::byte> bytes);
+inline std::string checksum_of(const std::string& text) {
+  return hex_digest(std::as_bytes(std::span(text)));
+}
 
 /// An array's checksum: the digest of the digests of its blocks, so that threads can share the
 /// work.

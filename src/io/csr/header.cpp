@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstring>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
@@ -11,6 +10,7 @@
 
 #include "core/host_device.hpp"
 #include "core/messages.hpp"
+#include "core/whole_number.hpp"
 #include "io/csr/checksum.hpp"
 
 namespace csrforge::csr {
@@ -35,20 +35,12 @@ class Malformed : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-std::string checksum_of(const json& header) {
-  const std::string compact = header.dump();
-  return hex_digest(std::as_bytes(std::span(compact)));
-}
-
 const char* spell(bool value) { return value ? "true" : "false"; }
 
 std::int64_t integer_at(const json& metadata, const char* key) {
   const std::string text = metadata.at(key);
-  std::int64_t value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || end != text.data() + text.size())
-    throw Malformed(fmt::format("{} is {}", key, excerpt(text)));
-  return value;
+  if (const std::optional<std::int64_t> value = whole_number(text)) return *value;
+  throw Malformed(fmt::format("{} is {}", key, excerpt(text)));
 }
 
 /// Whether the key holds `second` rather than `first`.
@@ -125,10 +117,11 @@ Header decode(json header, std::int64_t start, std::int64_t file_bytes) {
   json& metadata = header.at(kMetadata);
   const std::string claimed = metadata.at(kHeaderChecksum);
   metadata.erase(kHeaderChecksum);
-  if (claimed != checksum_of(header)) throw Malformed("its header fails its checksum");
+  if (claimed != checksum_of(header.dump())) throw Malformed("its header fails its checksum");
   Header result{{decode_properties(metadata), kVersion, 0, file_bytes,
                  decode_arrays(header, start, file_bytes)},
-                {}};
+                {},
+                claimed};
   CsrInfo& info = result.info;
   for (const StoredArray& array : info.arrays) {
     if (const std::string key = "checksum." + array.name; metadata.contains(key))
@@ -171,13 +164,14 @@ void require_known_format(const File& file, const json& header) {
 
 }  // namespace
 
-StoredArray describe_array(std::string name, ArrayView values, std::int64_t offset) {
+StoredArray describe_array(std::string name, ElementType type, std::int64_t size,
+                           std::int64_t offset) {
   StoredArray array{std::move(name),
-                    kTypeNames.at(static_cast<std::size_t>(values.type())),
-                    {values.size()},
+                    kTypeNames.at(static_cast<std::size_t>(type)),
+                    {size},
                     offset,
-                    static_cast<std::int64_t>(values.bytes())};
-  if (values.type() == ElementType::complex128) array.shape.push_back(2);
+                    size * static_cast<std::int64_t>(size_of(type))};
+  if (type == ElementType::complex128) array.shape.push_back(2);
   return array;
 }
 
@@ -211,7 +205,7 @@ std::string encode_header(const Header& header) {
                             {"data_offsets", {array.offset, array.offset + array.bytes}}};
     metadata["checksum." + array.name] = header.checksums.at(array.name);
   }
-  metadata[kHeaderChecksum] = checksum_of(document);
+  metadata[kHeaderChecksum] = checksum_of(document.dump());
   std::string bytes = std::string(kLengthBytes, '\0') + document.dump();
   bytes.resize(ceil_div(std::ssize(bytes), kDataAlignment) * kDataAlignment, ' ');
   const std::int64_t length = std::ssize(bytes) - kLengthBytes;

@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/file.hpp"
 #include "csrforge/csr_file.hpp"
-#include "io/file.hpp"
 
 namespace csrforge::csr {
 
@@ -18,6 +18,8 @@ struct Header {
   CsrInfo info;
   /// By array name.
   std::map<std::string, std::string> checksums;
+  /// Of the header itself, once it has been read.
+  std::string own_checksum;
 };
 
 /// In the order that arrays of one element size are stored in.
@@ -35,7 +37,8 @@ inline constexpr std::array<std::string_view, 13> kKnownArrays{"offsets",
                                                                "source_label_bytes",
                                                                "destination_label_bytes"};
 
-StoredArray describe_array(std::string name, ArrayView values, std::int64_t offset);
+StoredArray describe_array(std::string name, ElementType type, std::int64_t size,
+                           std::int64_t offset);
 /// Of a known array in a header that has been read.
 ElementType element_type_in(const StoredArray& array);
 

@@ -1,3 +1,5 @@
+#include "io/csr/load.hpp"
+
 #include <fmt/core.h>
 #include <sys/mman.h>
 
@@ -70,19 +72,24 @@ CsrInfo read_csr_info(const std::filesystem::path& path) {
   return csr::read_header(File::open_to_read(path)).info;
 }
 
-Graph load_csr(const Executor& executor, const std::filesystem::path& path,
-               const LoadOptions& options) {
+Graph map_csr(const Executor& host, const std::filesystem::path& path, const LoadOptions& options,
+              Mappings* mappings) {
   const File file = File::open_to_read(path);
   const csr::Header header = csr::read_header(file);
-  const std::shared_ptr<std::byte> mapping = map_file(file, header.info.file_bytes);
-  const Graph graph = graph_in(header.info, mapping);
+  std::shared_ptr<std::byte> mapping = map_file(file, header.info.file_bytes);
+  if (mappings != nullptr) mapping = mappings->track(mapping, header.info.file_bytes);
+  Graph graph = graph_in(header.info, mapping);
   if (const auto fault = layout_fault(graph)) csr::refuse_damaged(file, *fault);
   if (options.verify) {
-    const Executor host = host_executor(executor);
     verify_checksums(host, file, header, mapping.get());
     if (const auto fault = structure_fault(host, graph)) csr::refuse_damaged(file, *fault);
   }
-  return on_device(executor, graph);
+  return graph;
+}
+
+Graph load_csr(const Executor& executor, const std::filesystem::path& path,
+               const LoadOptions& options) {
+  return on_device(executor, map_csr(host_executor(executor), path, options, nullptr));
 }
 
 }  // namespace csrforge

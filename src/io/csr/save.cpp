@@ -1,12 +1,17 @@
+#include "io/csr/save.hpp"
+
 #include <algorithm>
+#include <map>
 #include <vector>
 
 #include "build/structure.hpp"
+#include "core/parallel.hpp"
 #include "core/transfer.hpp"
 #include "csrforge/csr_file.hpp"
 #include "io/atomic_file.hpp"
 #include "io/csr/checksum.hpp"
 #include "io/csr/header.hpp"
+#include "primitives/ids.hpp"
 
 namespace csrforge {
 namespace {
@@ -39,46 +44,121 @@ std::vector<NamedArray> arrays_in_file_order(const Graph& graph) {
   return arrays;
 }
 
+/// Writes one array of the file front to back, in stretches of any length.
+class ArrayWriter {
+ public:
+  ArrayWriter(std::int64_t start, std::int64_t bytes)
+      : start_(start), bytes_(bytes), checksum_(bytes) {}
+
+  void append(const Executor& executor, const AtomicFile& file, ArrayView values,
+              const std::function<void(std::size_t)>& advance) {
+    const auto stretch = [&](std::size_t begin, std::size_t end) {
+      return ArrayView(static_cast<const std::byte*>(values.data()) + begin,
+                       static_cast<std::int64_t>(end - begin), ElementType::uint8, values.device());
+    };
+    const auto put = [&](std::span<const std::byte> piece, std::size_t offset) {
+      checksum_.add(piece, written_ + offset);
+      file.write_at(start_ + static_cast<std::int64_t>(written_ + offset), piece);
+    };
+    // Checksums are of whole blocks, so the start of one waits for its end.
+    const auto hold = [&](ArrayView bytes) {
+      held_.resize(held_.size() + bytes.size());
+      copy(executor, bytes,
+           {held_.data() + held_.size() - bytes.size(), bytes.size(), ElementType::uint8});
+      if (held_.size() < kBlockBytes && written_ + held_.size() < bytes_) return;
+      put(held_, 0);
+      written_ += std::exchange(held_, {}).size();
+    };
+    const std::size_t size = values.bytes();
+    const std::size_t begin = held_.empty() ? 0 : std::min(size, kBlockBytes - held_.size());
+    if (begin > 0) hold(stretch(0, begin));
+    const bool is_last = written_ + (size - begin) == bytes_;
+    const std::size_t end = is_last ? size : size - ((size - begin) % kBlockBytes);
+    visit_pieces(executor, stretch(begin, end), {put, advance});
+    written_ += end - begin;
+    if (end < size) hold(stretch(end, size));
+  }
+
+  [[nodiscard]] std::string checksum() const { return checksum_.finish(); }
+
+ private:
+  static constexpr std::size_t kBlockBytes = csr::BlockChecksum::kBlockBytes;
+
+  std::int64_t start_;
+  std::size_t bytes_;
+  csr::BlockChecksum checksum_;
+  std::size_t written_ = 0;
+  std::vector<std::byte> held_;
+};
+
+bool is_of_entries(std::string_view name) {
+  return name == "indices" || name == "weights" || name == "edge_ids";
+}
+
 }  // namespace
 
-void save_csr(const Executor& executor, const Graph& graph, const std::filesystem::path& path,
-              const ProgressCallback& progress) {
-  if (const auto fault = layout_fault(graph)) throw DataError("the graph is unsound: " + *fault);
-  const std::vector<NamedArray> arrays = arrays_in_file_order(graph);
+void save_csr(const Executor& executor, const GraphStream& stream,
+              const std::filesystem::path& path, const ProgressCallback& progress) {
+  Graph head = stream.head;
+  // Only its type counts until it is complete.
+  head.offsets = {{head.offsets.data(), head.offsets.size(), stream.offset_type}, nullptr};
+  const std::vector<NamedArray> arrays = arrays_in_file_order(head);
   csr::Header header;
-  static_cast<GraphProperties&>(header.info) = graph;
+  static_cast<GraphProperties&>(header.info) = head;
   std::int64_t total = 0;
   for (const auto& [name, values] : arrays) {
-    header.info.arrays.push_back(csr::describe_array(name, values, total));
+    header.info.arrays.push_back(csr::describe_array(
+        name, values.type(), is_of_entries(name) ? stream.num_edges : values.size(), total));
     // Checksums have one length, so the header has its final size before they are known.
     header.checksums[name] = csr::hex_digest({});
     total += header.info.arrays.back().bytes;
   }
   const std::int64_t start = std::ssize(csr::encode_header(header));
-  const auto report = [&](std::int64_t done) {
-    if (progress) progress({Stage::write, done, total});
+  std::map<std::string, ArrayWriter> writers;
+  for (const StoredArray& array : header.info.arrays)
+    writers.try_emplace(array.name, start + array.offset, array.bytes);
+  std::int64_t done = 0;
+  const auto report = [&](std::size_t more) {
+    if (progress) progress({Stage::write, done + static_cast<std::int64_t>(more), total});
   };
 
   report(0);
   AtomicFile file(path);
-  for (std::size_t index = 0; index < arrays.size(); ++index) {
-    const StoredArray& stored = header.info.arrays[index];
-    csr::BlockChecksum checksum(stored.bytes);
-    const auto write = [&](std::span<const std::byte> piece, std::size_t offset) {
-      checksum.add(piece, offset);
-      file.write_at(start + stored.offset + static_cast<std::int64_t>(offset), piece);
-    };
-    visit_pieces(executor, arrays[index].values,
-                 {write, [&](std::size_t bytes) {
-                    report(stored.offset + static_cast<std::int64_t>(bytes));
-                  }});
-    header.checksums[stored.name] = checksum.finish();
+  const auto append = [&](const std::string& name, ArrayView values) {
+    writers.at(name).append(executor, file, values, report);
+    done += static_cast<std::int64_t>(values.bytes());
+    report(0);
+  };
+  stream.run([&](const Entries& entries) {
+    append("indices", entries.indices);
+    if (entries.weights) append("weights", *entries.weights);
+    if (entries.edge_ids) append("edge_ids", *entries.edge_ids);
+  });
+  const Array& offsets = stream.head.offsets;
+  const std::int64_t stretch = offsets.type() == stream.offset_type ? offsets.size() : kGrain;
+  for (std::int64_t row = 0; row < offsets.size(); row += stretch) {
+    const Array some(slice(offsets, row, std::min(stretch, offsets.size() - row)), nullptr);
+    append("offsets", with_type(host_executor(executor), some, stream.offset_type));
+  }
+  for (const auto& [name, values] : arrays) {
+    if (name != "offsets" && !is_of_entries(name)) append(name, values);
+    header.checksums[name] = writers.at(name).checksum();
   }
   const std::string opening = csr::encode_header(header);
   file.write_at(0, std::as_bytes(std::span(opening)));
   file.sync();
-  report(total);
+  report(0);
   file.commit();
+}
+
+void save_csr(const Executor& executor, const Graph& graph, const std::filesystem::path& path,
+              const ProgressCallback& progress) {
+  if (const auto fault = layout_fault(graph)) throw DataError("the graph is unsound: " + *fault);
+  const auto all_at_once = [&](const auto& visit) {
+    visit({graph.indices, graph.weights, graph.edge_ids});
+  };
+  save_csr(executor, GraphStream{graph, graph.offsets.type(), graph.num_edges(), all_at_once}, path,
+           progress);
 }
 
 }  // namespace csrforge

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <algorithm>
-#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "core/whole_number.hpp"
 
 namespace csrforge::text {
 
@@ -34,10 +35,8 @@ inline std::vector<std::string_view> split_words(std::string_view text,
 
 /// The whole of `text` as an integer that is not negative.
 inline std::optional<std::int64_t> to_count(std::string_view text) {
-  std::int64_t count = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
-  return error == std::errc{} && end == text.end() && count >= 0 ? std::optional(count)
-                                                                 : std::nullopt;
+  const std::optional<std::int64_t> count = whole_number(text);
+  return count >= 0 ? count : std::nullopt;
 }
 
 /// All the words, if they are counts; else none.

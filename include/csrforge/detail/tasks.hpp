@@ -1,0 +1,71 @@
+// The tasks of the Python package's csrforge.distributed, which only schedules them. Each takes and
+// gives arrays in host memory and JSON, so that they can travel between processes.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "csrforge/convert.hpp"
+#include "csrforge/shards.hpp"
+
+#pragma GCC visibility push(default)
+namespace csrforge::detail::tasks {
+
+/// Sources, destinations, weights and edge ids.
+using Edges = std::tuple<Array, Array, std::optional<Array>, std::optional<Array>>;
+/// For each side that has names, those that its ids stand for.
+using Names = std::array<std::optional<Labels>, 2>;
+/// Some of the input, and the facts about it.
+using Part = std::tuple<Edges, Names, std::string>;
+/// Whether each side has names.
+using IdKinds = std::optional<std::array<bool, 2>>;
+
+/// From the top of an input. Nothing if it has no rows.
+IdKinds probe(const Executor& executor, const std::filesystem::path& path,
+              const ConvertOptions& options);
+/// The rows that start in the bytes `begin` up to before `end`.
+Part read_bytes(const Executor& executor, const std::filesystem::path& path, std::int64_t begin,
+                std::int64_t end, std::int64_t lines_before, const IdKinds& kinds,
+                const ConvertOptions& options);
+Part read_table(const Executor& executor, const BatchReader& next, const ConvertOptions& options);
+
+/// From the facts of each input's parts. The plan lists the `sets` of sides to renumber, and the
+/// caller puts their sizes in its `counts`.
+std::string make_plan(const std::vector<std::filesystem::path>& inputs,
+                      const std::vector<std::vector<std::string>>& facts,
+                      const ConvertOptions& options);
+
+/// The distinct ids or names of them all, in order.
+Labels unite(const Executor& executor, const std::vector<Labels>& ids);
+/// The vertex numbers of a set's united ids, and its labels.
+std::tuple<Array, Labels> number(const Executor& executor, const std::string& plan,
+                                 const Labels& ids, const ConvertOptions& options);
+
+/// A part's entries, each with its row as its source, and the loops dropped. `vocabularies` has
+/// each set's united ids and their numbers.
+std::tuple<Edges, std::int64_t> make_entries(
+    const Executor& executor, const std::string& plan, const Edges& edges, const Names& names,
+    const std::vector<std::tuple<Labels, Array>>& vocabularies, std::int64_t first_position,
+    const ConvertOptions& options);
+/// The entries grouped by the ranges that start at row 0 and at each of the `rows`, and where each
+/// range starts.
+std::tuple<Edges, std::vector<std::int64_t>> cut(const Executor& executor, const Edges& entries,
+                                                 const std::vector<std::int64_t>& rows);
+
+/// Writes the shard of those rows, and returns its number of edges.
+std::int64_t build_shard(const Executor& executor, const std::string& plan,
+                         const std::vector<Edges>& entries, std::int64_t first_row,
+                         std::int64_t end_row, const std::filesystem::path& path,
+                         const ConvertOptions& options);
+/// Writes any labels, then the manifest.
+void finish_folder(const Executor& host, const std::string& plan,
+                   const std::vector<ShardInfo>& shards, const Names& labels,
+                   const std::filesystem::path& folder, const ConvertOptions& options);
+
+}  // namespace csrforge::detail::tasks
+#pragma GCC visibility pop

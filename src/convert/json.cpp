@@ -1,0 +1,25 @@
+#include <nlohmann/json.hpp>
+
+#include "csrforge/read.hpp"
+
+namespace csrforge {
+
+std::string to_json(const ReadSummary& summary) {
+  const LineCounts& lines = summary.lines;
+  return nlohmann::ordered_json{
+      {"edges_read", summary.edges_read},
+      {"self_loops_dropped", summary.self_loops_dropped},
+      {"duplicates_merged", summary.duplicates_merged},
+      {"ids", name_of(summary.ids)},
+      {"lines",
+       {{"edge", lines.edge},
+        {"header", lines.header},
+        {"comment", lines.comment},
+        {"blank", lines.blank}}},
+      {"unused_columns", summary.unused_columns},
+      {"warnings", summary.warnings},
+  }
+      .dump();
+}
+
+}  // namespace csrforge

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "csrforge/csr_file.hpp"
+#include "spill/mappings.hpp"
+
+namespace csrforge {
+
+/// `load_csr` for a CPU executor. With `mappings`, the graph must not be changed.
+Graph map_csr(const Executor& host, const std::filesystem::path& path, const LoadOptions& options,
+              Mappings* mappings);
+
+}  // namespace csrforge

@@ -1,0 +1,134 @@
+#include "io/read_batches.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/transfer.hpp"
+#include "io/read_input.hpp"
+#include "primitives/for_each.hpp"
+#include "primitives/id_steps.hpp"
+#include "primitives/ids.hpp"
+
+namespace csrforge {
+namespace {
+
+class BatchCollector {
+ public:
+  BatchCollector(const Executor& executor, const text::Request& request)
+      : executor_(executor), request_(request), store_(executor) {}
+
+  void add(const EdgeColumns& batch) {
+    declare(batch);
+    const Array sources = ids_of(batch.sources);
+    const Array destinations = ids_of(batch.destinations);
+    const EdgeArrays edges = accept_edges(executor_, sources, destinations, batch.weights);
+    store_.append(store_.reserve_copy(edges, largest_in(edges)));
+    executor_.synchronize();
+  }
+
+  [[nodiscard]] unsigned marks() const { return marks_; }
+
+  RawEdges finish() {
+    if (!declared_) declare({});
+    std::optional<Array> known_ids;
+    if (request_.read.labels) {
+      ReadState unwatched;
+      Input labels(*request_.read.labels, unwatched);
+      known_ids =
+          read_labels(labels, executor_, declared_.value_or(Declaration{}), *names_, marks_);
+    }
+    RawEdges edges = store_.take();
+    edges.declared = declared_.value_or(Declaration{});
+    edges.is_unsigned = (marks_ & text::kUnsignedId) != 0;
+    edges.names = names_;
+    edges.known_ids = known_ids;
+    return edges;
+  }
+
+ private:
+  [[nodiscard]] IdKind kind_of(const Labels& column) const {
+    if (column.name_offsets && (request_.keeps_ids() || request_.build.ids == Ids::compact))
+      throw DataError("the ids are names, which only --ids names or auto can number");
+    if (column.name_offsets) return IdKind::name;
+    if (request_.build.ids == Ids::names && column.size() > 0)
+      throw UsageError("arrays of integers cannot be read as names; use compact");
+    return request_.keeps_ids() ? IdKind::vertex : IdKind::integer;
+  }
+
+  void declare(const EdgeColumns& batch) {
+    const Declaration own{.ids = {kind_of(batch.sources), kind_of(batch.destinations)},
+                          .vertices = request_.build.vertices,
+                          .base = request_.read.base.value_or(0),
+                          .weight_type = type_of(batch.weights)};
+    if (own.ids[0] != own.ids[1] && !request_.build.bipartite)
+      throw DataError("one end has names and the other integers; pass --bipartite or --ids names");
+    if (declared_.value_or(own) != own)
+      throw DataError(
+          "the types of its ids or weights differ from those before, so they are not one list");
+    declared_ = own;
+  }
+
+  Array ids_of(const Labels& column) {
+    if (column.name_offsets) return intern(column.values, *column.name_offsets);
+    const bool is_unsigned = column.values.type() == ElementType::uint64;
+    Array ids = on_device(executor_, column.values);
+    if (is_unsigned)
+      ids = {{ids.data(), ids.size(), ElementType::int64, ids.device()},
+             std::make_shared<Array>(ids)};
+    require_integers(ids, "ids");
+    if (!request_.keeps_ids() && id_range(executor_, ids).min < 0)
+      marks_ |= is_unsigned ? text::kUnsignedId : text::kNegativeId;
+    if (text::mixes_signs(marks_))
+      throw DataError("the ids fit neither all in int64 nor all in uint64; pass --ids names");
+    if (request_.read.base.value_or(0) == 0) return ids;
+    Array shifted(executor_, ids.size(), ElementType::int64);
+    for_each(executor_, ids.size(), CopyIds{ids, shifted, -1});
+    return shifted;
+  }
+
+  Array intern(const Array& bytes, const Array& offsets) {
+    require_integers(offsets, "the offsets of names");
+    if (bytes.device().is_cuda() || offsets.device().is_cuda() ||
+        bytes.type() != ElementType::uint8)
+      throw UsageError("names must be uint8 in host memory");
+    const IntegerReader starts(offsets);
+    for (std::int64_t at = 0; at + 1 < offsets.size(); ++at) {
+      if (starts[at] < 0 || starts[at] > starts[at + 1] || starts[at + 1] > bytes.size())
+        throw UsageError("the offsets of names must rise within their bytes");
+      if (!in_range(starts[at + 1] - starts[at] - 1, text::kMaxLineBytes))
+        throw DataError(
+            fmt::format("edge {} has a name that is empty or over 16 MiB", store_.size() + at));
+    }
+    return names_->intern({bytes, offsets});
+  }
+
+  [[nodiscard]] std::int64_t largest_in(const EdgeArrays& edges) const {
+    if (request_.keeps_ids())
+      return check_ids(executor_, edges, request_.build.vertices, store_.size(),
+                       request_.read.base.value_or(0));
+    return std::max(largest_id_of(executor_, edges.sources),
+                    largest_id_of(executor_, edges.destinations));
+  }
+
+  const Executor& executor_;
+  text::Request request_;
+  EdgeStore store_;
+  std::shared_ptr<NameTable> names_ = std::make_shared<NameTable>(executor_);
+  std::optional<Declaration> declared_;
+  unsigned marks_ = 0;
+};
+
+}  // namespace
+
+RawEdges collect_batches(const Executor& executor, const BatchReader& next, const ReadOptions& read,
+                         const BuildOptions& build, ReadSummary& summary, unsigned* marks) {
+  BatchCollector collector(executor, {read, build});
+  while (const std::optional<EdgeColumns> batch = next()) collector.add(*batch);
+  RawEdges edges = collector.finish();
+  summary.edges_read = edges.size();
+  if (marks != nullptr) *marks = collector.marks();
+  return edges;
+}
+
+}  // namespace csrforge
