@@ -1,29 +1,40 @@
-add_library(csrforge STATIC
+add_library(csrforge_objects OBJECT
   build/assemble.cpp
+  build/assemble_ranges.cpp
   build/build_csr.cpp
+  build/cutting.cpp
   build/edge_store.cpp
   build/edges.cpp
   build/merge.cpp
   build/mirror.cpp
   build/name_table.cpp
   build/numbering.cpp
+  build/parking.cpp
   build/pipeline.cpp
+  build/rebuild.cpp
   build/structure.cpp
   build/transpose.cpp
   convert/convert.cpp
   convert/device_choice.cpp
   convert/job.cpp
+  convert/json.cpp
+  convert/options.cpp
   convert/read_graph.cpp
   convert/stats.cpp
   core/array.cpp
   core/buffer.cpp
   core/executor.cpp
+  core/file.cpp
   core/functor_support.cpp
   core/host_memory.cpp
   core/messages.cpp
+  core/process.cpp
   core/ring.cpp
   core/stage_clock.cpp
   core/transfer.cpp
+  distributed/building.cpp
+  distributed/messages.cpp
+  distributed/reading.cpp
   generate/generate.cpp
   io/archive.cpp
   io/atomic_file.cpp
@@ -33,14 +44,17 @@ add_library(csrforge STATIC
   io/csr/load.cpp
   io/csr/save.cpp
   io/edge_arrays.cpp
-  io/file.cpp
   io/file_kind.cpp
+  io/graph_stream.cpp
   io/gzip.cpp
   io/input.cpp
   io/labels.cpp
   io/metis.cpp
+  io/read_batches.cpp
   io/read_edges.cpp
   io/read_input.cpp
+  io/shards/folder.cpp
+  io/shards/manifest.cpp
   io/text/body.cpp
   io/text/cpu_piece_parser.cpp
   io/text/declared_formats.cpp
@@ -66,21 +80,28 @@ add_library(csrforge STATIC
   primitives/ids.cpp
   primitives/primitives.cpp
   primitives/segmented_reduce.cpp
+  primitives/strided.cpp
   primitives/unique.cpp
+  ranges/range_cutter.cpp
+  ranges/ranged_build.cpp
+  ranges/ranged_numbering.cpp
+  spill/mappings.cpp
+  spill/spill_files.cpp
+  spill/workspace.cpp
   stats/degrees.cpp
   stats/graph_statistics.cpp
   stats/json.cpp
   stats/vertex_statistics.cpp
   stats/weights.cpp
 )
-add_library(csrforge::csrforge ALIAS csrforge)
 
 set(architectures "")
 if(CSRFORGE_HAS_CUDA)
-  target_sources(csrforge PRIVATE
+  target_sources(csrforge_objects PRIVATE
     build/functors.cu
     core/cuda/context.cpp
     core/cuda/device_memory.cpp
+    core/cuda/lent_arrays.cpp
     core/cuda/probe.cu
     core/cuda/runtime.cpp
     core/cuda/transfer.cpp
@@ -98,24 +119,38 @@ if(CSRFORGE_HAS_CUDA)
     primitives/cuda/unique.cu
     stats/steps.cu
   )
-  target_link_libraries(csrforge PRIVATE CUDA::cudart_static)
+  target_link_libraries(csrforge_objects PRIVATE CUDA::cudart_static)
   list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^([0-9]+).*" "sm_\\1" OUTPUT_VARIABLE architectures)
   list(JOIN architectures " " architectures)
 endif()
 
-# Lets the tests reach behind the public headers too.
-add_library(csrforge_internals INTERFACE)
-target_include_directories(csrforge_internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(csrforge_internals INTERFACE CSRFORGE_HAS_CUDA=$<BOOL:${CSRFORGE_HAS_CUDA}>)
-target_link_libraries(csrforge_internals INTERFACE OpenMP::OpenMP_CXX)
-
-target_compile_features(csrforge PUBLIC cxx_std_20)
-target_include_directories(csrforge
-  PUBLIC ${PROJECT_SOURCE_DIR}/include
+# The tests link the objects, to reach behind the public headers.
+target_include_directories(csrforge_objects
+  PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}
   PRIVATE ${CSRFORGE_XXHASH_INCLUDE_DIR} ${CSRFORGE_ZSTD_INCLUDE_DIR})
-target_link_libraries(csrforge PRIVATE
-  csrforge_internals csrforge_isal fmt::fmt LibArchive::LibArchive nlohmann_json::nlohmann_json
-  Threads::Threads ${CSRFORGE_ZSTD_LIBRARY})
-set_target_properties(csrforge PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_definitions(csrforge_objects PUBLIC CSRFORGE_HAS_CUDA=$<BOOL:${CSRFORGE_HAS_CUDA}>)
+target_link_libraries(csrforge_objects
+  PUBLIC OpenMP::OpenMP_CXX
+  PRIVATE csrforge_isal fmt::fmt LibArchive::LibArchive nlohmann_json::nlohmann_json Threads::Threads
+    ${CSRFORGE_ZSTD_LIBRARY})
+set_target_properties(csrforge_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
+  CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 set_source_files_properties(core/executor.cpp PROPERTIES COMPILE_DEFINITIONS
   "CSRFORGE_VERSION=\"${PROJECT_VERSION}\";CSRFORGE_CUDA_ARCHITECTURES=\"${architectures}\"")
+
+if(SKBUILD)
+  # A wheel's module and command land in unrelated folders, so each holds the library.
+  add_library(csrforge STATIC)
+else()
+  # Shared, so that a program needs none of the dependencies' headers, and no CUDA compiler.
+  add_library(csrforge SHARED)
+  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  target_link_options(csrforge PRIVATE LINKER:--version-script=${exports})
+  set_target_properties(csrforge PROPERTIES LINK_DEPENDS ${exports} VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+endif()
+add_library(csrforge::csrforge ALIAS csrforge)
+target_link_libraries(csrforge PRIVATE csrforge_objects)
+target_compile_features(csrforge INTERFACE cxx_std_20)
+target_include_directories(csrforge INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
