@@ -1,0 +1,28 @@
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+                OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS
+  bindings/arrays.cpp
+  bindings/graphs.cpp
+  bindings/module.cpp
+  bindings/primitives.cpp
+  bindings/shards.cpp
+)
+target_link_libraries(_core PRIVATE csrforge::csrforge)
+
+if(SKBUILD)
+  install(TARGETS _core LIBRARY DESTINATION csrforge)
+  install(TARGETS csrforge_cli RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR})
+else()
+  # This folder of the build tree can then stand on PYTHONPATH.
+  set(package ${CMAKE_CURRENT_BINARY_DIR}/csrforge)
+  set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+  file(MAKE_DIRECTORY ${package})
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/csrforge csrforge/*)
+  list(REMOVE_ITEM sources __pycache__)
+  foreach(source ${sources})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/csrforge/${source} ${package}/${source} SYMBOLIC)
+  endforeach()
+endif()

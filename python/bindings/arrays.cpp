@@ -1,0 +1,128 @@
+// Arrays to and from DLPack.
+#include <nanobind/ndarray.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "bindings.hpp"
+
+namespace csrforge::python {
+namespace {
+
+using nb::dlpack::dtype_code;
+
+nb::dlpack::dtype dtype_of(ElementType type) {
+  // By ElementType.
+  constexpr std::array kCodes{dtype_code::Int,   dtype_code::Int,     dtype_code::Float,
+                              dtype_code::Float, dtype_code::Complex, dtype_code::UInt,
+                              dtype_code::UInt,  dtype_code::Complex};
+  return {static_cast<std::uint8_t>(kCodes.at(static_cast<std::size_t>(type))),
+          static_cast<std::uint8_t>(8 * size_of(type)), 1};
+}
+
+/// Another library's array of any shape and strides, kept alive.
+class Tensor {
+ public:
+  explicit Tensor(const nb::ndarray<nb::ro>& source)
+      : owner_(std::make_shared<nb::ndarray<nb::ro>>(source)),
+        first_(static_cast<const std::byte*>(source.data())),
+        device_(source.device_type() == nb::device::cpu::value ? Device::cpu()
+                                                               : Device::cuda(source.device_id())) {
+    while (dtype_of(type_) != source.dtype()) {
+      if (type_ == ElementType::complex64)
+        throw UsageError(
+            "an array on the GPU must hold 32- or 64-bit numbers, and its integers must be signed "
+            "or uint64; convert it");
+      type_ = static_cast<ElementType>(static_cast<int>(type_) + 1);
+    }
+    for (std::size_t axis = 0; axis < source.ndim(); ++axis)
+      axes_.push_back({static_cast<std::int64_t>(source.shape(axis)), source.stride(axis)});
+  }
+
+  [[nodiscard]] std::string_view dtype() const { return name_of(type_); }
+
+  [[nodiscard]] std::vector<std::int64_t> shape() const {
+    std::vector<std::int64_t> sizes(axes_.size());
+    std::ranges::transform(axes_, sizes.begin(), &Axis::size);
+    return sizes;
+  }
+
+  /// Without that axis, of which it keeps one index.
+  [[nodiscard]] Tensor select(std::size_t axis, std::int64_t index) const {
+    Tensor part = *this;
+    part.first_ += index * axes_.at(axis).stride * static_cast<std::int64_t>(size_of(type_));
+    part.axes_.erase(part.axes_.begin() + static_cast<std::ptrdiff_t>(axis));
+    return part;
+  }
+
+  /// The elements with the axes in that order, copied on their own device if they do not lie so.
+  [[nodiscard]] Array flatten(const Executor& executor,
+                              const std::vector<std::size_t>& order) const {
+    std::vector<Axis> axes(order.size());
+    std::ranges::transform(order, axes.begin(), [&](std::size_t axis) { return axes_.at(axis); });
+    std::int64_t size = 1;
+    bool lies_so = true;
+    for (const Axis& axis : std::vector(axes.rbegin(), axes.rend())) {
+      lies_so &= axis.size == 1 || axis.stride == size;
+      size *= axis.size;
+    }
+    if (!lies_so && size > 0) return copy_strided(executor, first_, type_, axes);
+    return {{const_cast<std::byte*>(first_), size, type_, device_}, owner_};
+  }
+
+ private:
+  std::shared_ptr<const void> owner_;
+  const std::byte* first_;
+  Device device_;
+  ElementType type_ = ElementType::int32;
+  std::vector<Axis> axes_;
+};
+
+nb::ndarray<nb::array_api> export_array(const Array& array, const std::vector<std::size_t>& shape) {
+  // NumPy takes a null pointer to mean that it should allocate.
+  alignas(64) static std::byte nothing;
+  const Device device = array.device();
+  const nb::capsule owner(new Array(for_any_stream(array)),
+                          [](void* held) noexcept { delete static_cast<Array*>(held); });
+  return {array.size() > 0 || device.is_cuda() ? array.data() : &nothing,
+          shape.size(),
+          shape.data(),
+          owner,
+          nullptr,
+          dtype_of(array.type()),
+          device.is_cuda() ? nb::device::cuda::value : nb::device::cpu::value,
+          std::max(device.index(), 0)};
+}
+
+}  // namespace
+
+void bind_arrays(nb::module_& module) {
+  nb::class_<Tensor>(module, "Tensor")
+      .def(nb::init<const nb::ndarray<nb::ro>&>(), nb::arg("source").noconvert())
+      .def_prop_ro("dtype", &Tensor::dtype)
+      .def_prop_ro("shape", &Tensor::shape)
+      .def("select", &Tensor::select)
+      .def("flatten", &Tensor::flatten, Unlocked());
+  nb::class_<Array>(module, "Array")
+      .def_prop_ro("size", [](const Array& self) { return self.size(); })
+      .def_prop_ro("dtype", [](const Array& self) { return name_of(self.type()); })
+      .def_prop_ro("device", [](const Array& self) { return self.device().name(); })
+      .def_prop_ro("pointer",
+                   [](const Array& self) { return reinterpret_cast<std::uintptr_t>(self.data()); })
+      .def("export", export_array)
+      .def(
+          "to_host",
+          [](const Array& self, const Executor& executor) { return copy_to_host(executor, self); },
+          Unlocked())
+      .def(
+          "copy",
+          [](const Array& self, const Executor& executor) {
+            Array copied = copy_to_device(executor, self);
+            executor.synchronize();
+            return copied;
+          },
+          Unlocked());
+}
+
+}  // namespace csrforge::python

@@ -1,0 +1,127 @@
+#include "bindings.hpp"
+
+namespace csrforge::python {
+namespace {
+
+using Path = std::filesystem::path;
+
+void bind_graph(nb::module_& module) {
+  nb::class_<Labels>(module, "Labels")
+      .def(nb::init<Array, std::optional<Array>>(), nb::arg("values"),
+           nb::arg("name_offsets") = nb::none())
+      .def_ro("values", &Labels::values, nb::rv_policy::copy)
+      .def_ro("name_offsets", &Labels::name_offsets, nb::rv_policy::copy);
+  nb::class_<Graph>(module, "Graph")
+      .def_ro("offsets", &Graph::offsets, nb::rv_policy::copy)
+      .def_ro("indices", &Graph::indices, nb::rv_policy::copy)
+      .def_ro("weights", &Graph::weights, nb::rv_policy::copy)
+      .def_ro("edge_ids", &Graph::edge_ids, nb::rv_policy::copy)
+      .def_ro("source_labels", &Graph::source_labels, nb::rv_policy::copy)
+      .def_ro("destination_labels", &Graph::destination_labels, nb::rv_policy::copy)
+      .def_ro("num_sources", &Graph::num_sources)
+      .def_ro("num_destinations", &Graph::num_destinations)
+      .def_ro("base", &Graph::base)
+      .def_ro("bipartite", &Graph::bipartite)
+      .def_ro("symmetric", &Graph::symmetric)
+      .def_ro("unique", &Graph::unique)
+      .def_prop_ro("rows", [](const Graph& self) { return name_of(self.rows); })
+      .def_prop_ro("order", [](const Graph& self) { return name_of(self.order); })
+      .def(
+          "to_host",
+          [](const Graph& self, const Executor& executor) { return copy_to_host(executor, self); },
+          Unlocked())
+      .def(
+          "copy",
+          [](const Graph& self, const Executor& executor) {
+            Graph copied = copy_to_device(executor, self);
+            executor.synchronize();
+            return copied;
+          },
+          Unlocked())
+      .def(
+          "transpose",
+          [](const Graph& self, const Executor& executor) { return transpose(executor, self); },
+          Unlocked())
+      .def(
+          "rebuild",
+          [](const Graph& self, const Executor& executor, const ConvertOptions& options) {
+            return build_csr(executor, self, options.build);
+          },
+          Unlocked())
+      .def(
+          "duplicate_edges",
+          [](const Graph& self, const Executor& executor) {
+            return duplicate_edges(executor, self);
+          },
+          Unlocked())
+      .def(
+          "stats",
+          [](const Graph& self, const Executor& executor) {
+            return to_json(graph_statistics(executor, self));
+          },
+          Unlocked())
+      .def(
+          "save",
+          [](const Graph& self, const Executor& executor, const Path& path,
+             const ConvertOptions& options, nb::handle progress) {
+            return write_graph(executor, self, path, options.output_format, reporting_to(progress));
+          },
+          nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), Unlocked());
+}
+
+auto with_summary(const ReadResult& result) {
+  return std::tuple(result.graph, to_json(result.summary));
+}
+
+}  // namespace
+
+BatchReader reading_from(nb::handle batches) {
+  return [batches]() -> std::optional<EdgeColumns> {
+    const nb::gil_scoped_acquire gil;
+    const nb::object batch = nb::steal(PyIter_Next(batches.ptr()));
+    if (PyErr_Occurred() != nullptr) throw nb::python_error();
+    if (!batch) return std::nullopt;
+    return EdgeColumns{nb::cast<Labels>(batch[0]), nb::cast<Labels>(batch[1]),
+                       nb::cast<std::optional<Array>>(batch[2])};
+  };
+}
+
+void bind_graphs(nb::module_& module) {
+  bind_graph(module);
+  module.def(
+      "build",
+      [](const Executor& executor, const Array& sources, const Array& destinations,
+         const std::optional<Array>& weights, const ConvertOptions& options) {
+        return weights ? build_csr(executor, sources, destinations, *weights, options.build)
+                       : build_csr(executor, sources, destinations, options.build);
+      },
+      nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), Unlocked());
+  module.def(
+      "read",
+      [](const Executor* executor, const std::vector<Path>& inputs, const ConvertOptions& options,
+         nb::handle progress) {
+        const ReadOptions& read = options.read;
+        const BuildOptions& build = options.build;
+        return with_summary(
+            executor != nullptr
+                ? read_graph(*executor, inputs, read, build, reporting_to(progress))
+                : read_to_host(inputs, read, build, options.resources, reporting_to(progress)));
+      },
+      nb::arg().none(), nb::arg(), nb::arg(), nb::arg().none(), Unlocked());
+  module.def(
+      "read_batches",
+      [](const Executor& executor, nb::handle batches, const ConvertOptions& options,
+         nb::handle progress) {
+        return with_summary(read_batches(executor, reading_from(batches), options.read,
+                                         options.build, reporting_to(progress)));
+      },
+      nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), Unlocked());
+  module.def(
+      "load",
+      [](const Executor& executor, const Path& path, bool verify) {
+        return load_csr(executor, path, {verify});
+      },
+      Unlocked());
+}
+
+}  // namespace csrforge::python

@@ -1,0 +1,92 @@
+#include <array>
+
+#include "bindings.hpp"
+
+namespace csrforge::python {
+namespace {
+
+template <class... Arguments>
+void raise(const char* name, const Error& error, Arguments&&... arguments) {
+  const nb::object type = nb::module_::import_("csrforge._errors").attr(name);
+  PyErr_SetObject(type.ptr(),
+                  type(printable(error.what()), std::forward<Arguments>(arguments)...).ptr());
+}
+
+void translate(const std::exception_ptr& exception, void* /*payload*/) {
+  try {
+    std::rethrow_exception(exception);
+  } catch (const DataError& error) {
+    const std::string& path = error.path();
+    raise("DataError", error,
+          path.empty() ? nb::none()
+                       : nb::steal(PyUnicode_DecodeFSDefaultAndSize(path.data(), std::ssize(path))),
+          error.line() > 0 ? std::optional(error.line()) : std::nullopt);
+  } catch (const UsageError& error) {
+    raise("UsageError", error);
+  } catch (const ResourceError& error) {
+    raise("ResourceError", error);
+  } catch (const Error& error) {
+    raise("Error", error);
+  }
+}
+
+void bind_running(nb::module_& module) {
+  nb::class_<Executor>(module, "Executor")
+      .def(
+          "__init__",
+          [](Executor* self, std::string_view device, int threads, const Executor* shares_memory) {
+            ExecutorOptions options{.device = Device::parse(device), .threads = threads};
+            if (shares_memory != nullptr)
+              options.memory = {std::make_shared<Executor>(*shares_memory),
+                                &shares_memory->memory()};
+            const nb::gil_scoped_release unlocked;
+            new (self) Executor(options);
+          },
+          nb::arg("device"), nb::arg("threads"), nb::arg("shares_memory") = nb::none())
+      .def_prop_ro("device", [](const Executor& self) { return self.device().name(); })
+      .def_prop_ro(
+          "stream",
+          [](const Executor& self) { return reinterpret_cast<std::uintptr_t>(self.stream()); })
+      .def("release_memory", &Executor::release_memory, Unlocked());
+  nb::class_<ConvertOptions>(module, "Options")
+      .def(nb::init<>())
+      .def("set",
+           [](ConvertOptions& self, std::string_view name, const nb::bytes& text) {
+             set_option(self, name, {text.c_str(), text.size()});
+           })
+      .def_prop_ro("device",
+                   [](const ConvertOptions& self) {
+                     return self.resources.device ? std::optional(self.resources.device->name())
+                                                  : std::nullopt;
+                   })
+      .def_prop_ro("threads", [](const ConvertOptions& self) { return self.resources.threads; });
+}
+
+}  // namespace
+
+ProgressCallback reporting_to(nb::handle progress) {
+  return [progress](const Progress& step) {
+    constexpr std::array kStages{"read", "build", "write", "measure"};
+    const nb::gil_scoped_acquire gil;
+    answer_signals();
+    if (!progress.is_none())
+      progress(kStages.at(static_cast<std::size_t>(step.stage)), step.done, step.total);
+  };
+}
+
+}  // namespace csrforge::python
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the macro's own parameter
+NB_MODULE(_core, module) {
+  using namespace csrforge::python;
+  // Arrays that other libraries still hold at exit are no leak of ours.
+  nb::set_leak_warnings(false);
+  nb::register_exception_translator(translate);
+  module.attr("version") = csrforge::version();
+  module.attr("cuda_architectures") = csrforge::cuda_architectures();
+  bind_running(module);
+  bind_arrays(module);
+  bind_graphs(module);
+  bind_primitives(module);
+  bind_shards(module);
+}

@@ -1,0 +1,39 @@
+// Folders of shards, and the tasks that make them.
+#include <nanobind/stl/array.h>
+
+#include "bindings.hpp"
+#include "csrforge/detail/tasks.hpp"
+
+namespace csrforge::python {
+
+void bind_shards(nb::module_& module) {
+  using Path = std::filesystem::path;
+  namespace tasks = detail::tasks;
+  nb::class_<ShardInfo>(module, "ShardInfo")
+      .def(nb::init<std::string, std::int64_t, std::int64_t, std::int64_t>());
+  module.def(
+      "load_shard",
+      [](const Executor& executor, const Path& folder, std::int64_t index, bool verify) {
+        const Shard shard = load_shard(executor, folder, index, {verify});
+        return std::tuple(shard.graph, shard.first_row);
+      },
+      Unlocked());
+  module.def("probe", tasks::probe, Unlocked());
+  module.def("read_bytes", tasks::read_bytes, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+             nb::arg().none(), nb::arg(), Unlocked());
+  module.def(
+      "read_table",
+      [](const Executor& executor, nb::handle batches, const ConvertOptions& options) {
+        return tasks::read_table(executor, reading_from(batches), options);
+      },
+      Unlocked());
+  module.def("make_plan", tasks::make_plan, Unlocked());
+  module.def("unite", tasks::unite, Unlocked());
+  module.def("number", tasks::number, Unlocked());
+  module.def("make_entries", tasks::make_entries, Unlocked());
+  module.def("cut", tasks::cut, Unlocked());
+  module.def("build_shard", tasks::build_shard, Unlocked());
+  module.def("finish_folder", tasks::finish_folder, Unlocked());
+}
+
+}  // namespace csrforge::python

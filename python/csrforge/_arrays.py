@@ -1,0 +1,143 @@
+"""Arrays from other libraries, and ours for them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._errors import UsageError
+from ._executors import executor_for
+
+# DLPack's device types.
+_CPU, _CUDA, _CUDA_MANAGED = 1, 2, 13
+
+
+class DeviceArray:
+    """An array on a GPU, for `torch.from_dlpack`, `cupy.from_dlpack` or `jax.dlpack.from_dlpack`.
+
+    Its elements are complete, so any stream may use them at once. They live as long as any holder.
+    """
+
+    def __init__(self, array: _core.Array, shape: Sequence[int]) -> None:
+        self._array = array
+        self._exported = array.export(shape)
+        self.shape = tuple(shape)
+        self.dtype = np.dtype(array.dtype)
+        self.size = array.size
+        self.device = array.device
+
+    def __len__(self) -> int:
+        if not self.shape:
+            raise TypeError("an array with no axes has no length")
+        return self.shape[0]
+
+    def __repr__(self) -> str:
+        return f"DeviceArray(shape={self.shape}, dtype={self.dtype}, device={self.device!r})"
+
+    def numpy(self) -> NDArray[Any]:
+        """A copy in host memory."""
+        return to_numpy(self._array).reshape(self.shape)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        raise TypeError("this array is on the GPU; its numpy() makes a copy on the host")
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return _CUDA, int(self.device.removeprefix("cuda:"))
+
+    def __dlpack__(
+        self,
+        *,
+        stream: Any = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        exported = self._exported
+        if dl_device == (_CPU, 0) and copy is not False:
+            exported = self._array.to_host(executor_for(self.device)).export(self.shape)
+        elif dl_device not in (None, self.__dlpack_device__()):
+            raise BufferError(f"this array is on {self.device}")
+        elif copy:
+            exported = self._array.copy(executor_for(self.device)).export(self.shape)
+        return exported.__dlpack__(max_version=max_version)
+
+    @property
+    def __cuda_array_interface__(self) -> dict[str, Any]:
+        data = (self._array.pointer, False)
+        return {"version": 3, "shape": self.shape, "typestr": self.dtype.str, "data": data}
+
+
+Array = NDArray[Any] | DeviceArray
+
+
+def to_numpy(array: _core.Array) -> NDArray[Any]:
+    if array.device != "cpu":
+        array = array.to_host(executor_for(array.device))
+    return np.from_dlpack(array.export([array.size]))
+
+
+def exported(array: _core.Array, shape: Sequence[int] | None = None) -> Array:
+    shape = [array.size] if shape is None else shape
+    return to_numpy(array).reshape(shape) if array.device == "cpu" else DeviceArray(array, shape)
+
+
+def device_of(value: Any) -> str:
+    # Arrow's arrays speak DLPack too, but refuse even this for strings and nulls.
+    if hasattr(value, "__dlpack_device__") and not hasattr(value, "__arrow_c_array__"):
+        kind, number = value.__dlpack_device__()
+        if kind in (_CUDA, _CUDA_MANAGED):
+            return f"cuda:{number}"
+    return "cpu"
+
+
+def common_device(values: Iterable[Any]) -> str:
+    """The GPU that some of them are on, else the CPU."""
+    gpus = {device_of(value) for value in values} - {"cpu"}
+    if len(gpus) > 1:
+        raise UsageError(f"the arrays are on different GPUs: {', '.join(sorted(gpus))}")
+    return gpus.pop() if gpus else "cpu"
+
+
+def host_array(value: Any, name: str) -> NDArray[Any]:
+    """Numbers of a type that the library takes, copied only if they must be widened or aligned."""
+    if np.ma.is_masked(value):
+        raise UsageError(f"{name} has masked elements; fill or drop them")
+    array = np.asarray(_plain(value))
+    if array.size == 0 and isinstance(value, list | tuple):
+        return array.astype(np.int64)
+    kind, size = array.dtype.kind, array.dtype.itemsize
+    if kind in "biu" and size < 8:
+        return np.require(array, np.int64 if (kind, size) == ("u", 4) else np.int32, "A")
+    if kind not in "iufc" or size > (16 if kind == "c" else 8):
+        raise UsageError(f"{name} must hold numbers of up to 64 bits, not {array.dtype}")
+    array = np.require(array, f"={kind}{max(size, 4)}", "A")
+    return array.copy() if any(stride % array.itemsize for stride in array.strides) else array
+
+
+def _plain(value: Any) -> Any:
+    """A PyTorch tensor refuses to be shared while it tracks gradients or is lazily conjugated."""
+    return value.detach().resolve_conj().resolve_neg() if hasattr(value, "resolve_conj") else value
+
+
+@dataclass(frozen=True)
+class Imported:
+    """Another library's array, and the executor of its own device."""
+
+    tensor: _core.Tensor
+    executor: _core.Executor
+
+    def vector(self, name: str) -> _core.Array:
+        if len(shape := tuple(self.tensor.shape)) != 1:
+            raise UsageError(f"{name} must have one axis, not the shape {shape}")
+        return self.tensor.flatten(self.executor, [0])
+
+
+def imported(value: Any, name: str, threads: int = 0) -> Imported:
+    executor = executor_for(device_of(value), threads)
+    if executor.device == "cpu":
+        return Imported(_core.Tensor(host_array(value, name)), executor)
+    # The producer makes our stream wait for the work that its current one has queued.
+    return Imported(_core.Tensor(_plain(value).__dlpack__(stream=executor.stream)), executor)

@@ -1,0 +1,121 @@
+"""Columns of ids and weights, from arrays, lists, pandas and Arrow, as the library takes them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arrays import Imported, device_of, host_array, imported
+from ._errors import UsageError, refuse_row
+
+
+@dataclass(frozen=True)
+class Column:
+    """Values, and what a message calls them."""
+
+    values: Any
+    name: str
+    first_row: int = 0
+
+    def refuse_any(self, faulty: Any, fault: str) -> None:
+        if (rows := np.flatnonzero(np.asarray(faulty))).size > 0:
+            refuse_row(self.name, self.first_row + int(rows[0]), fault)
+
+    def is_from_table(self) -> bool:
+        """Whether it may hold nulls or strings, which only pyarrow tells apart quickly."""
+        if type(self.values).__module__.startswith(("pandas", "pyarrow", "polars")):
+            dtype = getattr(self.values, "dtype", None)
+            return not isinstance(dtype, np.dtype) or dtype.kind == "O"
+        if isinstance(self.values, list | tuple):
+            return any(isinstance(value, str | bytes | None) for value in self.values)
+        return isinstance(self.values, np.ndarray) and self.values.dtype.kind in "OSUT"
+
+    def arrow(self) -> Any:
+        """One array with no nulls and no dictionary."""
+        import pyarrow as pa
+
+        try:
+            is_arrow = isinstance(self.values, pa.Array | pa.ChunkedArray)
+            array = self.values if is_arrow else pa.array(self.values, from_pandas=True)
+        except (pa.ArrowException, OverflowError) as error:
+            raise UsageError(f"{self.name} must hold values of one type: {error}") from error
+        if pa.types.is_dictionary(array.type):
+            array = array.cast(array.type.value_type)
+        if _is_text(array.type):
+            array = array.cast(pa.large_binary())
+        if isinstance(array, pa.ChunkedArray):
+            array = array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
+        if array.null_count > 0:
+            self.refuse_any(array.is_null(), "is null")
+        return array
+
+    def vector(self, values: Any, threads: int) -> _core.Array:
+        source = values if isinstance(values, Imported) else imported(values, self.name, threads)
+        return source.vector(self.name)
+
+    def is_on_host(self) -> bool:
+        return not isinstance(self.values, Imported) and device_of(self.values) == "cpu"
+
+
+def _is_text(kind: Any) -> bool:
+    return any(word in str(kind).split("<")[0] for word in ("string", "binary"))
+
+
+def _whole_numbers(column: Column, values: NDArray[Any]) -> NDArray[Any]:
+    """pandas makes floats of a column of integers that has a gap."""
+    if values.dtype.kind != "f":
+        return values
+    column.refuse_any(np.isnan(values), "is null")
+    exact = (np.abs(values) < 2 ** (np.finfo(values.dtype).nmant + 1)) & (values == np.rint(values))
+    column.refuse_any(~exact, "is not a whole number, or is a float too large to be an exact id")
+    return values.astype(np.int64)
+
+
+def _names(column: Column, array: Any) -> _core.Labels:
+    _, offsets, data = array.buffers()
+    starts = np.frombuffer(offsets, np.int64, len(array) + 1, 8 * array.offset)
+    column.refuse_any(starts[1:] == starts[:-1], "is an empty name")
+    text = _core.Tensor(np.frombuffer(data or b"", np.uint8))
+    host = imported(starts, column.name)
+    return _core.Labels(text.flatten(host.executor, [0]), host.vector(column.name))
+
+
+def ids_of(column: Column, *, as_names: bool, threads: int) -> _core.Labels:
+    if not column.is_on_host():
+        return _core.Labels(column.vector(column.values, threads))
+    values = column.values
+    if column.is_from_table() and _is_text((values := column.arrow()).type):
+        return _names(column, values)
+    numbers = _whole_numbers(column, host_array(values if len(values) else [], column.name))
+    if as_names:
+        import pyarrow as pa
+
+        return _names(column, pa.array(numbers).cast(pa.large_string()))
+    return _core.Labels(column.vector(numbers, threads))
+
+
+def weights_of(column: Column, *, weight_type: str | None, threads: int) -> _core.Array:
+    """Without a `weight_type` they keep their own, but for those that a graph cannot store."""
+    if not column.is_on_host():
+        weights = column.vector(column.values, threads)
+        if weight_type not in (None, weights.dtype):
+            raise UsageError(f"the weights on the GPU are {weights.dtype}; convert them there")
+        return weights
+    values = host_array(column.arrow() if column.is_from_table() else column.values, column.name)
+    if values.dtype.kind in "fc":
+        column.refuse_any(np.isnan(values), "is null or NaN")
+    widened = {"complex64": "complex128", "uint64": "int64"}
+    wanted = np.dtype(weight_type or widened.get(values.dtype.name, values.dtype.name))
+    if wanted != values.dtype:
+        if values.dtype.kind == "c" != wanted.kind:
+            raise UsageError(f"complex weights cannot become {wanted}")
+        with np.errstate(all="ignore"):
+            converted = values.astype(wanted)
+        lost = (
+            converted != values if wanted.kind == "i" else np.isinf(converted) != np.isinf(values)
+        )
+        column.refuse_any(lost, f"does not fit {wanted}")
+        values = converted
+    return column.vector(values, threads)

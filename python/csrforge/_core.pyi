@@ -1,0 +1,164 @@
+import enum
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Literal
+
+_Progress = Callable[[str, int, int], object] | None
+_Batch = tuple[Labels, Labels, Array | None]
+
+version: str
+cuda_architectures: str
+
+class Executor:
+    def __init__(
+        self, device: str, threads: int, shares_memory: Executor | None = None
+    ) -> None: ...
+    device: str
+    stream: int
+    def release_memory(self) -> None: ...
+
+class Options:
+    device: str | None
+    threads: int
+    def set(self, name: str, text: bytes, /) -> None: ...
+
+class Tensor:
+    def __init__(self, source: Any) -> None: ...
+    dtype: str
+    shape: list[int]
+    def select(self, axis: int, index: int, /) -> Tensor: ...
+    def flatten(self, executor: Executor, order: Sequence[int], /) -> Array: ...
+
+class Array:
+    size: int
+    dtype: str
+    device: str
+    pointer: int
+    def export(self, shape: Sequence[int], /) -> Any: ...
+    def to_host(self, executor: Executor, /) -> Array: ...
+    def copy(self, executor: Executor, /) -> Array: ...
+
+class Labels:
+    def __init__(self, values: Array, name_offsets: Array | None = None) -> None: ...
+    values: Array
+    name_offsets: Array | None
+
+class Graph:
+    offsets: Array
+    indices: Array
+    weights: Array | None
+    edge_ids: Array | None
+    source_labels: Labels | None
+    destination_labels: Labels | None
+    num_sources: int
+    num_destinations: int
+    base: int
+    bipartite: bool
+    symmetric: bool
+    unique: bool
+    rows: Literal["destination", "source"]
+    order: Literal["sorted", "input"]
+    def to_host(self, executor: Executor, /) -> Graph: ...
+    def copy(self, executor: Executor, /) -> Graph: ...
+    def transpose(self, executor: Executor, /) -> Graph: ...
+    def rebuild(self, executor: Executor, options: Options, /) -> Graph: ...
+    def duplicate_edges(self, executor: Executor, /) -> int: ...
+    def stats(self, executor: Executor, /) -> str: ...
+    def save(
+        self, executor: Executor, path: str, options: Options, progress: _Progress, /
+    ) -> list[str]: ...
+
+class Reduction(enum.Enum):
+    sum = 0
+    min = 1
+    max = 2
+    mean = 3
+
+def build(
+    executor: Executor,
+    sources: Array,
+    destinations: Array,
+    weights: Array | None,
+    options: Options,
+    /,
+) -> Graph: ...
+def read(
+    executor: Executor | None, inputs: Sequence[str], options: Options, progress: _Progress, /
+) -> tuple[Graph, str]: ...
+def read_batches(
+    executor: Executor, batches: Iterator[_Batch], options: Options, progress: _Progress, /
+) -> tuple[Graph, str]: ...
+def load(executor: Executor, path: str, verify: bool, /) -> Graph: ...
+def bincount(executor: Executor, ids: Array, bins: int, /) -> Array: ...
+def exclusive_scan(executor: Executor, values: Array, /) -> Array: ...
+def row_offsets(executor: Executor, ids: Array, rows: int, /) -> Array: ...
+def unique(
+    executor: Executor, values: Array, inverse: bool, counts: bool, /
+) -> tuple[Array, Array | None, Array | None]: ...
+def segmented_reduce(
+    executor: Executor, values: Array, offsets: Array, reduction: Reduction, /
+) -> Array: ...
+def reduce_equal(
+    executor: Executor, values: Array, count: int, length: int, reduction: Reduction, /
+) -> Array: ...
+
+_Edges = tuple[Array, Array, Array | None, Array | None]
+_Names = Sequence[Labels | None]
+_Part = tuple[_Edges, _Names, str]
+
+class ShardInfo:
+    def __init__(self, file: str, first_row: int, num_rows: int, num_edges: int, /) -> None: ...
+
+def load_shard(
+    executor: Executor, folder: str, index: int, verify: bool, /
+) -> tuple[Graph, int]: ...
+def probe(executor: Executor, path: str, options: Options, /) -> list[bool] | None: ...
+def read_bytes(
+    executor: Executor,
+    path: str,
+    begin: int,
+    end: int,
+    lines_before: int,
+    kinds: list[bool] | None,
+    options: Options,
+    /,
+) -> _Part: ...
+def read_table(executor: Executor, batches: Iterator[_Batch], options: Options, /) -> _Part: ...
+def make_plan(
+    inputs: Sequence[str], facts: Sequence[Sequence[str]], options: Options, /
+) -> str: ...
+def unite(executor: Executor, ids: Sequence[Labels], /) -> Labels: ...
+def number(
+    executor: Executor, plan: str, ids: Labels, options: Options, /
+) -> tuple[Array, Labels]: ...
+def make_entries(
+    executor: Executor,
+    plan: str,
+    edges: _Edges,
+    names: _Names,
+    vocabularies: Sequence[tuple[Labels, Array]],
+    first_position: int,
+    options: Options,
+    /,
+) -> tuple[_Edges, int]: ...
+def cut(
+    executor: Executor, entries: _Edges, rows: Sequence[int], /
+) -> tuple[_Edges, list[int]]: ...
+def build_shard(
+    executor: Executor,
+    plan: str,
+    entries: Sequence[_Edges],
+    first_row: int,
+    end_row: int,
+    path: str,
+    options: Options,
+    /,
+) -> int: ...
+def finish_folder(
+    host: Executor,
+    plan: str,
+    shards: Sequence[ShardInfo],
+    labels: _Names,
+    folder: str,
+    options: Options,
+    /,
+) -> None: ...

@@ -1,0 +1,79 @@
+"""The command's options, spelled with underscores. None stands for the default."""
+
+import os
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, Literal, TypedDict
+
+from . import _core
+from ._errors import UsageError
+
+PathName = str | os.PathLike[str]
+# Hears the stage, and how much of it is done out of a total, which is 0 where it is unknown.
+Progress = Callable[[str, int, int], object]
+
+
+class BuildOptions(TypedDict, total=False):
+    rows: Literal["destination", "source"] | None
+    order: Literal["sorted", "input"] | None
+    symmetrize: bool | None
+    duplicates: Literal["keep", "first", "last", "sum", "min", "max", "mean"] | None
+    drop_self_loops: bool | None
+    edge_ids: bool | None
+    ids: Literal["auto", "keep", "compact", "names"] | None
+    base: int | None
+    vertices: int | tuple[int, int] | None
+    bipartite: bool | None
+    labels: PathName | None
+    weight_type: Any
+    index_width: Literal["auto", 32, 64] | None
+    device: Any
+    threads: int | None
+
+
+class ReadOptions(BuildOptions, total=False):
+    source: int | str | None
+    target: int | str | None
+    weight: int | str | None
+    header: bool | None
+    no_header: bool | None
+    skip_rows: int | None
+    delimiter: str | None
+    input_format: str | None
+
+
+class ReadOptionsWithLimits(ReadOptions, total=False):
+    memory_limit: int | str | None
+    device_memory_limit: int | str | None
+    temp_dir: PathName | None
+
+
+def spell(name: str, value: Any) -> str:
+    if name == "vertices" and isinstance(value, tuple | list):
+        return "x".join(map(str, value))
+    if isinstance(value, os.PathLike):
+        return os.fsdecode(value)
+    if isinstance(value, type):  # Such as numpy.float32.
+        return value.__name__
+    # By name, for the sake of NumPy's own bool.
+    return str(value).lower() if type(value).__name__.startswith("bool") else str(value)
+
+
+def given(options: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
+    """The options that are set."""
+    for name in options:
+        if name not in known:
+            raise TypeError(
+                f"{name!r} is not an option here; these are: {', '.join(sorted(known))}"
+            )
+    found = {name: value for name, value in options.items() if value is not None}
+    if "header" in found and found["header"] == found.get("no_header"):
+        raise UsageError("header and no_header contradict each other")
+    return found
+
+
+def parse(**options: Any) -> _core.Options:
+    parsed = _core.Options()
+    for name, value in options.items():
+        if value is not None:
+            parsed.set(name.replace("_", "-"), os.fsencode(spell(name, value)))
+    return parsed

@@ -1,0 +1,172 @@
+"""The job: read parts, number the vertices, sample the rows, cut by them, and build each shard."""
+
+import json
+import logging
+import math
+from collections.abc import Iterable
+from contextlib import ExitStack
+from itertools import accumulate, pairwise
+from operator import getitem
+from pathlib import Path
+from typing import Any, Unpack
+
+import numpy as np
+
+from .. import _core
+from .._errors import UsageError, warn_of
+from .._making import path_list
+from .._options import PathName, ReadOptions, given, parse
+from .._parquet import parquet_files
+from . import _tasks
+from ._folder import shard_name, staged
+from ._reading import Part, read_parquet, read_text
+from ._tasks import Options
+
+_SHARD_ENTRIES = 1 << 26
+# A shard then strays from the mean by about 1.5%.
+_SAMPLES_PER_SHARD = 4096
+_UNION_WIDTH = 4
+
+
+class _Job:
+    def __init__(
+        self, client: Any, options: Options, paths: list[str], inputs: list[list[Part]]
+    ) -> None:
+        self._client = client
+        self._options = options
+        facts = [[json.dumps(part.facts) for part in parts] for parts in inputs]
+        self._plan = json.loads(_core.make_plan(paths, facts, parse(**options)))
+        self._parts = [part for parts in inputs for part in parts if part.facts["edges"] > 0]
+        self._labels: list[Any] = [None, None]
+        self.summary: dict[str, Any] = self._plan.pop("summary")
+
+    def _submit(self, task: Any, *arguments: Any) -> Any:
+        return self._client.submit(task, self._options, *arguments, pure=False)
+
+    def _item(self, future: Any, key: Any) -> Any:
+        return self._client.submit(getitem, future, key)
+
+    def _number(self, sides: list[int]) -> tuple[Any, Any]:
+        """The ids of those sides, and their vertex numbers."""
+        ids = [self._submit(_tasks.ids_of_part, part.future, sides) for part in self._parts]
+        ids = ids or [_tasks.no_ids(are_names=self.summary["ids"] == "names")]
+        while len(ids) > 1:
+            groups = (ids[at : at + _UNION_WIDTH] for at in range(0, len(ids), _UNION_WIDTH))
+            ids = [self._submit(_tasks.unite, group) for group in groups]
+        numbered = self._submit(_tasks.number, json.dumps(self._plan), ids[0])
+        for side in sides:
+            self._plan["counts"][side] = self._item(numbered, "count").result()
+            self._labels[side] = self._item(numbered, "labels")
+        return ids[0], self._item(numbered, "numbers")
+
+    def make_entries(self) -> list[Any]:
+        vocabularies = [self._number(sides) for sides in self._plan["sets"]]
+        parts, self._parts = self._parts, []
+        positions = accumulate((part.facts["edges"] for part in parts), initial=0)
+        plan = json.dumps(self._plan)
+        return [
+            self._submit(_tasks.make_entries, plan, part.future, vocabularies, position)
+            for part, position in zip(parts, positions, strict=False)
+        ]
+
+    def choose_rows(self, entries: list[Any], shards: int) -> list[int]:
+        """Where each shard starts, and the last ends."""
+        stride = max(1, self.summary["edges_read"] // (shards * _SAMPLES_PER_SHARD))
+        tasks = [
+            self._client.submit(_tasks.sample_rows, made, stride, seed)
+            for seed, made in enumerate(entries)
+        ]
+        samples = self._client.gather(tasks)
+        self.summary["duplicates_merged"] = sum(count for _, count, _ in samples)
+        self.summary["self_loops_dropped"] = sum(loops for _, _, loops in samples)
+        rows = np.sort(np.concatenate([np.zeros(1, np.int64), *(rows for rows, _, _ in samples)]))
+        cuts = set(rows[np.arange(1, shards) * len(rows) // shards].tolist())
+        side = 0 if self._options.get("rows") == "source" else 1
+        return [0, *sorted(cuts - {0}), self._plan["counts"][side]]
+
+    def build(self, entries: list[Any], rows: list[int], folder: Path) -> None:
+        plan = json.dumps(self._plan)
+        cut = [self._submit(_tasks.cut, entries.pop(0), rows[1:-1]) for _ in range(len(entries))]
+        shards = [
+            self._submit(
+                _tasks.build_shard,
+                plan,
+                [self._item(ranges, index) for ranges in cut],
+                span,
+                str(folder / shard_name(index)),
+            )
+            for index, span in enumerate(pairwise(rows))
+        ]
+        del cut
+        # In order, so that the error raised is the one that a single machine would raise.
+        sizes = [shard.result() for shard in shards]
+        listed = [
+            (shard_name(at), rows[at], rows[at + 1] - rows[at], size)
+            for at, size in enumerate(sizes)
+        ]
+        self._submit(_tasks.finish_folder, plan, listed, self._labels, str(folder)).result()
+        self.summary["duplicates_merged"] -= sum(sizes)
+        self.summary |= dict(
+            zip(("num_sources", "num_destinations"), self._plan["counts"], strict=True)
+        )
+        self.summary |= {"num_edges": sum(sizes), "shards": len(sizes)}
+
+
+def _connected(client: Any, stack: ExitStack) -> Any:
+    try:
+        import distributed
+    except ImportError as error:
+        raise ImportError("this needs Dask: pip install 'csrforge[distributed]'") from error
+    if client is None:
+        client = stack.enter_context(
+            distributed.LocalCluster(
+                host="127.0.0.1",
+                dashboard_address=None,
+                # Workers would print a traceback for each error that is raised here anyway.
+                silence_logs=logging.CRITICAL,
+                scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+            )
+        )
+    return (
+        client
+        if isinstance(client, distributed.Client)
+        else stack.enter_context(distributed.Client(client, set_as_default=False))
+    )
+
+
+def convert(
+    inputs: PathName | Iterable[PathName],
+    output_dir: PathName,
+    client: Any = None,
+    *,
+    shards: int | None = None,
+    part_bytes: int = 256 << 20,
+    **options: Unpack[ReadOptions],
+) -> dict[str, Any]:
+    """Build the inputs' graph as a folder of shards, and return the summary.
+
+    `client` is a Dask client or a scheduler's address; without one, a local cluster is started.
+    All the workers must see the inputs and the folder under the same paths. Each task reads about
+    `part_bytes` of input. There are up to `shards` shards: by default one for each worker thread,
+    or more if they would pass 2^26 edges.
+    """
+    chosen = given(options, ReadOptions.__optional_keys__)
+    parse(**chosen)
+    if min(part_bytes, 1 if shards is None else shards) < 1:
+        raise UsageError("shards and part_bytes must be at least 1")
+    if "labels" in chosen:
+        chosen["labels"] = str(Path(chosen["labels"]).absolute())
+    paths = [str(Path(path).absolute()) for path in path_list(inputs)]
+    if not paths:
+        raise UsageError("no input was named")
+    tables = parquet_files(paths)
+    with staged(path_list(output_dir)[0]) as folder, ExitStack() as stack:
+        client = _connected(client, stack)
+        paths, read = (tables, read_parquet) if tables else (paths, read_text)
+        job = _Job(client, chosen, paths, read(client, chosen, paths, part_bytes))
+        entries = job.make_entries()
+        needed = math.ceil(job.summary["edges_read"] / _SHARD_ENTRIES)
+        rows = job.choose_rows(entries, shards or max(1, needed, sum(client.nthreads().values())))
+        job.build(entries, rows, folder)
+    warn_of(job.summary["warnings"])
+    return job.summary

@@ -1,0 +1,199 @@
+"""What runs on the workers. Tasks exchange NumPy arrays, which Dask sends without pickling.
+
+Every task gives the same result each time, so Dask may run it again when a worker is lost.
+"""
+
+import functools
+import json
+from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import numpy as np
+
+from .. import _core
+from .._arrays import to_numpy
+from .._errors import DataError, ResourceError
+from .._executors import executor_for
+from .._options import parse
+from .._parquet import ParquetEdges
+
+Options = Mapping[str, Any]
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+# Both hold NumPy arrays or None: four for edges, two for ids or names.
+Edges = list[Any]
+Ids = list[Any]
+
+
+@functools.cache
+def _has_gpu() -> bool:
+    try:
+        executor_for("cuda:0")
+    except ResourceError:
+        return False
+    return True
+
+
+def _on_best_device(
+    task: Callable[Concatenate[_core.Executor, Options, Arguments], Result],
+) -> Callable[Concatenate[Options, Arguments], Result]:
+    @functools.wraps(task)
+    def run(options: Options, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        parsed = parse(**options)
+        # Dask runs a task on each of a worker's threads already.
+        threads = parsed.threads or 1
+        if parsed.device is None and _has_gpu():
+            try:
+                return task(executor_for("cuda:0", threads), options, *args, **kwargs)
+            except ResourceError:
+                executor_for("cuda:0", threads).release_memory()
+        return task(executor_for(parsed.device or "cpu", threads), options, *args, **kwargs)
+
+    return run
+
+
+def _ours(arrays: Sequence[Any]) -> Any:
+    host = executor_for("cpu")
+    # What Dask has received may lie at any address.
+    aligned = (a if a is None else np.require(a, requirements="A") for a in arrays)
+    return tuple(a if a is None else _core.Tensor(a).flatten(host, [0]) for a in aligned)
+
+
+def _our_ids(ids: Ids | None) -> Any:
+    return ids and _core.Labels(*_ours(ids))
+
+
+def _numpys(arrays: Sequence[_core.Array | None]) -> list[Any]:
+    return [array and to_numpy(array) for array in arrays]
+
+
+def _numpy_ids(ids: _core.Labels | None) -> Any:
+    return ids and _numpys([ids.values, ids.name_offsets])
+
+
+def _numpy_part(part: Any, **more_facts: Any) -> dict[str, Any]:
+    edges, names, facts = part
+    facts = json.loads(facts) | more_facts
+    return {"edges": _numpys(edges), "names": [_numpy_ids(n) for n in names], "facts": facts}
+
+
+@_on_best_device
+def read_bytes(
+    executor: _core.Executor,
+    options: Options,
+    path: str,
+    span: tuple[int, int],
+    lines_before: int,
+    kinds: list[bool] | None,
+) -> dict[str, Any]:
+    return _numpy_part(
+        _core.read_bytes(executor, path, *span, lines_before, kinds, parse(**options))
+    )
+
+
+@_on_best_device
+def read_row_groups(
+    executor: _core.Executor, options: Options, path: str, groups: range
+) -> dict[str, Any]:
+    edges = ParquetEdges([path], options, groups)
+    try:
+        part = _core.read_table(executor, edges.batches(None), parse(**options))
+    except DataError as error:
+        raise edges.located(error) from None
+    return _numpy_part(part, unused_columns=sorted(edges.unused_columns))
+
+
+@_on_best_device
+def unite(executor: _core.Executor, _options: Options, ids: Sequence[Ids]) -> Any:
+    return _numpy_ids(_core.unite(executor, [_our_ids(some) for some in ids]))
+
+
+def ids_of_part(options: Options, part: Mapping[str, Any], sides: Sequence[int]) -> Any:
+    return unite(options, [part["names"][side] or [part["edges"][side], None] for side in sides])
+
+
+@_on_best_device
+def number(executor: _core.Executor, options: Options, plan: str, ids: Ids) -> dict[str, Any]:
+    numbers, labels = _core.number(executor, plan, _our_ids(ids), parse(**options))
+    count = labels.name_offsets.size - 1 if labels.name_offsets else labels.values.size
+    return {"numbers": to_numpy(numbers), "labels": _numpy_ids(labels), "count": count}
+
+
+@_on_best_device
+def make_entries(
+    executor: _core.Executor,
+    options: Options,
+    plan: str,
+    part: Mapping[str, Any],
+    vocabularies: Sequence[tuple[Ids, Any]],
+    first_position: int,
+) -> tuple[Edges, int]:
+    entries, loops = _core.make_entries(
+        executor,
+        plan,
+        _ours(part["edges"]),
+        [_our_ids(names) for names in part["names"]],
+        [(_our_ids(ids), *_ours([numbers])) for ids, numbers in vocabularies],
+        first_position,
+        parse(**options),
+    )
+    return _numpys(entries), loops
+
+
+def sample_rows(made: tuple[Edges, int], stride: int, seed: int) -> tuple[Any, int, int]:
+    """One row from each `stride` entries, the number of entries, and the loops dropped."""
+    rows = made[0][0]
+    starts = np.arange(0, len(rows), stride)
+    places = starts + np.random.default_rng(seed).integers(stride, size=len(starts))
+    return rows[places[places < len(rows)]], len(rows), made[1]
+
+
+@_on_best_device
+def cut(
+    executor: _core.Executor, _options: Options, made: tuple[Edges, int], rows: list[int]
+) -> list[Edges]:
+    entries, starts = _core.cut(executor, _ours(made[0]), rows)
+    arrays = _numpys(entries)
+    # Copies, so that each range's memory goes as soon as its own shard is built.
+    return [
+        [a if a is None else a[begin:end].copy() for a in arrays] for begin, end in pairwise(starts)
+    ]
+
+
+@_on_best_device
+def build_shard(
+    executor: _core.Executor,
+    options: Options,
+    plan: str,
+    entries: Sequence[Edges],
+    rows: tuple[int, int],
+    path: str,
+) -> int:
+    return _core.build_shard(
+        executor, plan, [_ours(some) for some in entries], *rows, path, parse(**options)
+    )
+
+
+def finish_folder(
+    options: Options,
+    plan: str,
+    shards: Sequence[tuple[str, int, int, int]],
+    labels: Sequence[Ids | None],
+    folder: str,
+) -> None:
+    # A worker that was killed leaves the file that it was writing.
+    for unfinished in Path(folder).glob(".*.tmp"):
+        unfinished.unlink()
+    infos = [_core.ShardInfo(*shard) for shard in shards]
+    sides = [_our_ids(side) for side in labels]
+    _core.finish_folder(executor_for("cpu"), plan, infos, sides, folder, parse(**options))
+
+
+def no_ids(*, are_names: bool) -> Ids:
+    return (
+        [np.zeros(0, np.uint8), np.zeros(1, np.int64)]
+        if are_names
+        else [np.zeros(0, np.int64), None]
+    )
