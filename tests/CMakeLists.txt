@@ -8,6 +8,7 @@ add_executable(csrforge_tests
   functors_test.cpp
   generate_test.cpp
   grammar_test.cpp
+  limits_test.cpp
   primitives_test.cpp
   read_test.cpp
   segmented_reduce_test.cpp
@@ -15,13 +16,15 @@ add_executable(csrforge_tests
   support/support.cpp
   unique_test.cpp
   values_test.cpp
+  width_test.cpp
 )
 if(CSRFORGE_HAS_CUDA)
-  target_sources(csrforge_tests PRIVATE support/functor_calls.cu)
+  target_sources(csrforge_tests PRIVATE stream_test.cpp support/functor_calls.cu)
+  target_link_libraries(csrforge_tests PRIVATE CUDA::cudart_static)
 endif()
 target_compile_definitions(csrforge_tests PRIVATE CSRFORGE_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(csrforge_tests PRIVATE
-  csrforge::csrforge csrforge_internals csrforge_isal GTest::gmock GTest::gtest_main)
+  csrforge_objects csrforge_isal GTest::gmock GTest::gtest_main)
 
 include(GoogleTest)
 gtest_discover_tests(csrforge_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)

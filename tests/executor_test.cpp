@@ -1,7 +1,7 @@
-#include <atomic>
 #include <future>
 
 #include "support/reference.hpp"
+#include "support/watched_memory.hpp"
 
 namespace csrforge::test {
 namespace {
@@ -9,32 +9,6 @@ namespace {
 using testing::ContainsRegex;
 using Executors = GraphTest;
 CSRFORGE_ON_BOTH_DEVICES(Executors);
-
-/// Counts what is held, and fails the allocation of a chosen number.
-class WatchedMemory final : public MemoryResource {
- public:
-  explicit WatchedMemory(Device device) : upstream_(make_memory_resource(device)) {}
-
-  void* allocate(std::size_t bytes, Stream stream) override {
-    if (allocations++ == failing) throw ResourceError("planned failure");
-    void* data = upstream_->allocate(bytes, stream);
-    peak = std::max<std::size_t>(peak, held += bytes);
-    return data;
-  }
-
-  void deallocate(void* data, std::size_t bytes, Stream stream) noexcept override {
-    held -= bytes;
-    upstream_->deallocate(data, bytes, stream);
-  }
-
-  std::atomic<int> allocations = 0;
-  int failing = -1;
-  std::atomic<std::size_t> held = 0;
-  std::atomic<std::size_t> peak = 0;
-
- private:
-  std::shared_ptr<MemoryResource> upstream_;
-};
 
 TEST(Devices, AreNamedAsOnTheCommandLine) {
   EXPECT_EQ(Device::parse("cpu"), Device::cpu());
@@ -82,10 +56,12 @@ TEST_P(Executors, RunningOutOfMemorySaysHowMuchAndWhatToDo) {
 TEST_P(Executors, EveryFailedAllocationIsAnErrorAndLeaksNothing) {
   const auto input = folder() / "graph.txt";
   generate_file(executor(), {WorkloadKind::star, 5000, 120'000}, input);
-  const auto memory = std::make_shared<WatchedMemory>(executor().device());
+  MemoryWatch watch;
+  const auto memory =
+      std::make_shared<WatchedMemory>(make_memory_resource(executor().device()), watch);
   const Executor watched({.device = executor().device(), .threads = 2, .memory = memory});
-  for (memory->failing = 0;; ++memory->failing) {
-    memory->allocations = 0;
+  for (watch.failing = 0;; ++watch.failing) {
+    watch.allocations = 0;
     try {
       EXPECT_EQ(
           transpose(watched, read_graph(watched, {input}, {},
@@ -97,20 +73,22 @@ TEST_P(Executors, EveryFailedAllocationIsAnErrorAndLeaksNothing) {
     } catch (const ResourceError& error) {
       EXPECT_STREQ(error.what(), "planned failure");
     }
-    ASSERT_EQ(memory->held, 0) << "allocation " << memory->failing;
+    ASSERT_EQ(watch.held, 0) << "allocation " << watch.failing;
   }
-  EXPECT_GT(memory->failing, 10);
-  EXPECT_EQ(memory->held, 0);
+  EXPECT_GT(watch.failing, 10);
+  EXPECT_EQ(watch.held, 0);
 }
 
 TEST_P(Executors, ABuildTakesAboutTwelveBytesAnEdge) {
   const Workload workload{WorkloadKind::kronecker, 500'000, 8'000'000};
   const EdgeList edges = generate_edges(executor(), workload);
-  const auto memory = std::make_shared<WatchedMemory>(executor().device());
+  MemoryWatch watch;
+  const auto memory =
+      std::make_shared<WatchedMemory>(make_memory_resource(executor().device()), watch);
   build_csr(Executor({.device = executor().device(), .threads = 2, .memory = memory}),
             edges.sources, edges.destinations);
-  EXPECT_GT(memory->peak, 4 * workload.edges);
-  EXPECT_LE(memory->peak, (on_gpu() ? 12 : 13) * workload.edges);
+  EXPECT_GT(watch.peak, 4 * workload.edges);
+  EXPECT_LE(watch.peak, (on_gpu() ? 12 : 13) * workload.edges);
 }
 
 TEST_P(Executors, WorkSideBySideAndLeaveTheirArraysValid) {

@@ -46,7 +46,7 @@ std::vector<T> random_items(std::int64_t size) {
   std::mt19937_64 random(size);
   std::vector<T> items(size);
   for (T& item : items) {
-    item = static_cast<T>(static_cast<std::int16_t>(random()) / 512);
+    item = static_cast<T>(static_cast<int>(random() % 128) - 64);
     if constexpr (!std::is_arithmetic_v<T>) item.imag(static_cast<int>(random() % 9) - 4);
   }
   return items;
@@ -146,8 +146,8 @@ TEST_P(Segments, ThatAreEmptyHaveStatedValues) {
 
 TEST_P(Segments, SpreadNan) {
   const std::vector<double> reals{kNan, 1, 2, 1, kNan, 2, 1, 2, kNan};
-  std::vector<ComplexD> numbers;
-  for (const double real : reals) numbers.emplace_back(numbers.size() % 2, real);
+  std::vector<ComplexD> numbers(reals.size());
+  for (std::size_t at = 0; at < reals.size(); ++at) numbers[at] = ComplexD(at % 2, reals[at]);
   for (const Reduction reduction : kReductions) {
     EXPECT_THAT(
         elements_of<double>(segmented_reduce(executor(), reals, Values{0, 3, 6, 9}, reduction)),

@@ -43,8 +43,8 @@ void expect_distribution(const DegreeStatistics& found, const Values& degrees) {
   EXPECT_TRUE(same_values(spelled_out, sorted));
   Values ranking(degrees.size());
   std::iota(ranking.begin(), ranking.end(), 0);
-  std::ranges::stable_sort(ranking, std::greater{},
-                           [&](std::int64_t vertex) { return degrees[vertex]; });
+  std::ranges::sort(ranking, {},
+                    [&](std::int64_t vertex) { return std::pair(-degrees[vertex], vertex); });
   ASSERT_EQ(found.top.size(), std::min<std::size_t>(10, degrees.size()));
   for (std::size_t rank = 0; rank < found.top.size(); ++rank) {
     EXPECT_EQ(found.top[rank].vertex, ranking[rank]);

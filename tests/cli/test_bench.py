@@ -16,3 +16,9 @@ def test_benchmarks_and_peers(csrforge, root, tmp_path):
     peers = [root / "bench/peers.py", "skewed148-1000.txt", "r.json", "--peer=scipy"]
     ratios = output_of(sys.executable, *peers, "--peer=scipy-stats", "--program", csrforge.program)
     assert ratios.count("speed") == 2
+
+
+def test_the_scaling_benchmark(csrforge, root, tmp_path):
+    words = [root / "bench/scaling.py", "host-limit", "--shrink=1000", f"--data={tmp_path}"]
+    output = subprocess.check_output([sys.executable, *words, f"--program={csrforge.program}"])
+    assert b"x the time" in output

@@ -1,0 +1,87 @@
+"""Memory limits, as the operating system sees them."""
+
+import os
+import resource
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+MIB = 1 << 20
+# From a small parent, since a child's peak starts at its parent's.
+PEAK = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024)"""
+
+
+@pytest.fixture
+def large(csrforge):
+    csrforge("generate", "star", "--vertices=200000", "--edges=6000000", "-o", "large.txt")
+    (csrforge.folder / "spill").mkdir()
+    return csrforge
+
+
+def peak_of(csrforge, *words):
+    command = [sys.executable, "-S", "-c", PEAK, csrforge.program, *words]
+    return int(subprocess.check_output(command, cwd=csrforge.folder))
+
+
+@pytest.mark.parametrize("words", ["convert -o g.csr --edge-ids", "convert -o g.el", "stats"])
+def test_resident_memory_keeps_to_the_limit(large, words):
+    idle = peak_of(large, *words.split(), "edges.txt", "--device=cpu")
+    words = [*words.split(), "large.txt", "--device=cpu", "--temp-dir=spill"]
+    assert (
+        peak_of(large, *words, "--memory-limit=48M") - idle
+        <= 48 * MIB
+        < peak_of(large, *words) - idle
+    )
+    assert not list((large.folder / "spill").iterdir())
+
+
+def test_a_pipe_and_an_array_give_the_same_file(large, device):
+    limits = ["--memory-limit=32M", "--device-memory-limit=16M", "--device", device]
+    large("convert", "large.txt", "-o", "whole.csr")
+    large(
+        "convert", "-", "-o", "piped.csr", *limits, stdin=(large.folder / "large.txt").read_text()
+    )
+    large("generate", "star", "--vertices=200000", "--edges=6000000", "-o", "pairs.npy")
+    np.save(large.folder / "rows.npy", np.load(large.folder / "pairs.npy").T.copy())
+    large("convert", "rows.npy", "-o", "array.csr", *limits)
+    assert len({path.read_bytes() for path in large.folder.glob("*.csr")}) == 1
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_spill_files_vanish_however_it_ends(large, ending):
+    words = ["convert", "-", "-o", "g.csr", "--memory-limit=4M", "--temp-dir=spill"]
+    process = large.start(
+        *words,
+        stdin=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    process.stdin.write(b"0 1\n" * 1_000_000)
+    process.stdin.flush()
+    while not any(
+        "/spill/" in os.path.realpath(f) for f in Path(f"/proc/{process.pid}/fd").iterdir()
+    ):
+        assert process.poll() is None
+        time.sleep(0.01)
+    process.send_signal(ending)
+    assert process.wait(60) == -ending
+    process.stdin.close()
+    assert not list((large.folder / "spill").iterdir())
+
+
+def test_a_full_or_missing_temporary_disk_is_named(large):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (MIB // 2, MIB // 2))
+
+    words = ["convert", "large.txt", "-o", "g.csr", "--memory-limit=8M"]
+    message = large(*words, "--temp-dir=spill", status=1, preexec_fn=limit_files).stderr
+    assert message.startswith("csrforge: spill: cannot write")
+    assert "--temp-dir" in message
+    assert "no folder" in large(*words, "--temp-dir=missing", status=1).stderr
+    assert large.files() == ["edges.txt", "large.txt", "spill"]

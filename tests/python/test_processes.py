@@ -1,0 +1,106 @@
+"""Threads, signals, progress and fork."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import csrforge
+import numpy as np
+import pytest
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*fork")
+
+
+def test_threads_work_at_once(edges, device, host):
+    def indices(_):
+        return host(csrforge.build(*edges, device=device).indices).tolist()
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(indices, range(16))) == [indices(0)] * 16
+
+
+def test_a_read_releases_the_gil():
+    os.mkfifo("pipe")
+    writer = threading.Timer(0.1, Path("pipe").write_text, ["0 1\n"])
+    writer.start()
+    assert csrforge.read("pipe").num_edges == 1
+    writer.join()
+
+
+def test_ctrl_c_ends_a_read_that_has_stalled():
+    os.mkfifo("pipe")
+    # A shell starts background jobs with the signal ignored.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        csrforge.read("pipe")
+    signal.signal(signal.SIGINT, previous)
+
+
+def test_a_signal_is_answered_inside_a_build():
+    class AnsweredTwiceError(Exception):
+        pass
+
+    def handler(_signal, frame):
+        # Outside the library, Python answers at each instruction only once.
+        place = (frame.f_code, frame.f_lasti)
+        if frame.f_code.co_name == "build" and place in places:
+            raise AnsweredTwiceError
+        places.add(place)
+
+    def build_ever_larger():
+        for scale in range(22, 27):
+            places.clear()
+            csrforge.build(
+                np.random.default_rng(0).integers(1 << 22, size=(2, 1 << scale), dtype="i4"),
+                threads=1,
+            )
+
+    places = set()
+    previous = signal.signal(signal.SIGALRM, handler)
+    signal.setitimer(signal.ITIMER_REAL, 0.02, 0.02)
+    try:
+        with pytest.raises(AnsweredTwiceError):
+            build_ever_larger()
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
+
+
+def test_progress_is_reported_and_can_cancel():
+    Path("edges.txt").write_text("0 1\n" * 1000)
+    heard = []
+    graph = csrforge.read("edges.txt", progress=lambda *step: heard.append(step))
+    assert heard[-2:] == [("read", 4000, 4000), ("build", 0, 0)]
+
+    def cancel(_stage, done, _total):
+        if done > 0:
+            raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        graph.save("graph.csr", progress=cancel)
+    assert [path.name for path in Path().iterdir()] == ["edges.txt"]
+
+
+def count_edges(device):
+    ids = np.arange(1 << 20)
+    return csrforge.build(ids, ids, device=device, threads=2).num_edges
+
+
+def in_fork(device):
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        return pool.apply_async(count_edges, [device]).get(timeout=60)
+
+
+def test_the_cpu_works_after_fork():
+    assert count_edges("cpu") == in_fork("cpu") == 1 << 20
+
+
+def test_the_gpu_names_the_cause_after_fork(gpu):
+    for _ in ("a new executor", "an inherited one"):
+        with pytest.raises(csrforge.ResourceError, match="fork"):
+            in_fork(gpu)
+        assert count_edges(gpu) == 1 << 20

@@ -1,0 +1,103 @@
+from decimal import Decimal
+from pathlib import Path
+
+import csrforge
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+
+def bytes_of(graph):
+    graph.save("graph.csr")
+    return Path("graph.csr").read_bytes()
+
+
+@pytest.fixture(params=["integers", "names"])
+def frame(request, edges):
+    table = pd.DataFrame({"Weight": edges[2], "dst": edges[1], "note": "x", "src": edges[0]})
+    if request.param == "names":
+        table[["src", "dst"]] = "é," + table[["src", "dst"]].astype(str)
+    table.to_csv("edges.csv", index=False)
+    return table
+
+
+def test_columns_give_what_their_csv_does(frame, device):
+    expected = bytes_of(csrforge.read("edges.csv"))
+    for kind in (
+        lambda column: column,
+        lambda column: column.convert_dtypes(),
+        lambda column: column.astype("category"),
+        lambda column: column.astype(object),
+        lambda column: column.to_numpy(),
+        lambda column: column.tolist(),
+        lambda column: pa.array([column[0], *column])[1:],
+        lambda column: pa.chunked_array([column[:7].tolist(), column[7:].tolist()]),
+    ):
+        graph = csrforge.build(kind(frame.src), kind(frame.dst), frame.Weight, device=device)
+        assert bytes_of(graph) == expected
+
+
+def test_parquet_gives_what_its_csv_does(frame, device, monkeypatch):
+    monkeypatch.setattr("csrforge._parquet._BATCH_ROWS", 64)
+    Path("parts").mkdir()
+    frame[:250].to_parquet("parts/0.parquet", compression="zstd")
+    frame[250:].to_parquet("parts/1.parquet")
+    Path("parts/_SUCCESS").touch()
+    Path("labels.txt").write_text(f"{frame.dst[3]}\n")
+    for options in (
+        {},
+        {"ids": "names"},
+        {"labels": "labels.txt"},
+        {"source": 2, "target": "SRC", "weight": "none"},
+    ):
+        graph = csrforge.read("parts", edge_ids=True, device=device, **options)
+        expected = csrforge.read("edges.csv", edge_ids=True, **options)
+        assert bytes_of(graph) == bytes_of(expected)
+        assert graph.summary["unused_columns"] == expected.summary["unused_columns"]
+
+
+def test_parquet_of_other_kinds():
+    columns = {
+        "user": [10**15, 3],
+        "item": ["a", "b"],
+        "tags": [[1], []],
+        "w": [Decimal("0.1"), Decimal("2.0")],
+    }
+    pq.write_table(pa.table(columns), "t.pq")
+    graph = csrforge.read("t.pq", bipartite=True, weight="w")
+    assert [side.tolist() for side in graph.labels] == [[3, 10**15], ["a", "b"]]
+    assert graph.weights.tolist() == [0.1, 2]
+    pq.write_table(pa.table(columns)[:0], "empty.parquet")
+    assert csrforge.read("empty.parquet").num_edges == 0
+
+
+@pytest.mark.parametrize(
+    "column",
+    [pa.array([1, 2, None]), pd.Series([1, 2, None]), pd.Series(["a", "b", None]), ["a", "b", ""]],
+)
+def test_a_gap_names_its_row(column):
+    with pytest.raises(csrforge.DataError, match=r"row 2 .* of sources"):
+        csrforge.build(column, column)
+
+
+@pytest.mark.parametrize(
+    ("columns", "words"),
+    [
+        ({"from": [0, 1, 2], "to": [1, 2, None]}, r"row 2 .* 'to' is null"),
+        ({"a": [0, 1, 2], "b": [1, 2, 0], "weight": [1, 2, np.nan]}, r"row 2 .* NaN"),
+        ({"id": [0], "a": [1], "b": [2]}, "source and target"),
+        ({"a": [0]}, "source and target"),
+        ({"a": [0], "b": ["x"]}, "--bipartite"),
+        (None, "cannot read it as Parquet"),
+    ],
+)
+def test_bad_parquet_names_the_file(columns, words, monkeypatch):
+    monkeypatch.setattr("csrforge._parquet._BATCH_ROWS", 2)
+    pq.write_table(pa.table(columns or {"a": [0], "b": [1]}), "t.parquet")
+    if columns is None:
+        Path("t.parquet").write_bytes(Path("t.parquet").read_bytes()[:-9])
+    with pytest.raises(csrforge.DataError, match=words) as caught:
+        csrforge.read("t.parquet")
+    assert caught.value.path == "t.parquet"
