@@ -6,6 +6,6 @@ target_compile_definitions(csrforge_bench PRIVATE CSRFORGE_HAS_CUDA=$<BOOL:${CSR
 target_link_libraries(csrforge_bench PRIVATE
   csrforge::csrforge benchmark::benchmark csrforge_isal fmt::fmt)
 if(CSRFORGE_HAS_CUDA)
-  target_sources(csrforge_bench PRIVATE baselines.cu reduce_bench.cpp reduce_contenders.cu)
+  target_sources(csrforge_bench PRIVATE baselines.cu reduce_bench.cpp reduce_contenders.cu scale_bench.cu)
   target_link_libraries(csrforge_bench PRIVATE CUDA::cusparse)
 endif()

@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -83,6 +84,35 @@ def time_coalesce(text: Path, reference: Reference) -> None:
     taken, merged = on_gpu(lambda: coalesce(index, num_nodes=reference.vertices), 9)
     agrees = same(merged[1], convert(reference.program, text, "--duplicates", "first")["indices"])
     reference.report("build-gpu/skewed148-merged", "PyG coalesce", taken, agrees=agrees)
+
+
+def time_package(text: Path, reference: Reference) -> None:
+    """csrforge's Python package on tensors, beside its own C++ and beside PyG."""
+    import csrforge
+    import torch
+    from torch_geometric.utils import sort_edge_index
+
+    edges = read_edges(text)
+    narrow = torch.stack([to_gpu(edges["source"]), to_gpu(edges["target"])])
+    wide = narrow.long()
+    group, vertices = "build-gpu/skewed148", reference.vertices
+    for name, index in (("int32", narrow), ("int64", wide)):
+        csrforge.release_memory()
+        free = torch.cuda.mem_get_info()[0]
+        csrforge.build(index, vertices=vertices)
+        peak = (free - torch.cuda.mem_get_info()[0]) / 1e9
+        taken, graph = on_gpu(partial(csrforge.build, index, vertices=vertices), 9)
+        agrees = same(torch.from_dlpack(graph.indices), reference.indices)
+        reference.report(group, f"Python, {name}, {peak:.2f} GB", taken, agrees=agrees)
+        del graph
+    torch.cuda.reset_peak_memory_stats()
+    held = torch.cuda.memory_allocated()
+    sort_edge_index(wide, num_nodes=vertices, sort_by_row=False)
+    peak = (torch.cuda.max_memory_allocated() - held) / 1e9
+    taken, ordered = on_gpu(lambda: sort_edge_index(wide, num_nodes=vertices, sort_by_row=False), 9)
+    reference.report(
+        group, f"PyG, {peak:.2f} GB", taken, agrees=same(ordered[0], reference.indices)
+    )
 
 
 def time_names(text: Path, reference: Reference) -> None:

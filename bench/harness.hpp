@@ -45,8 +45,9 @@ void require_equal(const Executor& executor, const Graph& ours, const Graph& the
 
 void add_build_benchmarks();
 void add_read_benchmarks();
-/// Only in a build with CUDA.
-void add_reduce_benchmarks();
 void add_stats_benchmarks();
+/// These two only in a build with CUDA.
+void add_reduce_benchmarks();
+void add_scale_benchmarks();
 
 }  // namespace csrforge::bench

@@ -78,8 +78,11 @@ int main(int argc, char** argv) try {
   read_settings({argv + 1, argv + argc});
   add_build_benchmarks();
   add_read_benchmarks();
-  if constexpr (kHasCuda) add_reduce_benchmarks();
   add_stats_benchmarks();
+  if constexpr (kHasCuda) {
+    add_reduce_benchmarks();
+    add_scale_benchmarks();
+  }
   RatioReporter reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter);
   // The benchmarks hold executors, which must go before the CUDA runtime does.

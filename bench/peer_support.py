@@ -32,7 +32,7 @@ class Reference:
     def report(self, group: str, peer: str, milliseconds: float, *, agrees: bool) -> None:
         if not agrees:
             raise SystemExit(f"{group}: {peer} and csrforge disagree")
-        line = f"{group:<30}{peer:<26}{milliseconds:>10.2f} ms"
+        line = f"{group:<36}{peer:<26}{milliseconds:>10.3f} ms"
         if ours := self.milliseconds.get(f"{group}/csrforge"):
             line += f"  csrforge {ours:>9.3f} ms  speed {milliseconds / ours:.2f}x"
         print(line, flush=True)

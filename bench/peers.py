@@ -19,6 +19,7 @@ def main() -> None:
         "coalesce": build_peers.time_coalesce,
         "scipy": build_peers.time_scipy,
         "names": build_peers.time_names,
+        "package": build_peers.time_package,
         "cupy": stats_peers.time_cupy,
         "pytorch-stats": stats_peers.time_pytorch,
         "scipy-stats": stats_peers.time_scipy,
