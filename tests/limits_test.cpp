@@ -149,8 +149,9 @@ TEST_P(Limits, ChangeNoStatistic) {
 
 TEST_P(Limits, ThatCannotBeMetAreRefusedWithTheFigure) {
   const auto refusal = [&](const std::string& words) {
-    return message_of<ResourceError>(
-        [&] { convert({input(10)}, folder() / "graph.csr", options_of(words)); });
+    return message_of<ResourceError>([&] {
+      convert({file_with("0 1\nnever read")}, folder() / "graph.csr", options_of(words));
+    });
   };
   EXPECT_THAT(refusal("vertices=1000000000 memory-limit=16M device-memory-limit=16M"),
               HasSubstr("3.73 GiB is needed for the rows' offsets and the limit is 16.00 MiB"));

@@ -154,6 +154,13 @@ void park_all(Workspace& workspace, RawEdges& edges) {
 
 }  // namespace
 
+void require_room_for_offsets(const Workspace& workspace, std::int64_t rows, ElementType type) {
+  require_row_count(rows);
+  const std::size_t needed = workspace.host_memory().in_use() + ((rows + 1) * size_of(type));
+  if (needed > workspace.host_memory().limit())
+    workspace.host_memory().refuse(needed, " for the rows' offsets");
+}
+
 bool fits_at_once(const Workspace& workspace, const RawEdges& edges, const BuildOptions& options) {
   if (edges.parked > 0) return false;
   RawEdges planned = edges;
@@ -194,13 +201,8 @@ StreamedBuild build_in_ranges(Workspace& workspace, RawEdges edges, const BuildO
   StreamedBuild built{{numbering.way}};
   Graph& head = built.stream.head;
   describe_graph(head, edges, steps);
-  require_row_count(head.num_rows());
   const ElementType offset_type = integer_type_for(growth * edges.size());
-  if (const std::size_t needed =
-          workspace.host_memory().in_use() + ((head.num_rows() + 1) * size_of(offset_type));
-      needed > workspace.host_memory().limit()) {
-    workspace.host_memory().refuse(needed, " for the rows' offsets");
-  }
+  require_room_for_offsets(workspace, head.num_rows(), offset_type);
   head.offsets = {workspace.host(), head.num_rows() + 1, offset_type};
   const std::int64_t cost = (3 * entry_bytes(edges, options)) + kRowBytes + 8;
   // A GPU's parked edges may yet fill a third of the host's memory.

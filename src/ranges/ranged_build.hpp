@@ -9,6 +9,9 @@
 
 namespace csrforge {
 
+/// A build in ranges keeps them in host memory. Throws ResourceError if they do not fit.
+void require_room_for_offsets(const Workspace& workspace, std::int64_t rows, ElementType type);
+
 /// Whether make_graph would stay within the job's device's limit.
 bool fits_at_once(const Workspace& workspace, const RawEdges& edges, const BuildOptions& options);
 
