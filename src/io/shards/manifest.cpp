@@ -107,7 +107,7 @@ Manifest read_manifest(const fs::path& folder) {
   if (!is_shard_folder(folder))
     throw DataError(
         folder,
-        fmt::format("it is a folder, but has no {} as complete shards do; name the files in it",
+        fmt::format("it is a directory, but has no {} as complete shards do; name the files in it",
                     kManifestFile));
   const File file = File::open_to_read(folder / kManifestFile);
   std::string text(std::min(file.size().value_or(0), kLongestManifest), '\0');
