@@ -1,17 +1,33 @@
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
+# For its header only: http.cpp loads the library when a download starts.
+find_package(CURL 7.62 REQUIRED)
+
+set(catalogue ${PROJECT_SOURCE_DIR}/datasets/catalogue.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${catalogue})
+file(READ ${catalogue} catalogue_json)
+configure_file(catalogue_json.hpp.in catalogue_json.hpp @ONLY)
 
 add_executable(csrforge_cli
   arguments.cpp
+  catalogue.cpp
   convert_command.cpp
+  download.cpp
+  fetch_command.cpp
   generate_command.cpp
   graph_flags.cpp
+  http.cpp
   info_command.cpp
+  integrity.cpp
   main.cpp
   monitor.cpp
+  partial_file.cpp
   report.cpp
   stats_command.cpp
   stats_report.cpp
 )
 set_target_properties(csrforge_cli PROPERTIES OUTPUT_NAME csrforge)
+target_include_directories(csrforge_cli PRIVATE
+  ${CMAKE_CURRENT_BINARY_DIR} ${CSRFORGE_ZSTD_INCLUDE_DIR} ${CURL_INCLUDE_DIRS})
 target_link_libraries(csrforge_cli PRIVATE
-  csrforge::csrforge Boost::program_options fmt::fmt nlohmann_json::nlohmann_json)
+  csrforge::csrforge Boost::program_options fmt::fmt nlohmann_json::nlohmann_json
+  csrforge_isal ${CSRFORGE_ZSTD_LIBRARY} ${CMAKE_DL_LIBS})

@@ -21,10 +21,11 @@ Usage:
   csrforge stats INPUT...                   degree and neighbour statistics
   csrforge info FILE.csr [--verify]         describe a graph file, or check it
   csrforge generate KIND -o OUTPUT          make a seeded synthetic graph
+  csrforge fetch NAME | --list              download a public graph, or list them
   csrforge COMMAND --help                   list a command's options
   csrforge --version
 
-Exit status: 0 done, 1 bad input or failed I/O, 2 bad usage, 3 no GPU or too little memory.
+Exit status: 0 done, 1 bad input or failed I/O, 2 bad usage, 3 no GPU, no libcurl or too little memory.
 )";
 
 enum ExitStatus : std::uint8_t { kDone, kBadInput, kBadUsage, kMissingResource };
@@ -41,6 +42,8 @@ void dispatch(const Words& words) {
     run_info(rest);
   } else if (command == "generate") {
     run_generate(rest);
+  } else if (command == "fetch") {
+    run_fetch(rest);
   } else if (command == "--help" || command == "-h" || command == "help") {
     fmt::print("{}", kUsage);
   } else if (command == "--version") {
@@ -49,7 +52,7 @@ void dispatch(const Words& words) {
         cuda_architectures().empty() ? "CPU only" : fmt::format("CUDA: {}", cuda_architectures()));
   } else {
     throw UsageError(
-        fmt::format("'{}' is no command; use convert, stats, info or generate", command));
+        fmt::format("'{}' is no command; use convert, stats, info, generate or fetch", command));
   }
   if (std::fflush(stdout) != 0) throw DataError("cannot write to standard output");
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <csignal>
@@ -48,32 +49,31 @@ Monitor::Monitor(Options options)
 
 Monitor::~Monitor() {
   deferring = false;
-  if (drawn_stage_) std::fputs(kClearLine, stderr);
+  if (!drawn_verb_.empty()) std::fputs(kClearLine, stderr);
 }
 
 ProgressCallback Monitor::callback() {
   return [this](const Progress& progress) {
     deferring = writes_file_ && progress.stage == Stage::write;
     if (const int signal = deferred_signal; signal != 0) throw Interrupted{signal};
-    if (shows_bar_) draw(progress);
+    constexpr std::array kVerbs{"reading", "building", "writing", "measuring"};
+    show(kVerbs.at(static_cast<std::size_t>(progress.stage)), progress.done, progress.total);
   };
 }
 
-void Monitor::draw(const Progress& progress) {
-  const bool stage_changed = drawn_stage_ && drawn_stage_ != progress.stage;
-  if (!stage_changed && Clock::now() < next_draw_) return;
+void Monitor::show(std::string_view verb, std::int64_t done, std::int64_t total) {
+  const bool verb_changed = !drawn_verb_.empty() && drawn_verb_ != verb;
+  if (!shows_bar_ || (!verb_changed && Clock::now() < next_draw_)) return;
   next_draw_ = Clock::now() + kDrawInterval;
-  drawn_stage_ = progress.stage;
-  constexpr std::array kVerbs{"reading", "building", "writing", "measuring"};
+  drawn_verb_ = verb;
   constexpr std::int64_t kWidth = 30;
-  std::string line =
-      fmt::format("{}{:<10}", kClearLine, kVerbs.at(static_cast<std::size_t>(progress.stage)));
-  if (progress.total > 0) {
-    line +=
-        fmt::format("[{:<{}}] {:>3}%", std::string(kWidth * progress.done / progress.total, '#'),
-                    kWidth, 100 * progress.done / progress.total);
-  } else if (progress.done > 0) {
-    line += fmt::format("{} MiB", progress.done >> 20);
+  std::string line = fmt::format("{}{:<10}", kClearLine, verb);
+  if (total > 0) {
+    done = std::min(done, total);
+    line += fmt::format("[{:<{}}] {:>3}%", std::string(kWidth * done / total, '#'), kWidth,
+                        100 * done / total);
+  } else if (done > 0) {
+    line += fmt::format("{} MiB", done >> 20);
   }
   std::fputs(line.c_str(), stderr);
 }

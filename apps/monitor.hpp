@@ -2,7 +2,8 @@
 #pragma once
 
 #include <chrono>
-#include <optional>
+#include <cstdint>
+#include <string_view>
 
 #include "csrforge/progress.hpp"
 
@@ -32,16 +33,17 @@ class Monitor {
   ~Monitor();
 
   [[nodiscard]] ProgressCallback callback();
+  /// Draws the bar for work outside the library. `verb` is a literal; `total` is 0 where it is
+  /// unknown, and `done` then counts bytes.
+  void show(std::string_view verb, std::int64_t done, std::int64_t total);
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  void draw(const Progress& progress);
-
   bool shows_bar_;
   bool writes_file_;
   Clock::time_point next_draw_;
-  std::optional<Stage> drawn_stage_;
+  std::string_view drawn_verb_;
 };
 
 }  // namespace csrforge::cli

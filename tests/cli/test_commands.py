@@ -124,7 +124,7 @@ def test_a_terminal_gets_a_progress_bar(csrforge):
     os.close(theirs)
 
 
-@pytest.mark.parametrize("command", ["convert", "stats", "info", "generate"])
+@pytest.mark.parametrize("command", ["convert", "stats", "info", "generate", "fetch"])
 def test_the_docs_name_every_flag_in_the_help(csrforge, root, command):
     flags = set(re.findall(r"--[a-z-]+", csrforge(command, "--help").stdout))
     assert "--json" in flags

@@ -1,0 +1,33 @@
+// The public graphs of datasets/catalogue.json, which is built into the command.
+#pragma once
+
+#include <cstdint>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace csrforge::cli {
+
+struct Dataset {
+  std::string name;
+  std::string url;
+  std::string format;
+  /// The flags of `convert` that read it rightly.
+  std::vector<std::string> options;
+  /// As published.
+  std::int64_t vertices = 0;
+  std::int64_t edges = 0;
+  /// What `convert` stores with `options`.
+  std::int64_t entries = 0;
+  std::string credit;
+};
+
+/// From small to large.
+std::vector<Dataset> catalogue();
+/// An unknown name is a UsageError.
+Dataset find_dataset(std::string_view name);
+
+void to_json(nlohmann::ordered_json& json, const Dataset& dataset);
+
+}  // namespace csrforge::cli

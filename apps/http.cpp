@@ -1,0 +1,167 @@
+// libcurl is loaded on first use. Linked, it and the two dozen libraries that it needs would double
+// the time that every other command takes on a small file.
+#include "http.hpp"
+
+#include <curl/curl.h>
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <charconv>
+#include <exception>
+#include <memory>
+
+#include "csrforge/error.hpp"
+#include "csrforge/version.hpp"
+
+namespace csrforge::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr long kMostRedirects = 10;
+
+[[noreturn]] void refuse_library(std::string_view reason) {
+  throw ResourceError(fmt::format(
+      "fetch needs libcurl, which cannot be used ({}); install it (libcurl4 on Debian and Ubuntu)",
+      reason));
+}
+
+template <class Function>
+Function* load(const char* name) {
+  static void* const library = dlopen("libcurl.so.4", RTLD_NOW | RTLD_LOCAL);
+  void* const function = library != nullptr ? dlsym(library, name) : nullptr;
+  if (function == nullptr) refuse_library(dlerror());
+  return reinterpret_cast<Function*>(function);
+}
+
+struct Curl {
+  decltype(curl_easy_init)* init = load<decltype(curl_easy_init)>("curl_easy_init");
+  decltype(curl_easy_setopt)* set = load<decltype(curl_easy_setopt)>("curl_easy_setopt");
+  decltype(curl_easy_perform)* perform = load<decltype(curl_easy_perform)>("curl_easy_perform");
+  decltype(curl_easy_cleanup)* cleanup = load<decltype(curl_easy_cleanup)>("curl_easy_cleanup");
+  decltype(curl_easy_strerror)* explain = load<decltype(curl_easy_strerror)>("curl_easy_strerror");
+  decltype(curl_slist_append)* append = load<decltype(curl_slist_append)>("curl_slist_append");
+  decltype(curl_slist_free_all)* free = load<decltype(curl_slist_free_all)>("curl_slist_free_all");
+};
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kBlanks = " \t\r\n";
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(kBlanks)));
+  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
+}
+
+class Transfer {
+ public:
+  Transfer(const HttpRequest& request, const BodyReceiver& receive)
+      : timeout_(request.timeout), receive_(receive) {
+    if (!handle_) refuse_library("it fails to start");
+    for (const std::string& header : request.headers) {
+      curl_slist* const list = curl_.append(headers_.get(), header.c_str());
+      if (list == nullptr) throw std::bad_alloc();
+      if (!headers_) headers_.reset(list);
+    }
+    set(CURLOPT_URL, request.url.c_str());
+    set(CURLOPT_HTTPHEADER, headers_.get());
+    set(CURLOPT_USERAGENT, fmt::format("csrforge/{}", version()).c_str());
+#if CURL_AT_LEAST_VERSION(7, 85, 0)
+    set(CURLOPT_PROTOCOLS_STR, "http,https");
+#else
+    set(CURLOPT_PROTOCOLS, static_cast<long>(CURLPROTO_HTTP | CURLPROTO_HTTPS));
+#endif
+    set(CURLOPT_FOLLOWLOCATION, 1L);
+    set(CURLOPT_MAXREDIRS, kMostRedirects);
+    set(CURLOPT_HTTP_CONTENT_DECODING, 0L);
+    set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+    set(CURLOPT_ERRORBUFFER, reason_.data());
+    set(CURLOPT_HEADERFUNCTION, &forward<&Transfer::take_header>);
+    set(CURLOPT_HEADERDATA, this);
+    set(CURLOPT_WRITEFUNCTION, &forward<&Transfer::take_body>);
+    set(CURLOPT_WRITEDATA, this);
+    set(CURLOPT_XFERINFOFUNCTION, &watch);
+    set(CURLOPT_XFERINFODATA, this);
+    set(CURLOPT_NOPROGRESS, 0L);
+  }
+
+  HttpResponse run() {
+    const CURLcode code = curl_.perform(handle_.get());
+    if (thrown_) std::rethrow_exception(thrown_);
+    if (code == CURLE_ABORTED_BY_CALLBACK) {
+      response_.failure = fmt::format("the server sent nothing for {} s", timeout_.count());
+    } else if (code != CURLE_OK && !hung_up_) {
+      response_.failure = printable(reason_.front() != 0 ? reason_.data() : curl_.explain(code));
+    }
+    return response_;
+  }
+
+ private:
+  template <class Value>
+  void set(CURLoption option, Value value) {
+    if (const CURLcode code = curl_.set(handle_.get(), option, value); code != CURLE_OK)
+      refuse_library(curl_.explain(code));
+  }
+
+  /// No exception may pass through libcurl.
+  template <auto Take>
+  static std::size_t forward(char* bytes, std::size_t /*one*/, std::size_t size, void* context) {
+    auto& self = *static_cast<Transfer*>(context);
+    try {
+      (self.*Take)({bytes, size});
+    } catch (...) {
+      self.thrown_ = std::current_exception();
+    }
+    self.last_heard_ = Clock::now();
+    return self.thrown_ || self.hung_up_ ? 0 : size;
+  }
+
+  /// libcurl calls this at least once a second, also while it connects.
+  static int watch(void* context, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
+    const auto& self = *static_cast<Transfer*>(context);
+    return Clock::now() - self.last_heard_ >= self.timeout_ ? 1 : 0;
+  }
+
+  void take_header(std::string_view line) {
+    if (line.starts_with("HTTP/")) {
+      const std::string_view rest = line.substr(std::min(line.size(), line.find(' ')));
+      response_ = {.status = static_cast<int>(leading_number(trimmed(rest)).value_or(0))};
+    } else if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
+      std::string name(line.substr(0, colon));
+      for (char& letter : name) letter = std::tolower(static_cast<unsigned char>(letter));
+      response_.headers[name] = printable(trimmed(line.substr(colon + 1)));
+    }
+  }
+
+  void take_body(std::string_view bytes) { hung_up_ = !receive_(response_, bytes); }
+
+  std::chrono::seconds timeout_;
+  const BodyReceiver& receive_;
+  Curl curl_;
+  std::array<char, CURL_ERROR_SIZE> reason_{};
+  std::unique_ptr<curl_slist, decltype(Curl::free)> headers_{nullptr, curl_.free};
+  HttpResponse response_;
+  Clock::time_point last_heard_ = Clock::now();
+  std::exception_ptr thrown_;
+  bool hung_up_ = false;
+  std::unique_ptr<CURL, decltype(Curl::cleanup)> handle_{curl_.init(), curl_.cleanup};
+};
+
+}  // namespace
+
+std::string HttpResponse::header(const std::string& name) const {
+  const auto found = headers.find(name);
+  return found != headers.end() ? found->second : "";
+}
+
+HttpResponse http_get(const HttpRequest& request, const BodyReceiver& receive) {
+  return Transfer(request, receive).run();
+}
+
+std::optional<std::int64_t> leading_number(std::string_view text) {
+  std::int64_t number = 0;
+  const std::errc error = std::from_chars(text.data(), text.data() + text.size(), number).ec;
+  return error == std::errc() && number >= 0 ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace csrforge::cli

@@ -1,0 +1,46 @@
+// One HTTP GET, through libcurl.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace csrforge::cli {
+
+struct HttpRequest {
+  std::string url;
+  /// Each as `Name: value`.
+  std::vector<std::string> headers;
+  /// The longest wait for the next byte.
+  std::chrono::seconds timeout;
+};
+
+/// The last one, after any redirects.
+struct HttpResponse {
+  /// 0 if no answer came.
+  int status = 0;
+  /// By their names in lower case.
+  std::map<std::string, std::string> headers;
+  /// Why the transfer broke off, if it did.
+  std::optional<std::string> failure;
+
+  /// Empty if it is absent.
+  [[nodiscard]] std::string header(const std::string& name) const;
+};
+
+/// Takes the next bytes of the body. Returns false to hang up, which is no failure.
+using BodyReceiver = std::function<bool(const HttpResponse&, std::string_view bytes)>;
+
+/// Follows redirects to http and https only, and decodes no content. What `receive` throws reaches
+/// the caller. Without libcurl, throws a ResourceError.
+HttpResponse http_get(const HttpRequest& request, const BodyReceiver& receive);
+
+/// The whole number at the start of a header's value.
+std::optional<std::int64_t> leading_number(std::string_view text);
+
+}  // namespace csrforge::cli

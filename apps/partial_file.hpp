@@ -1,0 +1,49 @@
+// A download on its way to becoming FILE. `FILE.partial` holds the bytes so far, and
+// `FILE.partial.version` the server's name for the version that they belong to.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace csrforge::cli {
+
+class PartialFile {
+ public:
+  explicit PartialFile(std::filesystem::path target);
+  PartialFile(const PartialFile&) = delete;
+  PartialFile& operator=(const PartialFile&) = delete;
+  /// Leaves the bytes for a later run, and no file if there are none.
+  ~PartialFile();
+
+  /// Opens or makes the file. False while another process has it; the rest needs a true.
+  bool try_lock();
+
+  [[nodiscard]] std::int64_t size() const { return size_; }
+  /// Empty if it is unknown.
+  [[nodiscard]] const std::string& version() const { return version_; }
+  /// Returns how many bytes there were.
+  [[nodiscard]] std::size_t read(std::int64_t offset, std::span<char> bytes) const;
+
+  /// Drops the bytes so far.
+  void restart(const std::string& version);
+  void append(std::string_view bytes);
+  /// Syncs the file and gives it the target's name.
+  void publish();
+
+ private:
+  void release();
+  [[noreturn]] void fail(std::string_view action) const;
+
+  std::filesystem::path target_;
+  std::filesystem::path path_;
+  std::filesystem::path version_path_;
+  int descriptor_ = -1;
+  bool locked_ = false;
+  std::int64_t size_ = 0;
+  std::string version_;
+};
+
+}  // namespace csrforge::cli
