@@ -17,7 +17,6 @@ add_executable(csrforge_cli
   graph_flags.cpp
   http.cpp
   info_command.cpp
-  integrity.cpp
   main.cpp
   monitor.cpp
   partial_file.cpp
@@ -27,7 +26,7 @@ add_executable(csrforge_cli
 )
 set_target_properties(csrforge_cli PROPERTIES OUTPUT_NAME csrforge)
 target_include_directories(csrforge_cli PRIVATE
-  ${CMAKE_CURRENT_BINARY_DIR} ${CSRFORGE_ZSTD_INCLUDE_DIR} ${CURL_INCLUDE_DIRS})
+  ${CMAKE_CURRENT_BINARY_DIR} ${CURL_INCLUDE_DIRS})
 target_link_libraries(csrforge_cli PRIVATE
   csrforge::csrforge Boost::program_options fmt::fmt nlohmann_json::nlohmann_json
-  csrforge_isal ${CSRFORGE_ZSTD_LIBRARY} ${CMAKE_DL_LIBS})
+  ${CMAKE_DL_LIBS})

@@ -6,6 +6,8 @@
 #include <boost/program_options/parsers.hpp>
 #include <iostream>
 
+#include "csrforge/detail/front_ends.hpp"
+
 namespace csrforge::cli {
 
 namespace po = boost::program_options;
@@ -95,7 +97,7 @@ ConvertOptions Arguments::options(std::initializer_list<Flags> groups) const {
     for (const auto& flag : group.options()) {
       const bool is_switch = flag->semantic()->max_tokens() == 0;
       if (const std::optional<std::string> given = text(flag->long_name()))
-        set_option(options, flag->long_name(), is_switch ? "true" : *given);
+        detail::set_option(options, flag->long_name(), is_switch ? "true" : *given);
     }
   }
   return options;

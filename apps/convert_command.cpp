@@ -1,6 +1,7 @@
 #include "arguments.hpp"
 #include "commands.hpp"
 #include "csrforge/convert.hpp"
+#include "csrforge/detail/front_ends.hpp"
 #include "graph_flags.hpp"
 #include "monitor.hpp"
 #include "report.hpp"
@@ -34,7 +35,7 @@ void run_convert(const Words& words) {
   const std::optional<Arguments> arguments = Arguments::parse(words, kUsage, convert_flags());
   if (!arguments) return;
   ConvertOptions options = arguments->options({graph_flags()});
-  options.output_format = parse_output_format(arguments->text("output-format").value_or("auto"));
+  detail::set_option(options, "output-format", arguments->text("output-format").value_or("auto"));
   const Words& inputs = arguments->operands();
   const ConvertSummary summary =
       convert({inputs.begin(), inputs.end()}, arguments->output(), options,

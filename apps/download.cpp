@@ -8,9 +8,9 @@
 #include <thread>
 #include <utility>
 
+#include "csrforge/detail/front_ends.hpp"
 #include "csrforge/error.hpp"
 #include "http.hpp"
-#include "integrity.hpp"
 #include "partial_file.hpp"
 
 namespace csrforge::cli {
@@ -21,6 +21,8 @@ constexpr int kPartialContent = 206;
 constexpr int kRangeNotSatisfiable = 416;
 constexpr int kTooManyRequests = 429;
 constexpr int kFirstServerError = 500;
+
+constexpr std::size_t kMagicBytes = 4;
 
 /// How often to ask again after a request that got further than any before.
 constexpr int kRetries = 3;
@@ -99,7 +101,7 @@ class Attempt {
         if (!is_fresh_copy(response)) return false;
         bytes = top_.append(bytes);
         if (top_.size() < kMagicBytes) return true;
-        if (!starts_compressed(top_)) return false;
+        if (!detail::starts_compressed(top_)) return false;
         file_.restart(version_of(response));
       }
       wrote_ = true;
@@ -155,9 +157,9 @@ class Attempt {
   std::string problem_;
 };
 
-Integrity check(const PartialFile& file, Monitor& monitor) {
+bool is_whole(const PartialFile& file, Monitor& monitor) {
   std::int64_t offset = 0;
-  return check_stream([&](std::span<char> bytes) {
+  return detail::is_intact([&](std::span<char> bytes) {
     monitor.show("checking", offset, file.size());
     const std::size_t size = file.read(offset, bytes);
     offset += static_cast<std::int64_t>(size);
@@ -190,9 +192,8 @@ void complete(PartialFile& file, const std::string& url, std::chrono::seconds ti
       continue;
     }
     if (result == Result::ended) {
-      const Integrity integrity = check(file, monitor);
-      if (integrity == Integrity::whole) return;
-      if (integrity == Integrity::damaged || attempt.size_is_known()) {
+      if (is_whole(file, monitor)) return;
+      if (attempt.size_is_known()) {
         file.restart("");
         // The fault may lie in the older bytes.
         if (attempt.resumed() && !std::exchange(has_discarded, true)) {
@@ -201,7 +202,7 @@ void complete(PartialFile& file, const std::string& url, std::chrono::seconds ti
         }
         give_up(url, file, "the server's copy is damaged or truncated");
       }
-      problem = "the connection closed before the end of the file";
+      problem = "the connection closed before the end of the file, or the copy is damaged";
     }
     if (attempt.wrote() && file.size() > furthest) {
       furthest = file.size();

@@ -103,7 +103,9 @@ void run_generate(const Words& words) {
   const Executor executor({.device = options.resources.device.value_or(Device::cpu()),
                            .threads = options.resources.threads});
 
-  const GraphProperties shape{workload.vertices, workload.vertices, layout.rows, layout.order};
+  const GraphProperties shape{workload.vertices, workload.vertices,
+                              layout.rows.value_or(Rows::destination),
+                              layout.order.value_or(Order::sorted)};
   Outcome outcome{arguments->output(),
                   {describe_size(shape, workload.edges)},
                   size_as_json(shape, workload.edges)};

@@ -5,6 +5,8 @@ add_library(csrforge_objects OBJECT
   build/cutting.cpp
   build/edge_store.cpp
   build/edges.cpp
+  build/graph_arrays.cpp
+  build/graph_faults.cpp
   build/merge.cpp
   build/mirror.cpp
   build/name_table.cpp
@@ -48,11 +50,13 @@ add_library(csrforge_objects OBJECT
   io/graph_stream.cpp
   io/gzip.cpp
   io/input.cpp
+  io/integrity.cpp
   io/labels.cpp
   io/metis.cpp
   io/read_batches.cpp
   io/read_edges.cpp
   io/read_input.cpp
+  io/read_options.cpp
   io/shards/folder.cpp
   io/shards/manifest.cpp
   io/text/body.cpp

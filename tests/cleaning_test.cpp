@@ -27,7 +27,7 @@ Entries<T> gather(const Edges& edges, const std::vector<T>& weights, const Build
   Entries<T> entries;
   for (std::int64_t edge = 0; edge < edges.size(); ++edge) {
     std::pair ends(edges.sources[edge], edges.destinations[edge]);
-    if (options.rows == Rows::destination) std::swap(ends.first, ends.second);
+    if (options.rows != Rows::source) std::swap(ends.first, ends.second);
     const bool is_loop = ends.first == ends.second;
     if (!is_loop || !options.drop_self_loops) entries[ends].push_back({weights[edge], edge});
     if (!is_loop && options.symmetrize)

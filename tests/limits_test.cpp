@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "convert/building.hpp"
+#include "csrforge/detail/front_ends.hpp"
 #include "io/csr/save.hpp"
 #include "support/support.hpp"
 #include "support/watched_memory.hpp"
@@ -63,8 +64,8 @@ class Limits : public DeviceTest {
     std::istringstream list(words);
     for (std::string word; list >> word;) {
       const std::size_t sign = word.find('=');
-      set_option(options, word.substr(0, sign),
-                 sign == std::string::npos ? "true" : word.substr(sign + 1));
+      detail::set_option(options, word.substr(0, sign),
+                         sign == std::string::npos ? "true" : word.substr(sign + 1));
     }
     return options;
   }

@@ -61,9 +61,12 @@ TEST_P(LoweredThreshold, BatchesPastItAreBuiltByRanges) {
       const EdgeArrays& batch = batches.emplace_back(slice(all, begin, 30'000));
       builder.add(batch.sources, batch.destinations, batch.weights);
     }
-    const ReferenceGraph expected = reference_graph(edges, 3000, options.rows, options.order);
-    const RowLayout layout{
-        {3000, 3000}, options.rows, options.order, options.index_width, options.edge_ids};
+    const RowLayout layout{{3000, 3000},
+                           options.rows.value_or(Rows::destination),
+                           options.order.value_or(Order::sorted),
+                           options.index_width,
+                           options.edge_ids};
+    const ReferenceGraph expected = reference_graph(edges, 3000, layout.rows, layout.order);
     for (const Graph& graph : {builder.finish(), assemble_by_ranges(executor(), batches, layout)}) {
       expect_graph(graph, expected);
       EXPECT_TRUE(same_values(values_of(graph.weights.value_or(Array{})), expected.edge_ids));

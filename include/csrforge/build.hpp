@@ -45,8 +45,9 @@ std::string_view name_of(Ids ids);
 
 /// The steps run in this order: number the vertices, mirror, drop loops, build rows, merge.
 struct BuildOptions {
-  Rows rows = Rows::destination;
-  Order order = Order::sorted;
+  /// Unset: by destination, and sorted.
+  std::optional<Rows> rows{};
+  std::optional<Order> order{};
   /// Without it both counts are the largest id + 1, which costs a pass over the edges.
   std::optional<Shape> vertices{};
   IndexWidth index_width = IndexWidth::automatic;

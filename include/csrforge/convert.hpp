@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
-#include <string_view>
 #include <vector>
 
 #include "csrforge/build.hpp"
@@ -35,14 +34,7 @@ struct ConvertOptions {
   BuildOptions build{};
   OutputFormat output_format = OutputFormat::automatic;
   Resources resources{};
-  /// A folder of shards is joined in the layout that it has, unless `read` or `build` differ from
-  /// their defaults or this is set. `set_option` sets it with any of theirs.
-  bool rebuilds_shards = false;
 };
-
-/// Sets an option as the command's flag `--name` does: `set_option(options, "duplicates", "sum")`.
-/// A switch takes `true` or `false`.
-void set_option(ConvertOptions& options, std::string_view name, std::string_view text);
 
 /// `read_graph` on the device that `resources` name or choose, with the result in host memory.
 ReadResult read_to_host(const std::vector<std::filesystem::path>& inputs,
@@ -56,7 +48,7 @@ struct ConvertSummary : ReadSummary {
 };
 
 /// `read_graph`, then `write_graph`. An output that cannot be written is refused before any
-/// reading.
+/// reading. A folder of shards is joined as it is, unless something in `read` or `build` is set.
 ConvertSummary convert(const std::vector<std::filesystem::path>& inputs,
                        const std::filesystem::path& output, const ConvertOptions& options = {},
                        const ProgressCallback& progress = {});

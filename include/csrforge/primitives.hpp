@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <variant>
 
 #include "csrforge/array.hpp"
@@ -30,16 +29,6 @@ void exclusive_scan(const Executor& executor, ArrayView values, MutableArrayView
 Array row_offsets(const Executor& executor, ArrayView ids, std::int64_t rows);
 /// The same into `offsets`, int32 or int64, whose size is `rows + 1`.
 void row_offsets(const Executor& executor, ArrayView ids, MutableArrayView offsets);
-
-struct Axis {
-  std::int64_t size = 0;
-  /// In elements.
-  std::int64_t stride = 0;
-};
-
-/// A row-major copy of the strided array that starts at `first`, on the executor's device.
-Array copy_strided(const Executor& executor, const void* first, ElementType type,
-                   std::span<const Axis> axes);
 
 struct UniqueOptions {
   bool inverse = false;

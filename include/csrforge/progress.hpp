@@ -21,20 +21,6 @@ struct Progress {
 /// any file is made, and last just before the file takes its name.
 using ProgressCallback = std::function<void(const Progress&)>;
 
-/// While it lives, long work on the CPU that this thread starts calls `check` on this thread every
-/// 50 ms or so, also where there is no progress to report. To cancel, throw from it.
-class CancelScope {
- public:
-  explicit CancelScope(std::function<void()> check);
-  CancelScope(const CancelScope&) = delete;
-  CancelScope& operator=(const CancelScope&) = delete;
-  ~CancelScope();
-
- private:
-  std::function<void()> check_;
-  const std::function<void()>* outer_;
-};
-
 /// The time that a stage took, with the GPU work that it queued.
 struct Timing {
   std::string stage;

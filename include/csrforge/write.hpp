@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "csrforge/executor.hpp"
@@ -28,9 +27,6 @@ enum class OutputFormat : std::uint8_t {
   graph,
   adj
 };
-
-/// Takes `auto` or an extension without its dot.
-OutputFormat parse_output_format(std::string_view name);
 
 /// Writes the graph, whole or not at all, as that format's consumers define it, whichever way its
 /// rows go. Labels and edge ids that the format has no place for go to files beside it. A graph

@@ -44,7 +44,7 @@ class Tensor {
 
   [[nodiscard]] std::vector<std::int64_t> shape() const {
     std::vector<std::int64_t> sizes(axes_.size());
-    std::ranges::transform(axes_, sizes.begin(), &Axis::size);
+    std::ranges::transform(axes_, sizes.begin(), &detail::Axis::size);
     return sizes;
   }
 
@@ -59,15 +59,15 @@ class Tensor {
   /// The elements with the axes in that order, copied on their own device if they do not lie so.
   [[nodiscard]] Array flatten(const Executor& executor,
                               const std::vector<std::size_t>& order) const {
-    std::vector<Axis> axes(order.size());
+    std::vector<detail::Axis> axes(order.size());
     std::ranges::transform(order, axes.begin(), [&](std::size_t axis) { return axes_.at(axis); });
     std::int64_t size = 1;
     bool lies_so = true;
-    for (const Axis& axis : std::vector(axes.rbegin(), axes.rend())) {
+    for (const detail::Axis& axis : std::vector(axes.rbegin(), axes.rend())) {
       lies_so &= axis.size == 1 || axis.stride == size;
       size *= axis.size;
     }
-    if (!lies_so && size > 0) return copy_strided(executor, first_, type_, axes);
+    if (!lies_so && size > 0) return detail::copy_strided(executor, first_, type_, axes);
     return {{const_cast<std::byte*>(first_), size, type_, device_}, owner_};
   }
 
@@ -76,7 +76,7 @@ class Tensor {
   const std::byte* first_;
   Device device_;
   ElementType type_ = ElementType::int32;
-  std::vector<Axis> axes_;
+  std::vector<detail::Axis> axes_;
 };
 
 nb::ndarray<nb::array_api> export_array(const Array& array, const std::vector<std::size_t>& shape) {

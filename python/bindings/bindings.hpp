@@ -10,6 +10,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "csrforge/csrforge.hpp"
+#include "csrforge/detail/front_ends.hpp"
 
 namespace csrforge::python {
 
@@ -21,7 +22,7 @@ inline void answer_signals() {
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
 
-struct AnswersSignals : CancelScope {
+struct AnswersSignals : detail::CancelScope {
   AnswersSignals() : CancelScope(answer_signals) {}
 };
 

@@ -52,7 +52,7 @@ void bind_running(nb::module_& module) {
       .def(nb::init<>())
       .def("set",
            [](ConvertOptions& self, std::string_view name, const nb::bytes& text) {
-             set_option(self, name, {text.c_str(), text.size()});
+             detail::set_option(self, name, {text.c_str(), text.size()});
            })
       .def_prop_ro("device",
                    [](const ConvertOptions& self) {

@@ -91,9 +91,7 @@ std::optional<Graph> assemble(const Executor& executor, std::vector<EdgeArrays> 
 
 Graph assemble_checked(const Executor& executor, std::vector<EdgeArrays> batches,
                        const RowLayout& layout) {
-  std::optional<Graph> graph = assemble(executor, std::move(batches), layout);
-  if (!graph) throw UsageError("the edges changed while their graph was being built");
-  return *std::move(graph);
+  return expect_in_range(assemble(executor, std::move(batches), layout));
 }
 
 }  // namespace csrforge

@@ -24,6 +24,13 @@ struct RowLayout {
   IndexWidth index_width = IndexWidth::automatic;
   /// Edges that come with ids keep them in any case.
   bool edge_ids = false;
+
+  /// For rows that are not yet the result, which may still fit a forced 32 bits.
+  [[nodiscard]] RowLayout provisional() const {
+    RowLayout layout = *this;
+    if (index_width == IndexWidth::bits32) layout.index_width = IndexWidth::automatic;
+    return layout;
+  }
 };
 
 /// A graph with room for its offsets and indices.
@@ -33,7 +40,14 @@ Graph allocate_rows(const Executor& executor, std::int64_t edges, const RowLayou
 std::optional<Graph> assemble(const Executor& executor, std::vector<EdgeArrays> batches,
                               const RowLayout& layout);
 
-/// The same for edges whose ids have been checked.
+/// What was built from edges whose ids had been checked.
+template <class Result>
+Result expect_in_range(std::optional<Result> result) {
+  if (!result) throw UsageError("the edges changed while their graph was being built");
+  return *std::move(result);
+}
+
+/// `assemble` for edges whose ids have been checked.
 Graph assemble_checked(const Executor& executor, std::vector<EdgeArrays> batches,
                        const RowLayout& layout);
 

@@ -83,9 +83,7 @@ Graph build_range(const Executor& executor, EdgeArrays entries, const BuildSteps
                   std::int64_t first_row, std::int64_t end_row) {
   if (first_row > 0)
     for_each(executor, entries.size(), CopyIds{entries.sources, entries.sources, -first_row});
-  RowLayout layout = steps.layout;
-  layout.index_width =
-      layout.index_width == IndexWidth::bits32 ? IndexWidth::automatic : layout.index_width;
+  RowLayout layout = steps.layout.provisional();
   (layout.rows == Rows::source ? layout.vertices.sources : layout.vertices.destinations) =
       end_row - first_row;
   if (layout.rows == Rows::destination) std::swap(entries.sources, entries.destinations);

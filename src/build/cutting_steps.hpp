@@ -34,14 +34,4 @@ struct FindRanges {
   }
 };
 
-struct GatherValues {
-  WeightArray values;
-  IntegerReader places;
-  WeightArray gathered;
-
-  CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
-    gathered.set(index, values[places[index]]);
-  }
-};
-
 }  // namespace csrforge

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 #include "core/transfer.hpp"
 #include "primitives/for_each.hpp"
@@ -47,6 +48,19 @@ EdgeArrays room_for(const Executor& executor, const std::vector<EdgeArrays>& bat
   return room;
 }
 
+void pour(const Executor& executor, std::vector<EdgeArrays> batches, const EdgeArrays& all,
+          const std::function<void(const Array&)>& on_copied) {
+  std::vector<std::int64_t> starts{0};
+  for (const EdgeArrays& batch : batches) starts.push_back(starts.back() + batch.size());
+  const int threads = executor.device().is_cuda() ? 1 : threads_for(all.size(), executor.threads());
+  parallel_tasks(threads, std::ssize(batches), [&](std::int64_t index, int /*thread*/) {
+    EdgeArrays batch = std::exchange(batches[index], {});
+    copy_edges(executor, batch, slice(all, starts[index], batch.size()));
+    if (!on_copied) return;
+    for (const Array* array : arrays_of(batch)) on_copied(*array);
+  });
+}
+
 EdgeArrays join(const Executor& executor, std::vector<EdgeArrays> batches,
                 std::optional<ElementType> weight_type) {
   if (batches.size() == 1) {
@@ -55,14 +69,8 @@ EdgeArrays join(const Executor& executor, std::vector<EdgeArrays> batches,
     return {with_type(executor, only.sources, type), with_type(executor, only.destinations, type),
             only.weights, only.edge_ids};
   }
-  std::vector<std::int64_t> starts{0};
-  for (const EdgeArrays& batch : batches) starts.push_back(starts.back() + batch.size());
-  EdgeArrays all = room_for(executor, batches, starts.back(), weight_type);
-  const int threads = executor.device().is_cuda() ? 1 : threads_for(all.size(), executor.threads());
-  parallel_tasks(threads, std::ssize(batches), [&](std::int64_t index, int /*thread*/) {
-    copy_edges(executor, batches[index], slice(all, starts[index], batches[index].size()));
-    batches[index] = {};
-  });
+  EdgeArrays all = room_for(executor, batches, size_of(batches), weight_type);
+  pour(executor, std::move(batches), all);
   return all;
 }
 
@@ -84,6 +92,11 @@ void copy_edges(const Executor& executor, const EdgeArrays& from, const EdgeArra
   } else if (from.size() > 0) {
     std::memcpy(into.weights->data(), from.weights->data(), from.weights->bytes());
   }
+}
+
+EdgeArrays copy_into(const Executor& executor, EdgeArrays edges, const Executor& target) {
+  for (Array* array : arrays_of(edges)) *array = copy_into(executor, *array, target);
+  return edges;
 }
 
 EdgeArrays accept_edges(const Executor& executor, ArrayView sources, ArrayView destinations,

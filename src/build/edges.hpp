@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -94,6 +95,11 @@ struct RawEdges {
 EdgeArrays room_for(const Executor& executor, const std::vector<EdgeArrays>& batches,
                     std::int64_t size, std::optional<ElementType> weight_type = {});
 
+/// Copies the batches into `all`, in order, and lets each go once `on_copied` has seen its arrays.
+/// Does not wait.
+void pour(const Executor& executor, std::vector<EdgeArrays> batches, const EdgeArrays& all,
+          const std::function<void(const Array&)>& on_copied = {});
+
 /// The batches as one, with one type for both ends. `weight_type` matters only if there are none.
 /// Does not wait.
 EdgeArrays join(const Executor& executor, std::vector<EdgeArrays> batches,
@@ -104,6 +110,9 @@ EdgeArrays slice(const EdgeArrays& edges, std::int64_t begin, std::int64_t size)
 
 /// Changes the ids' width if need be, and starts no threads. Does not wait.
 void copy_edges(const Executor& executor, const EdgeArrays& from, const EdgeArrays& into);
+
+/// As for one array.
+EdgeArrays copy_into(const Executor& executor, EdgeArrays edges, const Executor& target);
 
 /// The caller's edges, copied to the executor's device if they are not there.
 EdgeArrays accept_edges(const Executor& executor, ArrayView sources, ArrayView destinations,

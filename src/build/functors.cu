@@ -25,12 +25,10 @@ template void for_each(Cuda, int64_t, const WriteCopies&);
 
 template void for_each(Cuda, int64_t, const NumberFrom&);
 template void for_each(Cuda, int64_t, const FindRanges&);
-template void for_each(Cuda, int64_t, const GatherValues&);
 
 template void for_each(Cuda, int64_t, const FlagNewColumns&);
 template void for_each(Cuda, int64_t, const FlagNewRows&);
 template void for_each(Cuda, int64_t, const ListRuns&);
-template void for_each(Cuda, int64_t, const PickFromRuns&);
 template void for_each(Cuda, int64_t, const CountRuns&);
 template void for_each(Cuda, int64_t, const CombineRuns<std::int32_t>&);
 template void for_each(Cuda, int64_t, const CombineRuns<int64_t>&);

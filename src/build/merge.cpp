@@ -14,8 +14,10 @@ namespace {
 Array pick_from_runs(const Executor& executor, const Array& values, const Array& starts,
                      Duplicates policy) {
   const std::optional<Array> picked(std::in_place, executor, starts.size() - 1, values.type());
+  // A run's last entry is the one before the next run's start.
+  const std::int64_t next = policy == Duplicates::last ? 1 : 0;
   for_each(executor, picked->size(),
-           PickFromRuns{starts, policy == Duplicates::last, std::optional(values), picked});
+           GatherValues{std::optional(values), slice(starts, next, picked->size()), picked, -next});
   return *picked;
 }
 

@@ -58,17 +58,6 @@ struct ListRuns {
 };
 
 /// Takes each run's first or last value.
-struct PickFromRuns {
-  IntegerReader starts;
-  bool last;
-  WeightArray values;
-  WeightArray picked;
-
-  CSRFORGE_HOST_DEVICE void operator()(std::int64_t run) const {
-    picked.set(run, values[last ? starts[run + 1] - 1 : starts[run]]);
-  }
-};
-
 struct CountRuns {
   IntegerReader starts;
   IntegerWriter counts;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/parallel.hpp"
 #include "core/transfer.hpp"
 #include "spill/workspace.hpp"
 
@@ -26,19 +25,17 @@ void shelve(Workspace& workspace, std::vector<EdgeArrays>& batches) {
 }
 
 EdgeArrays on_counted_host(const Workspace& workspace, EdgeArrays edges) {
-  for (Array* array : arrays_of(edges))
-    *array = copy_into(workspace.executor(), *array, workspace.host());
-  return edges;
+  return copy_into(workspace.executor(), std::move(edges), workspace.host());
 }
 
 /// Straight from where they lie, if none needs widening.
 std::optional<EdgeArrays> upload_joined(const Workspace& workspace, const Executor& gpu,
-                                        std::vector<EdgeArrays> batches, std::int64_t size) {
+                                        std::vector<EdgeArrays> batches) {
   const std::int64_t widest = bytes_per_edge(room_for(gpu, batches, 0));
   if (std::ranges::any_of(batches,
                           [&](const EdgeArrays& batch) { return bytes_per_edge(batch) != widest; }))
     return std::nullopt;
-  EdgeArrays all = room_for(gpu, batches, size);
+  EdgeArrays all = room_for(gpu, batches, size_of(batches));
   const std::vector<Array*> arrays = arrays_of(all);
   for (std::size_t index = 0; index < arrays.size(); ++index) {
     std::vector<ArrayView> parts(batches.size());
@@ -53,9 +50,9 @@ std::optional<EdgeArrays> upload_joined(const Workspace& workspace, const Execut
 }  // namespace
 
 std::int64_t bytes_per_edge(const EdgeArrays& edges) {
-  EdgeArrays handles = edges;
-  std::size_t bytes = 0;
-  for (const Array* array : arrays_of(handles)) bytes += size_of(array->type());
+  std::size_t bytes = size_of(edges.sources.type()) + size_of(edges.destinations.type());
+  if (edges.weights) bytes += size_of(edges.weights->type());
+  if (edges.edge_ids) bytes += size_of(edges.edge_ids->type());
   return static_cast<std::int64_t>(bytes);
 }
 
@@ -79,24 +76,14 @@ std::vector<EdgeArrays> park(Workspace& workspace, std::vector<EdgeArrays> batch
 
 EdgeArrays fetch(const Workspace& workspace, const Executor& executor,
                  const std::vector<EdgeArrays>& batches) {
-  const Executor& host = executor.device().is_cuda() ? workspace.host() : executor;
-  std::vector<EdgeArrays> stretches = in_stretches(batches, std::int64_t{1} << 18);
-  std::vector<std::int64_t> starts{0};
-  for (const EdgeArrays& stretch : stretches) starts.push_back(starts.back() + stretch.size());
   if (executor.device().is_cuda()) {
-    if (std::optional<EdgeArrays> all = upload_joined(workspace, executor, batches, starts.back()))
-      return *all;
+    if (std::optional<EdgeArrays> all = upload_joined(workspace, executor, batches)) return *all;
   }
-  EdgeArrays all = room_for(host, batches, starts.back());
-  parallel_tasks(threads_for(all.size(), host.threads()), std::ssize(stretches),
-                 [&](std::int64_t index, int /*thread*/) {
-                   copy_edges(host, stretches[index],
-                              slice(all, starts[index], stretches[index].size()));
-                   for (const Array* array : arrays_of(stretches[index]))
-                     workspace.mappings().forget(*array);
-                 });
-  for (Array* array : arrays_of(all)) *array = copy_into(executor, *array, executor);
-  return all;
+  const Executor& host = executor.device().is_cuda() ? workspace.host() : executor;
+  EdgeArrays all = room_for(host, batches, size_of(batches));
+  pour(host, in_stretches(batches, std::int64_t{1} << 18), all,
+       [&](const Array& array) { workspace.mappings().forget(array); });
+  return copy_into(executor, std::move(all), executor);
 }
 
 }  // namespace csrforge

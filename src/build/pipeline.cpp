@@ -72,7 +72,8 @@ BuildSteps plan_steps(const Declaration& declared, const BuildOptions& options) 
                                 : declared.symmetry;
   return {{symmetry, options.drop_self_loops && !declared.bipartite && !is_rectangular(shape),
            options.edge_ids},
-          {shape, options.rows, options.order, options.index_width, options.edge_ids},
+          {shape, options.rows.value_or(Rows::destination), options.order.value_or(Order::sorted),
+           options.index_width, options.edge_ids},
           policy_of(options, declared.repeats_are_noise)};
 }
 
@@ -125,10 +126,8 @@ std::optional<Built> make_graph(const Executor& executor, RawEdges edges,
     edges.batches = {std::move(mirrored.edges)};
   }
 
-  RowLayout layout = steps.layout;
-  // Merging may bring a graph back within a forced 32 bits.
-  if (steps.policy != Duplicates::keep && layout.index_width == IndexWidth::bits32)
-    layout.index_width = IndexWidth::automatic;
+  const RowLayout layout =
+      steps.policy == Duplicates::keep ? steps.layout : steps.layout.provisional();
   // So many edges fill a good part of any GPU. The ids of several batches have been checked.
   const bool is_huge = executor.device().is_cuda() && edges.batches.size() > 1 &&
                        integer_type_for(edges.size()) == ElementType::int64;
@@ -146,9 +145,7 @@ std::optional<Built> make_graph(const Executor& executor, RawEdges edges,
 }
 
 Built make_checked_graph(const Executor& executor, RawEdges edges, const BuildOptions& options) {
-  std::optional<Built> built = make_graph(executor, std::move(edges), options);
-  if (!built) throw UsageError("the edges changed while their graph was being built");
-  return *std::move(built);
+  return expect_in_range(make_graph(executor, std::move(edges), options));
 }
 
 }  // namespace csrforge

@@ -1,3 +1,5 @@
+#include "build/graph_arrays.hpp"
+#include "build/graph_faults.hpp"
 #include "build/pipeline.hpp"
 #include "build/structure.hpp"
 

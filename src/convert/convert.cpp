@@ -6,6 +6,7 @@
 #include "core/stage_clock.hpp"
 #include "io/csr/save.hpp"
 #include "io/read_edges.hpp"
+#include "io/read_options.hpp"
 #include "io/shards/folder.hpp"
 #include "io/shards/manifest.hpp"
 #include "io/write/target.hpp"
@@ -30,8 +31,7 @@ ConvertSummary convert(const Paths& inputs, const std::filesystem::path& output,
   if (!is_native) build.rows = Rows::source;
   require_valid_output(inputs, options.read, output);
   const bool only_joins = is_native && inputs.size() == 1 && shards::is_shard_folder(inputs[0]) &&
-                          !options.rebuilds_shards && options.read == ReadOptions{} &&
-                          build == BuildOptions{};
+                          options.read == ReadOptions{} && build == BuildOptions{};
   const auto job = [&](Workspace& workspace, const ProgressCallback& report) {
     const Executor& executor = workspace.executor();
     JobGraph result = only_joins ? open_shards(workspace, inputs[0])

@@ -10,6 +10,8 @@
 #include "core/messages.hpp"
 #include "core/whole_number.hpp"
 #include "csrforge/convert.hpp"
+#include "csrforge/detail/front_ends.hpp"
+#include "io/write/target.hpp"
 
 namespace csrforge {
 namespace {
@@ -122,9 +124,9 @@ bool set_building(BuildOptions& options, const Value& value) {
   if (const auto found = switches.find(value.name); found != switches.end()) {
     *found->second = value.truth();
   } else if (value.name == "rows") {
-    value.choose(options.rows, {"destination", "source"});
+    value.choose(options.rows.emplace(), {"destination", "source"});
   } else if (value.name == "order") {
-    value.choose(options.order, {"sorted", "input"});
+    value.choose(options.order.emplace(), {"sorted", "input"});
   } else if (value.name == "index-width") {
     value.choose(options.index_width, {"auto", "32", "64"});
   } else if (value.name == "vertices") {
@@ -160,13 +162,12 @@ bool set_resource(Resources& resources, const Value& value) {
 
 }  // namespace
 
-void set_option(ConvertOptions& options, std::string_view name, std::string_view text) {
+void detail::set_option(ConvertOptions& options, std::string_view name, std::string_view text) {
   const Value value{name, text};
   if (name == "output-format") {
     options.output_format = parse_output_format(text);
-  } else if (set_reading(options.read, value) || set_building(options.build, value)) {
-    options.rebuilds_shards = true;
-  } else if (!set_resource(options.resources, value)) {
+  } else if (!set_reading(options.read, value) && !set_building(options.build, value) &&
+             !set_resource(options.resources, value)) {
     throw UsageError(fmt::format("{} is no option", excerpt(name)));
   }
 }

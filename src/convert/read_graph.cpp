@@ -1,11 +1,12 @@
 #include <utility>
 
+#include "build/graph_arrays.hpp"
 #include "build/pipeline.hpp"
-#include "build/structure.hpp"
 #include "convert/building.hpp"
 #include "core/stage_clock.hpp"
 #include "io/read_batches.hpp"
 #include "io/read_edges.hpp"
+#include "io/read_options.hpp"
 #include "ranges/ranged_build.hpp"
 
 namespace csrforge {

@@ -6,6 +6,7 @@
 #include "core/stage_clock.hpp"
 #include "core/transfer.hpp"
 #include "io/read_edges.hpp"
+#include "io/read_options.hpp"
 #include "io/write/degree_plot.hpp"
 #include "io/write/target.hpp"
 #include "io/write/vertex_table.hpp"

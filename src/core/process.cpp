@@ -5,6 +5,7 @@
 #include <chrono>
 #include <utility>
 
+#include "csrforge/detail/front_ends.hpp"
 #include "csrforge/progress.hpp"
 
 namespace csrforge {
@@ -23,12 +24,12 @@ thread_local Clock::time_point next_poll;
 
 bool is_forked() { return forked; }
 
-CancelScope::CancelScope(std::function<void()> check)
+detail::CancelScope::CancelScope(std::function<void()> check)
     : check_(std::move(check)), outer_(std::exchange(current_check, &check_)) {
   next_poll = Clock::now() + kPollInterval;
 }
 
-CancelScope::~CancelScope() { current_check = outer_; }
+detail::CancelScope::~CancelScope() { current_check = outer_; }
 
 void poll_cancel() {
   if (current_check == nullptr || Clock::now() < next_poll) return;

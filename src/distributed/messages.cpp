@@ -107,9 +107,8 @@ Plan decode_plan(const std::string& text) {
 }
 
 EdgeArrays unpack(const Executor& executor, const Edges& edges) {
-  EdgeArrays arrays{std::get<0>(edges), std::get<1>(edges), std::get<2>(edges), std::get<3>(edges)};
-  for (Array* array : arrays_of(arrays)) *array = copy_into(executor, *array, executor);
-  return arrays;
+  const auto& [sources, destinations, weights, edge_ids] = edges;
+  return copy_into(executor, EdgeArrays{sources, destinations, weights, edge_ids}, executor);
 }
 
 Edges pack(const Executor& executor, EdgeArrays edges) {

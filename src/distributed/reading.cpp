@@ -6,6 +6,7 @@
 #include "distributed/messages.hpp"
 #include "io/read_batches.hpp"
 #include "io/read_edges.hpp"
+#include "io/read_options.hpp"
 
 namespace csrforge::detail::tasks {
 namespace {

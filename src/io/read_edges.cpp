@@ -1,7 +1,5 @@
 #include "io/read_edges.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -11,10 +9,9 @@
 #include <iterator>
 #include <utility>
 
+#include "build/graph_arrays.hpp"
 #include "build/parking.hpp"
-#include "build/pipeline.hpp"
 #include "build/structure.hpp"
-#include "core/messages.hpp"
 #include "core/thread.hpp"
 #include "spill/workspace.hpp"
 
@@ -153,18 +150,6 @@ class Readers {
   std::vector<std::jthread> threads_;
 };
 
-void require_valid_column(const std::optional<Column>& column, const ReadOptions& options,
-                          std::string_view flag) {
-  if (!column) return;
-  if (const int* number = std::get_if<int>(&*column)) {
-    if (*number < 1)
-      throw UsageError(fmt::format("{} counts columns from 1, so {} is none", flag, *number));
-  } else if (options.header == false) {
-    throw UsageError(fmt::format(
-        "{} takes a name only from a header, and --no-header says there is none", flag));
-  }
-}
-
 /// A graph that was stored, as edges: on the device if they fit there, else as if parked.
 void take_stored(const Executor& executor, Workspace* workspace, const Graph& stored,
                  RawEdges& edges) {
@@ -215,46 +200,6 @@ void combine(InputResult& all, const InputResult& later, const std::filesystem::
     throw DataError(
         path,
         "with this input, the ids fit neither all in int64 nor all in uint64; pass --ids names");
-}
-
-void require_valid(const ReadOptions& options, const BuildOptions& build) {
-  require_valid(build);
-  if (options.base && build.ids > Ids::keep)
-    throw UsageError("--base implies --ids keep, and another --ids was given");
-  if (options.labels && (text::Request{options, build}.keeps_ids() || build.bipartite)) {
-    throw UsageError(
-        "--labels numbers one set of vertices, so it contradicts --ids keep, --base, --vertices "
-        "and --bipartite");
-  }
-  if (options.drop_weights && (options.weight || options.weight_type))
-    throw UsageError("--weight none contradicts --weight-type");
-  if (options.weight_type > ElementType::float64)
-    throw UsageError("--weight-type takes int32, int64, float32 or float64");
-  if (options.weight && (options.weight == options.source || options.weight == options.target)) {
-    throw UsageError("--weight names the same column as --source or --target");
-  }
-  require_valid_column(options.weight, options, "--weight");
-
-  if (options.base && *options.base != 0 && *options.base != 1) {
-    throw UsageError(fmt::format("--base takes 0 or 1, not {}", *options.base));
-  }
-  if (options.skip_rows < 0) throw UsageError("--skip-rows cannot be negative");
-  if (options.delimiter && !text::can_separate(*options.delimiter)) {
-    throw UsageError(fmt::format(
-        "{} cannot be the --delimiter, since numbers, quotes, comments or line ends use it",
-        excerpt({&*options.delimiter, 1})));
-  }
-  require_valid_column(options.source, options, "--source");
-  require_valid_column(options.target, options, "--target");
-  if (options.source && options.source == options.target)
-    throw UsageError("--source and --target name the same column");
-}
-
-void require_valid(const std::vector<std::filesystem::path>& inputs, const ReadOptions& options,
-                   const BuildOptions& build) {
-  require_valid(options, build);
-  if (inputs.empty()) throw UsageError("no input was named; - is standard input");
-  if (std::ranges::count(inputs, "-") > 1) throw UsageError("standard input can be read only once");
 }
 
 std::int64_t stored_bytes(const std::filesystem::path& input) {

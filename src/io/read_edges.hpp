@@ -21,11 +21,6 @@ struct ReadJob {
   Workspace* workspace = nullptr;
 };
 
-/// Throws UsageError unless the options could read some input.
-void require_valid(const ReadOptions& options, const BuildOptions& build);
-void require_valid(const std::vector<std::filesystem::path>& inputs, const ReadOptions& options,
-                   const BuildOptions& build);
-
 /// The size of a regular file; 0 for anything else.
 std::int64_t stored_bytes(const std::filesystem::path& input);
 

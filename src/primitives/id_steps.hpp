@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "core/element_types.hpp"
+#include "csrforge/detail/front_ends.hpp"
 #include "csrforge/primitives.hpp"
 
 namespace csrforge {
@@ -37,13 +38,25 @@ struct GatherIds {
   }
 };
 
+struct GatherValues {
+  WeightArray values;
+  IntegerReader places;
+  WeightArray gathered;
+  /// To each place.
+  std::int64_t added = 0;
+
+  CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
+    gathered.set(index, values[places[index] + added]);
+  }
+};
+
 struct GatherStrided {
   static constexpr int kMostAxes = 16;
   WeightArray from;
   WeightArray into;
   int num_axes;
   /// The last first.
-  Axis axes[kMostAxes];
+  detail::Axis axes[kMostAxes];
 
   CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
     std::int64_t place = 0;

@@ -3,19 +3,20 @@
 #include <algorithm>
 #include <vector>
 
+#include "csrforge/detail/front_ends.hpp"
 #include "csrforge/primitives.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
 
 namespace csrforge {
 
-Array copy_strided(const Executor& executor, const void* first, ElementType type,
-                   std::span<const Axis> axes) {
+Array detail::copy_strided(const Executor& executor, const void* first, ElementType type,
+                           std::span<const detail::Axis> axes) {
   if (type == ElementType::uint8) throw UsageError("cannot gather uint8");
   // Axes that follow on in memory are joined, the last first.
-  std::vector<Axis> joined;
+  std::vector<detail::Axis> joined;
   std::int64_t size = 1;
-  for (const Axis& axis : std::vector(axes.rbegin(), axes.rend())) {
+  for (const detail::Axis& axis : std::vector(axes.rbegin(), axes.rend())) {
     if (axis.size < 0 || __builtin_mul_overflow(size, axis.size, &size))
       throw UsageError(fmt::format("an axis cannot have {} elements", axis.size));
     if (!joined.empty() && axis.stride == joined.back().stride * joined.back().size) {

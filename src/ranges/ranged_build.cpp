@@ -105,7 +105,7 @@ struct Tally {
 
 /// Merged entries wait until their number is known. Returns what plays them back.
 auto run_ahead(Workspace& workspace, RangeBuilder& builder, Tally& merged,
-               const std::function<void(std::int64_t)>& report) {
+               const std::function<void()>& report) {
   const auto waiting = std::make_shared<std::deque<Entries>>();
   builder.run([&](Entries entries) {
     merged.add(workspace.executor(), entries.indices.size(), entries.edge_ids);
@@ -115,7 +115,7 @@ auto run_ahead(Workspace& workspace, RangeBuilder& builder, Tally& merged,
     for (Array* array : arrays) *array = copy_into(workspace.executor(), *array, workspace.host());
     workspace.shelve(arrays);
     waiting->push_back(entries);
-    report(merged.entries);
+    report();
   });
   return [waiting](const Visitor& visit) {
     for (; !waiting->empty(); waiting->pop_front()) visit(waiting->front());
@@ -150,6 +150,26 @@ void park_all(Workspace& workspace, RawEdges& edges) {
   }
   if (parked.empty()) parked = {join(workspace.host(), {}, edges.declared.weight_type)};
   edges.batches = parked;
+}
+
+/// How many entries a range may hold, beside `held_bytes` for the vertices.
+std::int64_t range_capacity(const Workspace& workspace, std::int64_t entry_bytes,
+                            std::int64_t held_bytes) {
+  const std::int64_t cost = (3 * entry_bytes) + kRowBytes + 8;
+  // A GPU's parked edges may yet fill a third of the host's memory.
+  const std::int64_t room = std::min<std::int64_t>(
+      workspace.room(),
+      workspace.host_memory().limit() / (workspace.executor().device().is_cuda() ? 2 : 1));
+  const std::int64_t capacity = std::min(kMostCapacity, (room - held_bytes) / cost);
+  if (capacity < kLeastCapacity) {
+    const LimitedMemory& tighter =
+        workspace.host_memory().in_use() > workspace.host_memory().limit() / 2
+            ? workspace.host_memory()
+            : workspace.memory();
+    tighter.refuse(tighter.in_use() + (2 * (held_bytes + (kLeastCapacity * cost))),
+                   " for the vertices");
+  }
+  return capacity;
 }
 
 }  // namespace
@@ -204,19 +224,8 @@ StreamedBuild build_in_ranges(Workspace& workspace, RawEdges edges, const BuildO
   const ElementType offset_type = integer_type_for(growth * edges.size());
   require_room_for_offsets(workspace, head.num_rows(), offset_type);
   head.offsets = {workspace.host(), head.num_rows() + 1, offset_type};
-  const std::int64_t cost = (3 * entry_bytes(edges, options)) + kRowBytes + 8;
-  // A GPU's parked edges may yet fill a third of the host's memory.
-  const std::int64_t room = std::min<std::int64_t>(
-      workspace.room(), workspace.host_memory().limit() / (executor.device().is_cuda() ? 2 : 1));
-  const std::int64_t capacity = std::min(kMostCapacity, (room - numbering.bytes()) / cost);
-  if (capacity < kLeastCapacity) {
-    const LimitedMemory& tighter =
-        workspace.host_memory().in_use() > workspace.host_memory().limit() / 2
-            ? workspace.host_memory()
-            : workspace.memory();
-    tighter.refuse(tighter.in_use() + (2 * (numbering.bytes() + (kLeastCapacity * cost))),
-                   " for the vertices");
-  }
+  const std::int64_t capacity =
+      range_capacity(workspace, entry_bytes(edges, options), numbering.bytes());
 
   const std::int64_t total = edges.size();
   Tally sent;
@@ -239,7 +248,7 @@ StreamedBuild build_in_ranges(Workspace& workspace, RawEdges edges, const BuildO
   };
   if (steps.policy != Duplicates::keep) {
     kept = {};
-    run = run_ahead(workspace, *builder, kept, [&](std::int64_t) {
+    run = run_ahead(workspace, *builder, kept, [&] {
       if (progress) progress({Stage::build, total, total});
     });
   }

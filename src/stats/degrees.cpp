@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "build/graph_arrays.hpp"
+#include "build/graph_faults.hpp"
 #include "build/structure.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/ids.hpp"

@@ -1,4 +1,6 @@
 #include "build/assemble.hpp"
+#include "build/graph_arrays.hpp"
+#include "build/graph_faults.hpp"
 #include "build/structure.hpp"
 #include "primitives/reduce.hpp"
 #include "stats/degrees.hpp"

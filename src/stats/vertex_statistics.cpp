@@ -1,3 +1,5 @@
+#include "build/graph_arrays.hpp"
+#include "build/graph_faults.hpp"
 #include "build/structure.hpp"
 #include "primitives/ids.hpp"
 #include "stats/degrees.hpp"

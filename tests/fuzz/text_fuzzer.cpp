@@ -2,6 +2,7 @@
 // The first byte picks the options.
 #include "build/pipeline.hpp"
 #include "io/read_edges.hpp"
+#include "io/read_options.hpp"
 #include "memory_file.hpp"
 
 namespace csrforge::fuzz {

@@ -6,7 +6,8 @@
 #include <algorithm>
 #include <memory>
 
-#include "build/structure.hpp"
+#include "build/graph_arrays.hpp"
+#include "build/graph_faults.hpp"
 #include "core/messages.hpp"
 #include "core/parallel.hpp"
 #include "core/transfer.hpp"

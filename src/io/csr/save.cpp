@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "build/structure.hpp"
+#include "build/graph_faults.hpp"
 #include "core/parallel.hpp"
 #include "core/transfer.hpp"
 #include "csrforge/csr_file.hpp"

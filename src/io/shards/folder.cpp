@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "build/assemble.hpp"
-#include "build/structure.hpp"
+#include "build/graph_arrays.hpp"
+#include "core/backend.hpp"
 #include "core/parallel.hpp"
+#include "core/transfer.hpp"
 #include "io/csr/header.hpp"
 #include "io/csr/load.hpp"
 #include "io/shards/manifest.hpp"

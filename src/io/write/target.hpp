@@ -12,6 +12,9 @@ struct Target {
   Compression compression;
 };
 
+/// Takes `auto` or an extension without its dot.
+OutputFormat parse_output_format(std::string_view name);
+
 /// In lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);
 Compression compression_of(const std::filesystem::path& path);

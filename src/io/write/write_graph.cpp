@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <deque>
 
-#include "build/structure.hpp"
+#include "build/graph_arrays.hpp"
+#include "build/graph_faults.hpp"
 #include "core/backend.hpp"
 #include "core/messages.hpp"
+#include "csrforge/build.hpp"
 #include "csrforge/csr_file.hpp"
 #include "io/write/formats.hpp"
 #include "io/write/label_text.hpp"

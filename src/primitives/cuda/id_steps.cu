@@ -6,6 +6,7 @@ namespace csrforge {
 template void for_each(Cuda, std::int64_t, const Fill&);
 template void for_each(Cuda, std::int64_t, const CopyIds&);
 template void for_each(Cuda, std::int64_t, const GatherIds&);
+template void for_each(Cuda, std::int64_t, const GatherValues&);
 template void for_each(Cuda, std::int64_t, const GatherStrided&);
 
 }  // namespace csrforge

@@ -1,0 +1,53 @@
+// What the command and the Python package need of the library, and programs do not.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string_view>
+
+#include "csrforge/array.hpp"
+
+#pragma GCC visibility push(default)
+namespace csrforge {
+struct ConvertOptions;
+}
+
+namespace csrforge::detail {
+
+/// Sets an option as the command's flag `--name` does. A switch takes `true` or `false`.
+void set_option(ConvertOptions& options, std::string_view name, std::string_view text);
+
+struct Axis {
+  std::int64_t size = 0;
+  /// In elements.
+  std::int64_t stride = 0;
+};
+
+/// A row-major copy of the strided array that starts at `first`, on the executor's device.
+Array copy_strided(const Executor& executor, const void* first, ElementType type,
+                   std::span<const Axis> axes);
+
+/// Whether these bytes, of which it needs four, start a gzip or zstd stream.
+bool starts_compressed(std::string_view top);
+
+/// Whether such a stream decompresses to its end. `read` fills the span unless the stream ends
+/// first, and returns how much it filled. It may be called on another thread.
+bool is_intact(const std::function<std::size_t(std::span<char>)>& read);
+
+/// While it lives, long work on the CPU that this thread starts calls `check` on this thread every
+/// 50 ms or so, also where there is no progress to report. To cancel, throw from it.
+class CancelScope {
+ public:
+  explicit CancelScope(std::function<void()> check);
+  CancelScope(const CancelScope&) = delete;
+  CancelScope& operator=(const CancelScope&) = delete;
+  ~CancelScope();
+
+ private:
+  std::function<void()> check_;
+  const std::function<void()>* outer_;
+};
+
+}  // namespace csrforge::detail
+#pragma GCC visibility pop
