@@ -114,13 +114,16 @@ if(CSRFORGE_HAS_CUDA)
     io/text/cuda/piece_parser.cpp
     primitives/cuda/bincount.cu
     primitives/cuda/finish.cu
+    primitives/cuda/grouped_edges.cu
     primitives/cuda/id_steps.cu
     primitives/cuda/plan.cu
     primitives/cuda/reduce.cu
     primitives/cuda/scan.cu
     primitives/cuda/segmented_reduce.cu
     primitives/cuda/sort_edges.cu
+    primitives/cuda/survey.cu
     primitives/cuda/unique.cu
+    primitives/cuda/whole_sort.cu
     stats/steps.cu
   )
   target_link_libraries(csrforge_objects PRIVATE CUDA::cudart_static)

@@ -1,3 +1,4 @@
+#include "primitives/sort_edges.hpp"
 #include "support/reference.hpp"
 
 namespace csrforge::test {
@@ -7,6 +8,17 @@ using testing::HasSubstr;
 
 class Build : public GraphTest {
  protected:
+  /// The GPU has one sort for few edges and another for many.
+  template <class Check>
+  void in_each_way(Check check) const {
+    check();
+    if (!on_gpu()) return;
+    SCOPED_TRACE("sorted whole");
+    gpu_partitions_from = INT32_MAX;
+    check();
+    gpu_partitions_from = 0;
+  }
+
   /// Both orders, with and without edge ids, which between them take every path of the sort.
   void expect_all_builds(const Edges& edges, Shape shape, Rows rows = Rows::destination) const {
     SCOPED_TRACE(testing::Message()
@@ -21,10 +33,12 @@ class Build : public GraphTest {
           edges, rows == Rows::source ? shape.sources : shape.destinations, rows, order);
       for (const bool edge_ids : {false, true}) {
         SCOPED_TRACE(testing::Message() << name_of(order) << (edge_ids ? ", edge ids" : ""));
-        const Graph graph = build_csr(executor(), sources, destinations,
-                                      {rows, order, shape, IndexWidth::automatic, edge_ids});
-        EXPECT_EQ(graph.edge_ids.has_value(), edge_ids);
-        expect_graph(graph, expected);
+        in_each_way([&] {
+          const Graph graph = build_csr(executor(), sources, destinations,
+                                        {rows, order, shape, IndexWidth::automatic, edge_ids});
+          EXPECT_EQ(graph.edge_ids.has_value(), edge_ids);
+          expect_graph(graph, expected);
+        });
       }
     }
   }
@@ -32,6 +46,18 @@ class Build : public GraphTest {
   Edges random_edges(std::int64_t size, Shape shape) {
     return {random_values(random, size, shape.sources),
             random_values(random, size, shape.destinations)};
+  }
+
+  /// Row by row, with the lengths that `length_of(row)` gives, until there are enough edges for the
+  /// GPU to look for grouping.
+  template <class Length>
+  Edges grouped_edges(std::int64_t sources, Length length_of) {
+    Edges edges;
+    for (std::int64_t row = 0; edges.size() < 270'000; ++row) {
+      for (const std::int64_t source : random_values(random, length_of(row), sources))
+        edges.add(source, row);
+    }
+    return edges;
   }
 
   std::mt19937_64 random{7};
@@ -125,6 +151,93 @@ TEST_P(Build, RandomShapesAndSkews) {
   }
 }
 
+TEST_P(Build, GroupedRowsOfEveryShortLength) {
+  for (const std::int64_t sources : Values{7, std::int64_t{1} << 40}) {
+    for (const std::uint64_t longest : {4, 32, 33}) {
+      // Now and then many rows are empty.
+      const Edges edges = grouped_edges(sources, [&](std::int64_t row) {
+        return row % 5000 < 300 ? 0 : static_cast<std::int64_t>(random() % (longest + 1));
+      });
+      expect_all_builds(edges, {sources, edges.destinations.back() + 1 + (sources % 2 * 999)});
+    }
+  }
+}
+
+TEST_P(Build, SortedButForOnePair) {
+  Edges sorted = grouped_edges(1 << 20, [](std::int64_t row) { return row % 2 == 0 ? 4094 : 3; });
+  const Shape shape{1 << 20, sorted.destinations.back() + 1};
+  for (std::int64_t edge = 0; edge < sorted.size(); ++edge) sorted.sources[edge] = edge;
+  expect_all_builds(sorted, shape);
+  // At the ends, at a tile's edge in a long row and in a short one, and between two rows.
+  for (const std::int64_t second : Values{1, 2048, 4096, 4094, 100'000, sorted.size() - 1}) {
+    Edges edges = sorted;
+    std::swap(edges.sources[second - 1], edges.sources[second]);
+    std::swap(edges.destinations[second - 1], edges.destinations[second]);
+    expect_all_builds(edges, shape);
+  }
+}
+
+TEST_P(Build, GroupedEdgesAreCheckedToo) {
+  const Edges sound = grouped_edges(100, [](std::int64_t /*row*/) { return 3; });
+  const Shape shape{100, sound.destinations.back() + 1};
+  for (const std::int64_t at : Values{0, 2047, 200'000, sound.size() - 1}) {
+    for (const auto& [source, destination] : {std::pair(100L, sound.destinations[at]),
+                                              {-1, sound.destinations[at]},
+                                              {0, shape.destinations},
+                                              {0, -1}}) {
+      Edges edges = sound;
+      edges.sources[at] = source;
+      edges.destinations[at] = destination;
+      in_each_way([&] {
+        EXPECT_THAT(message_of<DataError>([&] {
+                      build_csr(executor(), edges.sources, edges.destinations, {.vertices = shape});
+                    }),
+                    HasSubstr("edge " + std::to_string(at) + " has"));
+      });
+    }
+  }
+}
+
+TEST_P(Build, WeightsOfEveryWidthFollowTheirEdges) {
+  const Edges grouped = grouped_edges(50, [](std::int64_t row) { return row % 9; });
+  for (const Edges& edges : {grouped, Edges{grouped.destinations, grouped.sources}}) {
+    const std::int64_t rows = std::ranges::max(edges.destinations) + 1;
+    const ReferenceGraph expected = reference_graph(edges, rows, Rows::destination, Order::sorted);
+    const auto check = [&](auto weight_of) {
+      std::vector<decltype(weight_of(0))> weights(edges.size());
+      auto moved = weights;
+      for (std::int64_t edge = 0; edge < edges.size(); ++edge) {
+        weights[edge] = weight_of(edge);
+        moved[edge] = weight_of(expected.edge_ids[edge]);
+      }
+      in_each_way([&] {
+        const Graph graph = build_csr(executor(), edges.sources, edges.destinations, weights,
+                                      {.vertices = Shape{1 << 20, rows}, .edge_ids = true});
+        expect_graph(graph, expected);
+        EXPECT_TRUE(elements_of<decltype(weight_of(0))>(graph.weights.value_or(Array{})) == moved);
+      });
+    };
+    check([](std::int64_t edge) { return static_cast<float>(edge); });
+    check([](std::int64_t edge) { return edge << 20; });
+    check([](std::int64_t edge) {
+      return std::complex(1.0 * static_cast<double>(edge), -0.5 * static_cast<double>(edge));
+    });
+  }
+}
+
+TEST_P(Build, NeighboursInClustersOfEverySize) {
+  const Shape shape{1 << 24, 1};
+  for (const std::int64_t size : {100, 511, 513, 1500, 5000, 8192}) {
+    for (const std::int64_t cluster : {5, 20, 55, 200, 400, 8192}) {
+      Edges edges = random_edges(size, {cluster, 1});
+      for (std::int64_t edge = 0; edge < size; ++edge)
+        edges.sources[edge] =
+            shape.sources - 1 - edges.sources[edge] - (edge % (1 + (size / cluster)) * 9973);
+      expect_all_builds(edges, shape);
+    }
+  }
+}
+
 TEST_P(Build, AnyThreadCount) {
   Edges edges = random_edges(900'000, {50'000, 50'000});
   std::fill_n(edges.destinations.begin(), 600'000, 9);
@@ -166,12 +279,15 @@ TEST_P(Build, NamesTheFirstEdgeOutOfRange) {
       (at_source ? edges.sources : edges.destinations)[99'000] = stray;
       edges.sources[99'500] = stray;
       const ElementType type = stray > INT32_MAX ? ElementType::int64 : ElementType::int32;
-      EXPECT_THAT(message_of<DataError>([&] {
-                    build_csr(executor(), array_of(edges.sources, type),
-                              array_of(edges.destinations, type), {.vertices = Shape{1000, 1000}});
-                  }),
-                  HasSubstr(std::string("edge 99000 has the ") +
-                            (at_source ? "source " : "destination ") + std::to_string(stray)));
+      in_each_way([&] {
+        EXPECT_THAT(message_of<DataError>([&] {
+                      build_csr(executor(), array_of(edges.sources, type),
+                                array_of(edges.destinations, type),
+                                {.vertices = Shape{1000, 1000}});
+                    }),
+                    HasSubstr(std::string("edge 99000 has the ") +
+                              (at_source ? "source " : "destination ") + std::to_string(stray)));
+      });
     }
   }
   const Array negative = array_of({-1}, ElementType::int32);

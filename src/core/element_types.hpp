@@ -63,6 +63,13 @@ class IntegerWriter {
     }
   }
 
+  /// Calls `function` with a pointer to the elements, so that a tight loop takes the branch once.
+  template <class Function>
+  CSRFORGE_HOST_DEVICE void visit(Function function) const {
+    wide_ ? function(static_cast<std::int64_t*>(data_))
+          : function(static_cast<std::int32_t*>(data_));
+  }
+
   [[nodiscard]] CSRFORGE_HOST_DEVICE bool holds(std::int64_t value) const {
     return wide_ || value == static_cast<std::int32_t>(value);
   }

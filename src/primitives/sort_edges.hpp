@@ -29,6 +29,10 @@ struct Payload {
 
 inline constexpr int kMaxPayloads = 2;
 
+/// The GPU may sort fewer edges than this whole. Only tests change it, to take small graphs either
+/// way.
+inline std::int64_t gpu_partitions_from = 8'500'000;
+
 /// Every array is on the back end's device, and there is at least one edge, row and column.
 struct SortJob {
   std::int64_t num_columns = 0;

@@ -7,9 +7,13 @@
 #include <fstream>
 #include <sstream>
 
+#include "primitives/sort_edges.hpp"
+
 namespace csrforge::test {
 
 void DeviceTest::SetUp() {
+  // Test graphs are small, and it is the partition that has the most ways to go wrong.
+  gpu_partitions_from = 0;
   try {
     executor_ = with_threads(3);
   } catch (const ResourceError& error) {

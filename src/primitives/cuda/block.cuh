@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cub/block/block_reduce.cuh>
-#include <cub/block/block_scan.cuh>
+#include <cub/warp/warp_scan.cuh>
 
 #include "core/cuda/launch.cuh"
 
@@ -14,14 +14,30 @@ struct Scanned {
   T total;
 };
 
+template <class T>
+__device__ T sum_of_lanes(T value) {
+  if constexpr (sizeof(T) == 4) {
+    return __reduce_add_sync(kFullWarp, value);
+  } else {
+    for (int distance = kWarpSize / 2; distance > 0; distance /= 2)
+      value += __shfl_xor_sync(kFullWarp, value, distance);
+    return value;
+  }
+}
+
 /// The sum over the threads before this one. A barrier must pass before the next call.
 template <int Threads, class T>
 __device__ Scanned<T> block_scan(T value) {
-  using Scan = cub::BlockScan<T, Threads, cub::BLOCK_SCAN_WARP_SCANS>;
-  __shared__ typename Scan::TempStorage storage;
-  Scanned<T> result{};
-  Scan(storage).ExclusiveSum(value, result.before, result.total);
-  return result;
+  constexpr int kWarps = Threads / kWarpSize;
+  __shared__ typename cub::WarpScan<T>::TempStorage storage[kWarps];
+  __shared__ T warp_sums[kWarps];
+  T through{};
+  cub::WarpScan<T>(storage[warp_index()]).InclusiveSum(value, through);
+  if (lane_index() == kWarpSize - 1) warp_sums[warp_index()] = through;
+  __syncthreads();
+  const T warp_sum = lane_index() < kWarps ? warp_sums[lane_index()] : 0;
+  return {through - value + sum_of_lanes(lane_index() < warp_index() ? warp_sum : 0),
+          sum_of_lanes(warp_sum)};
 }
 
 /// Only thread 0 gets the result. A barrier must pass before the next call.

@@ -1,78 +1,141 @@
 // Sorting one bucket in shared memory.
 //
 // Two bincounts do nearly all of it. The first, over the keys' leading bits, gives a
-// piecewise-linear estimate of each key's rank. The second, over that estimate, leaves groups of a
-// key or two, which order themselves by comparison. Clustered keys would make large groups; they
-// take a radix sort.
+// piecewise-linear estimate of each key's rank. The second, over that estimate, leaves small groups
+// to be ordered by comparison. Clustered keys would make large groups; they take a sort whose time
+// does not depend on their values.
 #pragma once
 
 #include <cstdint>
 
-#include "primitives/cuda/stable_rank.cuh"
+#include "core/host_device.hpp"
+#include "primitives/cuda/ranking.cuh"
 #include "primitives/cuda/tile.cuh"
+#include "primitives/cuda/window_sort.cuh"
 
 namespace csrforge::cuda {
 
 inline constexpr int kFinishThreads = 512;
 inline constexpr int kFinishBlocksPerSm = 2;
 inline constexpr int kCellBits = 10;
-inline constexpr int kLargestGroup = 63;
 
 template <class Key>
-using FinishShare = TileShare<kFinishThreads, sizeof(Key) == 4 ? 16 : (sizeof(Key) == 8 ? 12 : 4)>;
+using FinishShare =
+    TileShare<kFinishThreads, sizeof(Key) == 4 ? kWindow : (sizeof(Key) == 8 ? 12 : 4)>;
 
-/// Lives in shared memory. A sort leaves `keys` in order and, if `Tracked`, says in `origins` where
-/// each came from, ties in their first order. It ends on a barrier.
+/// Spares a graph of clustered keys the estimates that would fail. Some blocks always try, and
+/// leave word for the others. They race, which can change the time but not the result.
+class EstimateRecord {
+ public:
+  /// `misses` has a bit for each of the latest tries.
+  __device__ explicit EstimateRecord(unsigned* misses)
+      : misses_(misses), seen_(thread_index() == 0 ? *misses_ : 0) {}
+
+  /// Only thread 0 can say yes.
+  [[nodiscard]] __device__ bool is_hopeless() const { return !is_scout() && seen_ == kAllMissed; }
+  __device__ void note(bool missed) const {
+    if (is_scout() && thread_index() == 0)
+      *misses_ = ((*misses_ << 1) | unsigned{missed}) & kAllMissed;
+  }
+
+ private:
+  static constexpr unsigned kAllMissed = 7;
+  __device__ static bool is_scout() { return block_index() % 16 == 0; }
+
+  volatile unsigned* misses_;
+  unsigned seen_;
+};
+
+/// Lives in shared memory. A sort leaves the keys in order and, if `Tracked`, says in `origins`
+/// where each came from, ties in their first order. It ends on a barrier.
 template <class Key, bool Tracked>
 class BucketSort {
  public:
   using Share = FinishShare<Key>;
   static constexpr int kItems = Share::kItems;
+  static constexpr bool kInWindows = sizeof(Key) == 4 && !Tracked;
 
   std::uint16_t origins[Tracked ? Share::kCapacity : 8];
-  alignas(16) Key keys[Share::kCapacity];
+
+  /// Keys that are a multiple of kFinishThreads apart lie that far apart.
+  __device__ Key& key(unsigned at) { return keys_[kInWindows ? window_place(at) : at]; }
 
   /// Room for a word of up to 8 bytes for each item, in place of the keys and all behind them.
   template <class Word>
   __device__ Word* room_for() {
     static_assert(sizeof(BucketSort) - sizeof(origins) >= sizeof(Word) * Share::kCapacity);
-    return reinterpret_cast<Word*>(keys);
+    return reinterpret_cast<Word*>(keys_);
   }
 
   /// Needs doing before `sort`; apart, so that it can overlap the loading of the keys.
   __device__ __forceinline__ void prepare(const Share& share) {
-    reinterpret_cast<OwnCells*>(cells_)[thread_index()] = {};
-    if (has_groups(share)) reinterpret_cast<OwnGroups*>(groups_)[thread_index()] = {};
+    cells_[thread_index()] = {};
+    if (has_groups(share)) groups_[thread_index()] = {};
   }
 
   /// Sorts on bits `first_bit` up to `key_bits - 1`; there are none above.
-  __device__ __forceinline__ void sort(const Share& share, const Key (&own)[kItems], int first_bit,
-                                       int key_bits) {
-    __syncthreads();
-    if (first_bit == 0 && key_bits > 0 && sort_by_estimate(share, own, key_bits)) return;
-    share.for_held([&](int round) { put(share.place(round), own[round], share.place(round)); });
-    __syncthreads();
-    for (int shift = first_bit; shift < key_bits; shift += kDigitBits) radix_pass(share, shift);
+  __device__ __forceinline__ void sort(const Share& share, Key (&own)[kItems], int first_bit,
+                                       int key_bits, const EstimateRecord& record) {
+    const bool is_hopeless = __syncthreads_or(record.is_hopeless()) != 0;
+    if (first_bit >= key_bits) {
+      put_unmoved(share, own);
+      __syncthreads();
+      return;
+    }
+    if (first_bit == 0 && !is_hopeless) {
+      const bool is_sorted = sort_by_estimate(share, own, key_bits);
+      record.note(!is_sorted);
+      if (is_sorted) return;
+    }
+    if constexpr (kInWindows) {
+      if (first_bit == 0) {
+        put_unmoved(share, own);
+        WindowSort(keys_, share.count()).sort_any();
+        return;
+      }
+    }
+    sort_by_radix(share, own, first_bit, key_bits);
   }
 
  private:
-  static constexpr int kCells = 1 << kCellBits;
-  static constexpr int kOwnCells = kCells / kFinishThreads;
-  struct alignas(4 * kOwnCells) OwnCells {
-    unsigned of[kOwnCells];
+  /// Windows order four keys as cheaply as one.
+  static constexpr int kGroupShift = kInWindows ? 2 : 0;
+  static constexpr unsigned kLargestGroup = kInWindows ? 255 : 63;
+
+  /// A thread's part of a bincount.
+  template <int Size>
+  struct alignas(Size % 4 == 0 ? 16 : 8) Counts {
+    unsigned of[Size];
+
+    /// Calls `use(count, start)` for each. All threads must call it.
+    template <class Use>
+    __device__ __forceinline__ void scan(Use use) {
+      unsigned sum = 0;
+      for (const unsigned count : of) sum += count;
+      unsigned start = block_scan<kFinishThreads>(sum).before;
+      for (unsigned& entry : of) {
+        const unsigned count = entry;
+        entry = use(count, start);
+        start += count;
+      }
+    }
   };
-  /// Group sizes are 16 bits, two to a word.
-  struct alignas(kItems % 8 == 0 ? 16 : 8) OwnGroups {
-    unsigned pairs[kItems / 2];
-  };
+  using OwnCells = Counts<(1 << kCellBits) / kFinishThreads>;
+  using OwnGroups = Counts<(kItems >> kGroupShift)>;
 
   __device__ static bool has_groups(const Share& share) {
-    return thread_index() * kItems <= share.count();
+    return thread_index() * kItems < share.count();
+  }
+  __device__ unsigned& cell(unsigned at) { return reinterpret_cast<unsigned*>(cells_)[at]; }
+  __device__ unsigned& group(unsigned at) { return reinterpret_cast<unsigned*>(groups_)[at]; }
+
+  __device__ void put(unsigned at, Key value, unsigned origin) {
+    key(at) = value;
+    if constexpr (Tracked) origins[at] = origin;
   }
 
-  __device__ void put(unsigned at, Key key, unsigned origin) {
-    keys[at] = key;
-    if constexpr (Tracked) origins[at] = origin;
+  __device__ __forceinline__ void put_unmoved(const Share& share, const Key (&own)[kItems]) {
+    share.for_held([&](int round) { put(share.place(round), own[round], share.place(round)); });
   }
 
   __device__ __forceinline__ bool sort_by_estimate(const Share& share, const Key (&own)[kItems],
@@ -81,125 +144,109 @@ class BucketSort {
     const auto leading = [&](int round) {
       return static_cast<unsigned>((own[round] << spare_bits) >> ((8 * sizeof(Key)) - 32));
     };
-    share.for_held([&](int round) { atomicAdd(&cells_[leading(round) >> (32 - kCellBits)], 1U); });
+    share.for_held([&](int round) { atomicAdd(&cell(leading(round) >> (32 - kCellBits)), 1U); });
     __syncthreads();
-    scan_cells();
+    OwnCells cells = cells_[thread_index()];
+    cells.scan([](unsigned count, unsigned start) { return start | (count << 16); });
+    cells_[thread_index()] = cells;
     __syncthreads();
 
-    // Low half: the key's group, later its start. High half: its turn in the group, later the size
-    // too.
     unsigned state[kItems];
     share.for_held([&](int round) {
-      const unsigned cell = cells_[leading(round) >> (32 - kCellBits)];
-      const unsigned group = (cell & 0xffff) + __umulhi(leading(round) << kCellBits, cell >> 16);
-      const unsigned half = 16 * (group & 1);
-      const unsigned before =
-          atomicAdd(reinterpret_cast<unsigned*>(groups_) + (group / 2), 1U << half);
-      state[round] = group | ((before >> half) << 16);
+      const unsigned span = cell(leading(round) >> (32 - kCellBits));
+      state[round] =
+          ((span & 0xffff) + __umulhi(leading(round) << kCellBits, span >> 16)) >> kGroupShift;
     });
+    share.for_held([&](int round) { atomicAdd(&group(state[round]), 1U); });
     __syncthreads();
-    if (__syncthreads_or(scan_groups(share))) return false;
+    if (!scan_groups(share)) return false;
 
-    share.for_held([&](int round) {
-      const unsigned group = state[round] & 0xffff;
-      const unsigned turn = state[round] >> 16;
-      const unsigned start = groups_[group];
-      put(start + turn, own[round], share.place(round));
-      state[round] = start | (turn << 16) | ((groups_[group + 1] - start) << 24);
+    // The key's place goes above its group.
+    share.for_held([&](int round) { state[round] |= atomicAdd(&group(state[round]), 1U) << 16; });
+    share.for_held([&](int round) { put(state[round] >> 16, own[round], share.place(round)); });
+    if constexpr (kInWindows) {
+      WindowSort(keys_, share.count()).sort_nearly_sorted();
+    } else {
+      order_groups(share, own, state);
+    }
+    return true;
+  }
+
+  /// Turns each group's size into its start. Says whether all are small. Ends on a barrier.
+  __device__ __forceinline__ bool scan_groups(const Share& share) {
+    static_assert(((kLargestGroup + 1) & kLargestGroup) == 0);
+    OwnGroups groups{};
+    if (has_groups(share)) groups = groups_[thread_index()];
+    unsigned any = 0;
+    groups.scan([&](unsigned count, unsigned start) {
+      any |= count;
+      return start;
     });
+    if (has_groups(share)) groups_[thread_index()] = groups;
+    return __syncthreads_or(any > kLargestGroup) == 0;
+  }
+
+  static constexpr unsigned kStays = ~0U;
+
+  __device__ __forceinline__ void order_groups(const Share& share, const Key (&own)[kItems],
+                                               unsigned (&state)[kItems]) {
     __syncthreads();
     share.for_held([&](int round) {
-      state[round] = place_in_group(state[round], own[round], share.place(round));
+      state[round] =
+          place_in_group(state[round] & 0xffff, state[round] >> 16, own[round], share.place(round));
     });
     __syncthreads();
     share.for_held([&](int round) {
       if (state[round] != kStays) put(state[round], own[round], share.place(round));
     });
     __syncthreads();
-    return true;
   }
 
-  /// Turns each cell's count into its start, with the count in the high half.
-  __device__ __forceinline__ void scan_cells() {
-    OwnCells cells = reinterpret_cast<OwnCells*>(cells_)[thread_index()];
-    int sum = 0;
-    for (const unsigned count : cells.of) sum += static_cast<int>(count);
-    unsigned start = block_scan<kFinishThreads>(sum).before;
-    for (unsigned& cell : cells.of) {
-      const unsigned count = cell;
-      cell = start | (count << 16);
-      start += count;
-    }
-    reinterpret_cast<OwnCells*>(cells_)[thread_index()] = cells;
-  }
-
-  /// Turns each group's size into its start. Says whether this thread met one that is too large.
-  __device__ __forceinline__ bool scan_groups(const Share& share) {
-    static_assert(((kLargestGroup + 1) & kLargestGroup) == 0);
-    OwnGroups groups{};
-    if (has_groups(share)) groups = reinterpret_cast<OwnGroups*>(groups_)[thread_index()];
-    unsigned sums = 0;
-    unsigned any = 0;
-    for (const unsigned pair : groups.pairs) {
-      sums += pair;
-      any |= pair;
-    }
-    unsigned start =
-        block_scan<kFinishThreads>(static_cast<int>((sums & 0xffff) + (sums >> 16))).before;
-    if (has_groups(share)) {
-      for (unsigned& pair : groups.pairs) {
-        const unsigned sizes = pair;
-        pair = (start * 0x10001U) + (sizes << 16);
-        start = (pair >> 16) + (sizes >> 16);
-      }
-      reinterpret_cast<OwnGroups*>(groups_)[thread_index()] = groups;
-    }
-    if (thread_index() == 0) groups_[Share::kCapacity] = share.count();
-    return (any & ~(kLargestGroup * 0x10001U)) != 0;
-  }
-
-  static constexpr unsigned kStays = ~0U;
-
-  /// Where a key belongs: its group's start, plus the members that go before it.
-  __device__ __forceinline__ unsigned place_in_group(unsigned state, Key key,
-                                                     unsigned origin) const {
-    const unsigned start = state & 0xffff;
-    const unsigned end = start + (state >> 24);
-    const unsigned now = start + ((state >> 16) & 0xff);
+  /// Where a key belongs: its group's start, plus the members that go before it. Each group's
+  /// counter has reached its end.
+  __device__ __forceinline__ unsigned place_in_group(unsigned index, unsigned now, Key value,
+                                                     unsigned origin) {
+    const unsigned start = index > 0 ? group(index - 1) : 0;
+    const unsigned end = group(index);
     if (end - start == 1) return kStays;
     unsigned place = start;
 #pragma unroll 1
     for (unsigned at = start; at < end; ++at) {
-      const Key other = keys[at];
-      if constexpr (Tracked) {
-        place += other < key || (other == key && origins[at] < origin);
-      } else {
-        place += other < key || (other == key && at < now);
-      }
+      const Key other = key(at);
+      place += other < value || (other == value && (Tracked ? origins[at] < origin : at < now));
     }
     return place == now ? kStays : place;
   }
 
-  __device__ __forceinline__ void radix_pass(const Share& share, int shift) {
-    Key own[kItems];
-    share.load(keys, own);
+  __device__ __forceinline__ void sort_by_radix(const Share& share, Key (&own)[kItems], int shift,
+                                                int key_bits) {
     // The origin rides above the rank.
     unsigned state[kItems] = {};
     if constexpr (Tracked)
+      share.for_held([&](int round) { state[round] = share.place(round) << 16; });
+    while (true) {
+      const auto digit_of = [&](int round) {
+        return static_cast<int>(own[round] >> shift) & (kDigits - 1);
+      };
+      rank_by_votes(share, counts_.cleared(), digit_of, state);
+      counts_.place(share, digit_of, state);
       share.for_held(
-          [&](int round) { state[round] = unsigned{origins[share.place(round)]} << 16; });
-    rank_stably(
-        share, counts_,
-        [&](int round) { return static_cast<int>(own[round] >> shift) & (kDigits - 1); }, state);
-    share.for_held([&](int round) { put(state[round] & 0xffff, own[round], state[round] >> 16); });
-    __syncthreads();
+          [&](int round) { put(state[round] & 0xffff, own[round], state[round] >> 16); });
+      __syncthreads();
+      shift += kDigitBits;
+      if (shift >= key_bits) return;
+      share.for_held([&](int round) {
+        own[round] = key(share.place(round));
+        state[round] = Tracked ? unsigned{origins[share.place(round)]} << 16 : 0;
+      });
+    }
   }
 
-  alignas(16) unsigned cells_[kCells];
+  alignas(16) Key keys_[Share::kCapacity];
+  OwnCells cells_[kFinishThreads];
   union {
-    alignas(16) std::uint16_t groups_[Share::kCapacity + 8];
+    OwnGroups groups_[kFinishThreads];
     WarpCounts<kFinishThreads> counts_;
-    std::uint32_t payload_room_[Tracked && sizeof(Key) == 4 ? Share::kCapacity : 1];
   };
 };
 

@@ -5,28 +5,13 @@
 namespace csrforge::cuda {
 namespace {
 
-struct Outputs {
-  IntegerWriter offsets;
-  IntegerWriter indices;
-  int column_bits;
-  int first_sorted_bit;
-};
-
-template <class Key>
-__device__ int keys_below(const Key* keys, int count, Key bound) {
-  int low = 0;
-  for (int step = 1 << (31 - __clz(count | 1)); step > 0; step /= 2) {
-    if (low + step <= count && keys[low + step - 1] < bound) low += step;
-  }
-  return low;
-}
-
 template <class Key, bool Tracked>
 __global__ void __launch_bounds__(kFinishThreads, kFinishBlocksPerSm)
     finish_kernel(const Bucket* buckets, PackedKeys source, PayloadMoves payloads,
-                  Outputs outputs) {
+                  RowOutputs outputs, unsigned* estimate_misses) {
   using Sort = BucketSort<Key, Tracked>;
   Sort& sort = *shared_memory<Sort>();
+  const EstimateRecord record(estimate_misses);
   const Bucket bucket = buckets[block_index()];
   const typename Sort::Share share(bucket.count);
 
@@ -38,18 +23,24 @@ __global__ void __launch_bounds__(kFinishThreads, kFinishBlocksPerSm)
                         static_cast<Key>(bucket.column);
   for (const Key mask = low_mask<Key>(bucket.key_bits); Key& key : keys)
     key = (key - first_key) & mask;
-  sort.sort(share, keys, outputs.first_sorted_bit, bucket.key_bits);
+  sort.sort(share, keys, outputs.first_sorted_bit, bucket.key_bits, record);
 
   const Key column_mask = low_mask<Key>(outputs.column_bits);
-#pragma unroll 4
-  for (int at = thread_index(); at < bucket.count; at += kFinishThreads) {
-    outputs.indices.set(bucket.begin + at,
-                        bucket.column + static_cast<std::int64_t>(sort.keys[at] & column_mask));
-  }
+  outputs.indices.visit([&]<class Index>(Index* indices) {
+    Index* const own = indices + bucket.begin + thread_index();
+    const Key* const own_keys = &sort.key(thread_index());
+#pragma unroll
+    for (int at = 0; at < Sort::Share::kCapacity; at += kFinishThreads) {
+      if (at % (4 * kFinishThreads) == 0 && at >= bucket.count) break;
+      if (at < bucket.count - thread_index())
+        own[at] = static_cast<Index>(bucket.column + (own_keys[at] & column_mask));
+    }
+  });
   for (std::int64_t row = thread_index(); row < bucket.rows; row += kFinishThreads) {
     const Key row_key = shift_left(static_cast<Key>(row), outputs.column_bits);
-    outputs.offsets.set(bucket.row + row,
-                        bucket.begin + keys_below(sort.keys, bucket.count, row_key));
+    outputs.offsets.set(bucket.row + row, bucket.begin + count_before(bucket.count, [&](int at) {
+                                            return sort.key(at) < row_key;
+                                          }));
   }
 
   if constexpr (Tracked) {
@@ -83,14 +74,13 @@ int bucket_capacity(const PackedKeys& keys) {
 }
 
 void finish_buckets(Cuda backend, const Bucket* buckets, std::int64_t count, const PackedKeys& keys,
-                    const PayloadMoves& payloads, const SortJob& job) {
-  const Outputs outputs{job.offsets, job.indices, job.column_bits(), job.first_sorted_bit()};
+                    const PayloadMoves& payloads, const SortJob& job, unsigned* estimate_misses) {
   with_key_type(keys, [&]<class Key>(Key) {
     const bool tracked = !job.payloads.empty();
     launch(backend.context, tracked ? finish_kernel<Key, true> : finish_kernel<Key, false>,
            {count, kFinishThreads,
             tracked ? sizeof(BucketSort<Key, true>) : sizeof(BucketSort<Key, false>)},
-           buckets, keys, payloads, outputs);
+           buckets, keys, payloads, RowOutputs(job), estimate_misses);
   });
 }
 

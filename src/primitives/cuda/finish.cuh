@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "primitives/cuda/tile.cuh"
+#include "primitives/cuda/layouts.cuh"
 #include "primitives/sort_edges.hpp"
 
 namespace csrforge::cuda {
@@ -22,8 +22,9 @@ struct Bucket {
 /// The most edges that a bucket of such keys may hold.
 int bucket_capacity(const PackedKeys& keys);
 
-/// The keys and payloads may lie in the job's outputs. Does not wait.
+/// The keys and payloads may lie in the job's outputs. `estimate_misses` is a word of GPU memory
+/// that starts at 0. Does not wait.
 void finish_buckets(Cuda backend, const Bucket* buckets, std::int64_t count, const PackedKeys& keys,
-                    const PayloadMoves& payloads, const SortJob& job);
+                    const PayloadMoves& payloads, const SortJob& job, unsigned* estimate_misses);
 
 }  // namespace csrforge::cuda

@@ -1,16 +1,17 @@
 // Bincount, scan, scatter: one level of the GPU's sort, and the first step of its bincount.
 //
-// The items lie in segments, each cut into tiles. A block bincounts a tile's digits into a table
-// ordered by segment, digit, tile. One scan of the table then says where every tile's run of every
-// digit goes, and a block groups its tile in shared memory so that it writes whole runs.
+// A block bincounts a tile's digits into the level's table. One scan of the table then says where
+// every tile's run of every digit goes, and a block groups its tile in shared memory so that it
+// writes whole runs.
 #pragma once
 
 #include <cstdint>
 #include <type_traits>
 
 #include "core/buffer.hpp"
-#include "primitives/cuda/stable_rank.cuh"
-#include "primitives/cuda/tile.cuh"
+#include "primitives/cuda/layouts.cuh"
+#include "primitives/cuda/ranking.cuh"
+#include "primitives/cuda/tiling.cuh"
 #include "primitives/scan.hpp"
 
 namespace csrforge::cuda {
@@ -18,76 +19,11 @@ namespace csrforge::cuda {
 inline constexpr int kPartitionThreads = 512;
 inline constexpr int kPartitionBlocksPerSm = 2;
 inline constexpr int kCountThreads = 256;
+/// A digit with more than one in this many of a tile's items is a crowd.
+inline constexpr int kCrowdShare = 6;
 
 template <class Key>
 using PartitionShare = TileShare<kPartitionThreads, sizeof(Key) <= 8 ? 12 : 4>;
-
-struct Digit {
-  int shift = 0;
-  int bits = 0;
-
-  [[nodiscard]] CSRFORGE_HOST_DEVICE int count() const { return 1 << bits; }
-  template <class Key>
-  [[nodiscard]] __device__ int of(Key key) const {
-    return static_cast<int>(key >> shift) & (count() - 1);
-  }
-};
-
-/// A stretch of items that is partitioned by itself.
-struct Segment {
-  std::int64_t begin = 0;
-  std::int64_t count = 0;
-  std::int64_t first_tile = 0;
-};
-
-/// All the segments of a level.
-struct Tiling {
-  int tile_items = 0;
-  std::int64_t tiles = 0;
-  /// Each tile's segment; null if `whole` is the only one.
-  const Segment* segment_of_tile = nullptr;
-  Segment whole{};
-
-  static Tiling of_all(std::int64_t items, int tile_items) {
-    return {tile_items, ceil_div(items, tile_items), nullptr, {0, items, 0}};
-  }
-};
-
-/// A segment's part of the table.
-class SegmentCells {
- public:
-  __device__ SegmentCells(const Segment& segment, int tile_items, Digit digit)
-      : first_(segment.first_tile * digit.count()), tiles_(ceil_div(segment.count, tile_items)) {}
-
-  [[nodiscard]] __device__ std::int64_t cell(int digit, std::int64_t tile) const {
-    return first_ + (digit * tiles_) + tile;
-  }
-
- private:
-  std::int64_t first_;
-  std::int64_t tiles_;
-};
-
-/// The tile of the calling block.
-template <int TileItems>
-struct Tile {
-  Segment segment;
-  std::int64_t index;
-  std::int64_t begin;
-  int count;
-
-  __device__ explicit Tile(const Tiling& tiling)
-      : segment(tiling.segment_of_tile != nullptr ? tiling.segment_of_tile[block_index()]
-                                                  : tiling.whole),
-        index(block_index() - segment.first_tile),
-        begin(segment.begin + (index * TileItems)),
-        count(static_cast<int>(min(segment.count - (index * TileItems), std::int64_t{TileItems}))) {
-  }
-
-  [[nodiscard]] __device__ std::int64_t cell(Digit digit, int value) const {
-    return SegmentCells(segment, TileItems, digit).cell(value, index);
-  }
-};
 
 template <class Key, class Source>
 __global__ void __launch_bounds__(kCountThreads)
@@ -126,12 +62,65 @@ struct ScatterStorage {
   /// From a place in the grouped tile to the place in the output, for each digit.
   std::int64_t shifts[kDigits];
   std::conditional_t<Stable, StableExtras, Cursors> ranking;
+  /// The longest run's size above its digit, if it is a crowd.
+  int crowd;
+
+  [[nodiscard]] __device__ int crowded_digit() const {
+    return crowd > 0 ? crowd % kDigits : kNoDigit;
+  }
 };
+
+/// The bits above a key that say where in its tile it came from.
+inline constexpr int kOriginBits = 13;
+
+/// Groups a tile by digit, ties in input order, and writes its keys. Ends on a barrier.
+///
+/// Atomics rank several times faster than votes, and GPUs are seen to serve a warp's lanes in
+/// order, but none promises to. So with atomics the keys carry their origins, and this returns
+/// false if any two have changed order.
+template <class Key, class Sink>
+__device__ __forceinline__ bool scatter_stably(ScatterStorage<Key, true>& shared,
+                                               const PartitionShare<Key>& share,
+                                               const Key (&keys)[PartitionShare<Key>::kItems],
+                                               Digit digit, bool by_atomics, bool has_payloads,
+                                               const Sink& sink,
+                                               unsigned (&ranks)[PartitionShare<Key>::kItems]) {
+  static_assert(PartitionShare<Key>::kCapacity <= 1 << kOriginBits);
+  constexpr int kOriginShift = (8 * sizeof(Key)) - kOriginBits;
+  const auto digit_of = [&](int round) { return digit.of(keys[round]); };
+  unsigned* const counters = shared.ranking.counts.cleared();
+  for (unsigned& rank : ranks) rank = 0;
+  if (by_atomics) {
+    rank_by_atomics(share, counters, shared.crowded_digit(), digit_of, ranks);
+  } else {
+    rank_by_votes(share, counters, digit_of, ranks);
+  }
+  shared.ranking.counts.place(share, digit_of, ranks);
+  const Key origin_mask = by_atomics ? ~low_mask<Key>(kOriginShift) : 0;
+  share.for_held([&](int round) {
+    shared.keys[ranks[round]] =
+        keys[round] | ((Key(share.place(round)) << kOriginShift) & origin_mask);
+  });
+  __syncthreads();
+
+  bool swapped = false;
+  sink.template store<Key>([&](auto store) {
+#pragma unroll 4
+    for (int at = thread_index(); at < share.count(); at += kPartitionThreads) {
+      const Key key = shared.keys[at];
+      const Key earlier = shared.keys[max(at - 1, 0)];
+      swapped |= earlier > key && digit.of(earlier) == digit.of(key);
+      store(shared.shifts[digit.of(key)] + at, key & ~origin_mask);
+      if (has_payloads) shared.ranking.digits[at] = digit.of(key);
+    }
+  });
+  return __syncthreads_or(by_atomics && swapped) == 0;
+}
 
 template <class Key, bool Stable, class Source, class Sink>
 __global__ void __launch_bounds__(kPartitionThreads, kPartitionBlocksPerSm)
     scatter_digits(Source source, Tiling tiling, Digit digit, const std::int64_t* places, Sink sink,
-                   PayloadMoves payloads) {
+                   PayloadMoves payloads, bool origins_fit) {
   using Share = PartitionShare<Key>;
   auto& shared = *shared_memory<ScatterStorage<Key, Stable>>();
   const Tile<Share::kCapacity> tile(tiling);
@@ -146,33 +135,37 @@ __global__ void __launch_bounds__(kPartitionThreads, kPartitionBlocksPerSm)
   }
   Key keys[Share::kItems];
   source.load(share, tile.begin, keys);
+  if (thread_index() == 0) shared.crowd = 0;
   const int run_start = block_scan<kPartitionThreads>(run_size).before;
   if (thread_index() < kDigits) {
     shared.shifts[thread_index()] = run_place - run_start;
     if constexpr (!Stable) shared.ranking.of[thread_index()] = run_start;
+    if (run_size * kCrowdShare > tile.count)
+      atomicMax(&shared.crowd, (run_size * kDigits) + thread_index());
   }
   __syncthreads();
 
-  unsigned ranks[Share::kItems] = {};
+  unsigned ranks[Share::kItems];
   if constexpr (Stable) {
-    rank_stably(
-        share, shared.ranking.counts, [&](int round) { return digit.of(keys[round]); }, ranks);
+    bool by_atomics = origins_fit;
+    while (!scatter_stably(shared, share, keys, digit, by_atomics, payloads.any(), sink, ranks)) {
+      by_atomics = false;
+      source.load(share, tile.begin, keys);
+    }
   } else {
-    share.for_held([&](int round) {
-      ranks[round] = atomicAdd(&shared.ranking.of[digit.of(keys[round])], 1U);
+    rank_by_atomics(
+        share, shared.ranking.of, shared.crowded_digit(),
+        [&](int round) { return digit.of(keys[round]); }, ranks);
+    share.for_held([&](int round) { shared.keys[ranks[round]] = keys[round]; });
+    __syncthreads();
+    sink.template store<Key>([&](auto store) {
+#pragma unroll 4
+      for (int at = thread_index(); at < tile.count; at += kPartitionThreads) {
+        const Key key = shared.keys[at];
+        store(shared.shifts[digit.of(key)] + at, key);
+      }
     });
   }
-  share.for_held([&](int round) { shared.keys[ranks[round]] = keys[round]; });
-  __syncthreads();
-
-  sink.template store<Key>([&](auto store) {
-#pragma unroll 4
-    for (int at = thread_index(); at < tile.count; at += kPartitionThreads) {
-      const Key key = shared.keys[at];
-      store(shared.shifts[digit.of(key)] + at, key);
-      if constexpr (Stable) shared.ranking.digits[at] = digit.of(key);
-    }
-  });
 
   if constexpr (Stable) {
     payloads.for_words([&]<class Words>(const Words& words) {
@@ -215,7 +208,8 @@ void scatter(Cuda backend, const Source& source, const Tiling& tiling, Digit dig
              const PayloadMoves& payloads = {}) {
   launch(backend.context, scatter_digits<Key, Stable, Source, Sink>,
          {tiling.tiles, kPartitionThreads, sizeof(ScatterStorage<Key, Stable>)}, source, tiling,
-         digit, places.data(), sink, payloads);
+         digit, places.data(), sink, payloads,
+         source.stored_bits() + kOriginBits <= static_cast<int>(8 * sizeof(Key)));
 }
 
 }  // namespace csrforge::cuda

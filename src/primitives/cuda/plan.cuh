@@ -34,7 +34,9 @@ struct PlanCounts {
   /// hands out both in step.
   unsigned long long segments_and_tiles;
   unsigned long long buckets;
+  /// These two last from level to level.
   int stray;
+  unsigned estimate_misses;
 };
 
 class LevelPlan {

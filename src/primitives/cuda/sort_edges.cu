@@ -6,7 +6,10 @@
 #include <utility>
 
 #include "core/element_types.hpp"
+#include "primitives/cuda/grouped_edges.cuh"
 #include "primitives/cuda/plan.cuh"
+#include "primitives/cuda/survey.cuh"
+#include "primitives/cuda/whole_sort.cuh"
 #include "primitives/sort_edges.hpp"
 
 namespace csrforge {
@@ -34,21 +37,19 @@ class Sorter {
         even_bits_(even_bucket_bits(job)),
         bits_left_(job.key_bits()),
         counts_(backend.executor, 1),
-        work_{Tiling::of_all(job.num_edges(), PartitionShare<Key>::kCapacity)} {
+        work_{Tiling::of_all(job.num_edges(), PartitionShare<Key>::kCapacity)},
+        payloads_(PayloadMoves::of(job)) {
     clear(backend.context, counts_.data(), sizeof(PlanCounts));
     lows_[0] = {backend.executor, job.num_edges()};
     for (std::size_t index = 0; index < job.payloads.size(); ++index) {
-      const Payload& payload = job.payloads[index];
-      scratch_payloads_[index] = {backend.executor, job.num_edges(), payload.output.type()};
-      payloads_.moves[index] = {payload.input ? payload.input->data() : nullptr, nullptr,
-                                static_cast<int>(size_of(payload.output.type()))};
+      scratch_payloads_[index] = {backend.executor, job.num_edges(),
+                                  job.payloads[index].output.type()};
     }
   }
 
   bool sort(EdgeBatch edges) {
-    with_integers(edges.rows, [&]<class Id>(const Id* rows) {
-      run_level(InputKeys<Id>{rows, edges.columns.as<Id>().data(), job_.num_rows(),
-                              job_.num_columns, job_.column_bits(), &counts_.data()->stray});
+    with_integers(edges.rows, [&]<class Id>(const Id* /*rows*/) {
+      run_level(InputKeys<Id>::of(edges, job_, &counts_.data()->stray));
     });
     edges = {};
     while (work_.segment_count > 0) run_level(PackedKeys(keys_));
@@ -100,7 +101,7 @@ class Sorter {
     aim_payloads(1);
     const PlanCounts found = read_back(backend_.context, counts_.data());
     finish_buckets(backend_, plan.buckets(), static_cast<std::int64_t>(found.buckets), keys_,
-                   payloads_, job_);
+                   payloads_, job_, &counts_.data()->estimate_misses);
     work_ = plan.next_level(backend_, found);
     bits_left_ = digit.shift;
     ++level_;
@@ -134,6 +135,12 @@ bool sort_as(Cuda backend, EdgeBatch edges, const SortJob& job) {
 
 bool sort_edges(Cuda backend, std::vector<EdgeBatch> batches, const SortJob& job) {
   EdgeBatch edges = std::move(batches.front());
+  const cuda::Survey survey = job.num_edges() >= cuda::kSurveyFrom
+                                  ? cuda::survey_rows(backend, edges.rows, job.num_rows())
+                                  : cuda::Survey{};
+  if (survey.rows_ascend && cuda::place_grouped_edges(backend, edges, job)) return true;
+  if (job.num_edges() < gpu_partitions_from && !survey.rows_are_even && job.key_bits() < 64)
+    return cuda::sort_whole_keys(backend, std::move(edges), job);
   // One bit short of the type, so that no shift moves a whole key out.
   return job.key_bits() < 64 ? cuda::sort_as<std::uint64_t>(backend, std::move(edges), job)
                              : cuda::sort_as<uint128>(backend, std::move(edges), job);

@@ -1,16 +1,17 @@
-// How a block holds a tile of items in registers, and the layouts that items have in memory.
+// How a block holds a tile of items in registers.
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
 
 #include "core/cuda/launch.cuh"
-#include "core/host_device.hpp"
-#include "primitives/sort_edges.hpp"
 
 namespace csrforge::cuda {
 
-/// Deals `count` items out evenly. Each warp takes one unbroken stretch, a lane apiece in rounds:
-/// loads coalesce, and input order is warp, then round, then lane, as stable ranking needs.
+/// Deals `count` items out. Each warp takes one unbroken stretch, a lane apiece in rounds: loads
+/// coalesce, and input order is warp, then round, then lane, as stable ranking needs.
+///
+/// Rounds go in batches. All but one of a tile's are whole, and run with no test for its end, which
+/// would put a branch around every atomic and keep the rounds from overlapping.
 template <int Threads, int Items>
 class TileShare {
  public:
@@ -18,35 +19,46 @@ class TileShare {
   static constexpr int kItems = Items;
   static constexpr int kCapacity = Threads * Items;
 
-  __device__ explicit TileShare(int count)
-      : count_(count),
-        rounds_((count + Threads - 1) / Threads),
-        first_((warp_index() * kWarpSize * rounds_) + lane_index()),
-        held_(min(rounds_, (count - first_ + kWarpSize - 1) >> 5)) {}
+  __device__ explicit TileShare(int count) : count_(count) {
+    const int stretch =
+        ((count + (Threads * kBatch) - 1) / (Threads * kBatch)) * kBatch * kWarpSize;
+    // The shuffle tells the compiler that the warp's lanes branch alike.
+    const int begin = __shfl_sync(kFullWarp, warp_index(), 0) * stretch;
+    first_ = begin + lane_index();
+    warp_count_ = min(stretch, count - begin);
+  }
 
   [[nodiscard]] __device__ int count() const { return count_; }
   /// The place in the tile of this thread's item of that round.
   [[nodiscard]] __device__ int place(int round) const { return first_ + (round * kWarpSize); }
-  [[nodiscard]] __device__ bool holds(int round) const { return round < held_; }
+  [[nodiscard]] __device__ bool holds(int round) const {
+    return round * kWarpSize < warp_count_ - lane_index();
+  }
 
-  /// Calls `use(round)` in the whole block, also on threads that hold no item of that round.
+  /// Calls `use(round)` in the whole warp, also on lanes that hold no item of that round.
   template <class Use>
   __device__ __forceinline__ void for_rounds(Use use) const {
 #pragma unroll
     for (int round = 0; round < Items; ++round) {
-      if (round >= rounds_) break;
+      if (round % kBatch == 0 && round * kWarpSize >= warp_count_) break;
       use(round);
     }
   }
 
-  /// Calls `use(round)` for each item held. Testing for the end only now and then lets the
-  /// rounds between overlap.
+  /// Calls `use(round)` for each item held.
   template <class Use>
   __device__ __forceinline__ void for_held(Use use) const {
 #pragma unroll
-    for (int round = 0; round < Items; ++round) {
-      if (round % 4 == 0 && round >= rounds_) break;
-      if (holds(round)) use(round);
+    for (int batch = 0; batch < Items; batch += kBatch) {
+      if ((batch + kBatch) * kWarpSize <= warp_count_) {
+#pragma unroll
+        for (int round = batch; round < batch + kBatch; ++round) use(round);
+      } else if (batch * kWarpSize < warp_count_) {
+#pragma unroll
+        for (int round = batch; round < batch + kBatch; ++round) {
+          if (holds(round)) use(round);
+        }
+      }
     }
   }
 
@@ -61,166 +73,13 @@ class TileShare {
   }
 
  private:
+  static constexpr int kBatch = 4;
+  static_assert(Items % kBatch == 0);
+
   int count_;
-  int rounds_;
   int first_;
-  int held_;
-};
-
-/// Calls `use(T{})` with the unsigned type of that many bytes, if `Key` has room for it above
-/// its low word; does nothing for 0.
-template <class Key, class Use>
-__device__ __forceinline__ void with_high_type(int bytes, Use use) {
-  if constexpr (sizeof(Key) > 4) {
-    if (bytes == 1)
-      use(std::uint8_t{});
-    else if (bytes == 2)
-      use(std::uint16_t{});
-    else if (bytes == 4)
-      use(std::uint32_t{});
-  }
-  if constexpr (sizeof(Key) > 8) {
-    if (bytes == 8)
-      use(std::uint64_t{});
-    else if (bytes == 16)
-      use(uint128{});
-  }
-}
-
-/// Keys between levels, cut down to the bits that their place does not imply. The low words have
-/// an array of their own, which can be the result's indices.
-struct PackedKeys {
-  /// Null reads as zeros, for a pass that needs only the high part.
-  std::uint32_t* low = nullptr;
-  void* high = nullptr;
-  int high_bytes = 0;
-
-  static constexpr int high_bytes_for(int bits) {
-    return bits <= 32 ? 0 : 1 << bits_for(ceil_div(bits - 32, 8));
-  }
-  [[nodiscard]] constexpr int stored_bits() const { return 32 + (8 * high_bytes); }
-
-  /// A source that may give zeros for the bits below `shift`.
-  [[nodiscard]] PackedKeys from_bit(int shift) const {
-    return {shift >= 32 ? nullptr : low, high, high_bytes};
-  }
-
-  template <class Share, class Key>
-  __device__ __forceinline__ void load(const Share& share, std::int64_t begin,
-                                       Key (&keys)[Share::kItems]) const {
-    std::uint32_t lows[Share::kItems] = {};
-    if (low != nullptr) share.load(low + begin, lows);
-    Key highs[Share::kItems] = {};
-    with_high_type<Key>(high_bytes, [&]<class High>(High) {
-      share.load(static_cast<const High*>(high) + begin, highs);
-    });
-#pragma unroll
-    for (int round = 0; round < Share::kItems; ++round)
-      keys[round] = shift_left(highs[round], 32) | lows[round];
-  }
-
-  /// Calls `for_keys(store)`, which is to call `store(index, key)` for each key.
-  template <class Key, class ForKeys>
-  __device__ __forceinline__ void store(ForKeys for_keys) const {
-    if (high_bytes == 0) {
-      for_keys([&](std::int64_t index, Key key) { low[index] = static_cast<std::uint32_t>(key); });
-    }
-    with_high_type<Key>(high_bytes, [&]<class High>(High) {
-      for_keys([&](std::int64_t index, Key key) {
-        low[index] = static_cast<std::uint32_t>(key);
-        static_cast<High*>(high)[index] = static_cast<High>(shift_right(key, 32));
-      });
-    });
-  }
-};
-
-/// The caller's ids, joined into keys. One that is out of range is flagged and stands in as 0.
-template <class Id>
-struct InputKeys {
-  const Id* rows = nullptr;
-  /// Null reads as zeros.
-  const Id* columns = nullptr;
-  std::int64_t num_rows = 0;
-  std::int64_t num_columns = 1;
-  int column_bits = 0;
-  int* stray = nullptr;
-
-  [[nodiscard]] InputKeys from_bit(int shift) const {
-    InputKeys source = *this;
-    if (shift >= column_bits) source.columns = nullptr;
-    return source;
-  }
-
-  template <class Share, class Key>
-  __device__ __forceinline__ void load(const Share& share, std::int64_t begin,
-                                       Key (&keys)[Share::kItems]) const {
-    using Unsigned = std::make_unsigned_t<Id>;
-    Unsigned row[Share::kItems];
-    Unsigned column[Share::kItems] = {};
-    share.load(rows + begin, row);
-    if (columns != nullptr) share.load(columns + begin, column);
-    // A negative id reads as one above any that the type can hold.
-    constexpr std::uint64_t kLargest = Unsigned(-1) / 2;
-    const auto last_row =
-        static_cast<Unsigned>(min(static_cast<std::uint64_t>(num_rows - 1), kLargest));
-    const auto last_column =
-        static_cast<Unsigned>(min(static_cast<std::uint64_t>(num_columns - 1), kLargest));
-    bool valid = true;
-#pragma unroll
-    for (int round = 0; round < Share::kItems; ++round) {
-      valid &= row[round] <= last_row && column[round] <= last_column;
-      keys[round] = (Key(row[round] <= last_row ? row[round] : 0) << column_bits) |
-                    Key(column[round] <= last_column ? column[round] : 0);
-    }
-    if (!valid) *stray = 1;
-  }
-};
-
-/// One word of every item of a payload, whose items are `Stride` words long.
-template <class WordType, int Stride>
-struct PayloadWords {
-  using Word = WordType;
-  /// Null gives each item its position.
-  const Word* from;
-  Word* to;
-
-  [[nodiscard]] __device__ Word load(std::int64_t begin, int place) const {
-    return from != nullptr ? (from + (begin * Stride))[place * Stride]
-                           : static_cast<Word>(begin + place);
-  }
-  __device__ void store(std::int64_t index, Word word) const { to[index * Stride] = word; }
-};
-
-/// One payload's move from one layout to the next. Without a payload, `bytes` is 0.
-struct PayloadMove {
-  const void* from = nullptr;
-  void* to = nullptr;
-  int bytes = 0;
-
-  template <class Word, int Stride>
-  [[nodiscard]] __device__ PayloadWords<Word, Stride> words(int first) const {
-    return {static_cast<const Word*>(from) + first, static_cast<Word*>(to) + first};
-  }
-};
-
-struct PayloadMoves {
-  PayloadMove moves[kMaxPayloads];
-
-  /// Calls `use(words)` until every payload has moved, at most 8 bytes an item at a time.
-  template <class Use>
-  __device__ __forceinline__ void for_words(Use use) const {
-#pragma unroll
-    for (const PayloadMove& move : moves) {
-      if (move.bytes == 4) {
-        use(move.words<std::uint32_t, 1>(0));
-      } else if (move.bytes == 8) {
-        use(move.words<std::uint64_t, 1>(0));
-      } else if (move.bytes == 16) {
-        use(move.words<std::uint64_t, 2>(0));
-        use(move.words<std::uint64_t, 2>(1));
-      }
-    }
-  }
+  /// Below 1 in a warp that has no items.
+  int warp_count_;
 };
 
 }  // namespace csrforge::cuda
