@@ -68,6 +68,7 @@ add_library(csrforge_objects OBJECT
   io/text/host_parser.cpp
   io/text/layout.cpp
   io/text/preamble.cpp
+  io/text/short_pairs.cpp
   io/write/binary_formats.cpp
   io/write/degree_plot.cpp
   io/write/npy.cpp

@@ -182,6 +182,35 @@ TEST_P(Grammar, BadIdsAreRefusedWithTheirLine) {
               ContainsRegex("input.txt:2: .*--vertices"));
 }
 
+// The CPU has faster ways for rows with enough text after them, and leaves the last to the grammar.
+TEST_P(Grammar, ARowReadsTheSameWhereverItStands) {
+  std::string top;
+  for (int line = 0; line < 2000; ++line) top += "1 2\n";
+  const auto outcome = [&](const std::string& text) -> std::variant<Values, std::int64_t> {
+    try {
+      const Graph graph = read_graph(executor(), {file_with(top + text)}, {.base = 1},
+                                     {.vertices = Shape{87'654'321, 900}, .edge_ids = true})
+                              .graph;
+      Values both = values_of(graph.indices);
+      std::ranges::copy(values_of(graph.offsets), std::back_inserter(both));
+      return both;
+    } catch (const DataError& error) {
+      return error.line();
+    }
+  };
+  std::vector<std::string> rows{"0 1\n",   "1 0\n",    "87654321 900\n", "87654322 900\n",
+                                "1 901\n", "1\t2\r\n", "1 2\r"};
+  for (std::size_t digits = 1; digits <= 9; ++digits) {
+    rows.push_back(std::string("123456789", digits) + " 7\n");
+    rows.push_back("7 " + std::string(digits - 1, '0') + "9\n");
+  }
+  for (const char byte : "\t\n\r ,-./:\x80\xb1\xff") {
+    for (std::size_t at = 0; at < 6; ++at) rows.emplace_back("123 45\n")[at] = byte;
+  }
+  for (const std::string& row : rows)
+    EXPECT_EQ(outcome(row + "#" + std::string(60, 'x')), outcome(row)) << printable(row);
+}
+
 TEST_P(Grammar, BadRowsAreRefusedWithTheirLine) {
   expect_refusals({
       {"0 2\n2\n1 0\n3\n", 2, "no column 2"},

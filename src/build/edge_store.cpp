@@ -6,6 +6,7 @@
 
 #include "build/functors.hpp"
 #include "build/parking.hpp"
+#include "core/host_memory.hpp"
 #include "primitives/for_each.hpp"
 #include "spill/workspace.hpp"
 
@@ -14,6 +15,8 @@ namespace {
 
 // Blocks double up to this many edges, which bounds the room left unused.
 constexpr std::int64_t kLargestBlock = std::int64_t{1} << 23;
+// In bytes: more than all threads fill while one page is made.
+constexpr std::size_t kPagesAhead = std::size_t{4} << 20;
 
 }  // namespace
 
@@ -46,6 +49,13 @@ EdgeStore::Room EdgeStore::reserve(std::int64_t size, std::int64_t largest_id,
 
 EdgeStore::Room EdgeStore::reserve_copy(const EdgeArrays& edges, std::int64_t largest_id) {
   Room room = reserve(edges.size(), largest_id, type_of(edges.weights));
+  if (room.size > 0 && !executor_.device().is_cuda()) {
+    for (EdgeArrays block = *room.block; const Array* array : arrays_of(block)) {
+      const std::size_t item = size_of(array->type());
+      make_pages(*array, (room.begin * item) + kPagesAhead,
+                 ((room.begin + room.size) * item) + kPagesAhead);
+    }
+  }
   copy_edges(executor_, edges, room.arrays());
   return room;
 }

@@ -119,6 +119,15 @@ std::size_t attainable_host_bytes() {
                                          proc_bytes("/proc/self/status", "RssAnon:").value_or(0));
 }
 
+void make_pages(MutableArrayView array, std::size_t begin, std::size_t end) {
+  const auto address = reinterpret_cast<std::uintptr_t>(array.data());
+  for (std::size_t at = round_up(address + begin, kHugePage) - address;
+       at < end && at + kHugePage <= array.bytes(); at += kHugePage) {
+    // Before Linux 5.14 this fails, and the first write makes the page.
+    madvise(static_cast<char*>(array.data()) + at, kHugePage, MADV_POPULATE_WRITE);
+  }
+}
+
 std::shared_ptr<MemoryResource> make_host_memory() { return std::make_shared<HostMemory>(); }
 
 }  // namespace csrforge

@@ -1,3 +1,5 @@
+#include <mutex>
+#include <utility>
 #include <vector>
 
 #include "io/text/host_parser.hpp"
@@ -10,9 +12,7 @@ namespace {
 class CpuPieceParser final : public PieceParser {
  public:
   CpuPieceParser(const Executor& executor, const PieceJob& job)
-      : executor_(executor),
-        job_(job),
-        slots_(job.slots, Slot{HostParser(executor, job.dialect)}) {}
+      : executor_(executor), job_(job), slots_(job.slots) {}
 
   std::span<char> buffer(int slot) override {
     Buffer<char>& text = slots_[slot].text;
@@ -23,10 +23,14 @@ class CpuPieceParser final : public PieceParser {
   void start(int slot, std::string_view lines) override {
     Slot& own = slots_[slot];
     own.tally.reset();
-    const HostParser::Result result = own.parser.parse(lines);
-    if (result.stopped_by) return;
-    own.edges = job_.sink.reserve(bytes_of(lines), result.edges, result.tally.largest_id);
-    own.tally = result.tally;
+    HostParser parser = take_parser();
+    const HostParser::Result result = parser.parse(lines);
+    if (!result.stopped_by) {
+      own.edges = job_.sink.reserve(bytes_of(lines), result.edges, result.tally.largest_id);
+      own.tally = result.tally;
+    }
+    const std::scoped_lock lock(idle_mutex_);
+    idle_.push_back(std::move(parser));
   }
 
   std::optional<Tally> finish(int slot) override {
@@ -39,22 +43,33 @@ class CpuPieceParser final : public PieceParser {
 
  private:
   struct Slot {
-    HostParser parser;
     Buffer<char> text{};
     EdgeStore::Room edges{};
     std::optional<Tally> tally{};
   };
 
+  /// The one given back last, which is most likely this worker's own and still in its cache.
+  HostParser take_parser() {
+    const std::scoped_lock lock(idle_mutex_);
+    if (idle_.empty()) return {executor_, job_.dialect};
+    HostParser parser = std::move(idle_.back());
+    idle_.pop_back();
+    return parser;
+  }
+
   Executor executor_;
   PieceJob job_;
   std::vector<Slot> slots_;
+  std::mutex idle_mutex_;
+  std::vector<HostParser> idle_;
 };
 
 }  // namespace
 
 PieceAdvice advise_pieces(Cpu /*backend*/, int threads) {
-  // A piece and its edges stay in a core's own cache.
-  return {std::size_t{512} << 10, {threads, 2 * threads}};
+  // A piece and its edges stay in a core's own cache. The spare slots keep the others busy while
+  // one worker makes a page.
+  return {std::size_t{512} << 10, {threads, 4 * threads}};
 }
 
 std::unique_ptr<PieceParser> make_piece_parser(Cpu backend, const PieceJob& job) {

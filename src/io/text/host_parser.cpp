@@ -5,6 +5,8 @@
 #include <bit>
 #include <cstring>
 
+#include "io/text/short_pairs.hpp"
+
 namespace csrforge::text {
 namespace {
 
@@ -58,7 +60,9 @@ const char* HostParser::parse_plain_rows(const char* at, const char* end, Tally&
   std::int64_t* const destinations = destinations_.data() + tally.edges;
   std::int64_t edges = 0;
   std::int64_t largest_id = -1;
-  unsigned marks = 0;
+  // Of source minus destination. Comparing the two in the loop compiles to a branch that guesses.
+  std::int64_t least_lead = 0;
+  std::int64_t most_lead = 0;
   while (end - at >= fields * kPlainFieldBytes) {
     const char* next = at;
     std::int64_t source = 0;
@@ -83,14 +87,15 @@ const char* HostParser::parse_plain_rows(const char* at, const char* end, Tally&
     sources[edges] = source;
     destinations[edges++] = destination;
     largest_id = std::max({largest_id, source, destination});
-    marks |= side_of_diagonal(source, destination);
+    least_lead = std::min(least_lead, source - destination);
+    most_lead = std::max(most_lead, source - destination);
   }
   if (edges > 0)
     tally.add({.lines = edges,
                .edges = edges,
                .largest_id = largest_id,
                .columns = fields,
-               .marks = marks});
+               .marks = side_of_diagonal(least_lead, 0) | side_of_diagonal(most_lead, 0)});
   return at;
 }
 
@@ -107,6 +112,10 @@ HostParser::Result HostParser::parse(std::string_view text, unsigned marks_befor
   const char* at = text.begin();
   const char* const end = text.end();
   while (at < end) {
+    if (plain_pairs) {
+      at = read_short_pairs(at, end, dialect_, sources_.data() + result.tally.edges,
+                            destinations_.data() + result.tally.edges, result.tally);
+    }
     if (dialect_.plain_fields > 0) {
       at = plain_pairs ? parse_plain_rows<2>(at, end, result.tally)
                        : parse_plain_rows<0>(at, end, result.tally);

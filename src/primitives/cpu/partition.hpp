@@ -5,10 +5,12 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "core/backend.hpp"
 #include "core/parallel.hpp"
+#include "primitives/cpu/line_writer.hpp"
 #include "primitives/scan.hpp"
 
 namespace csrforge::cpu {
@@ -44,20 +46,17 @@ class DigitCounts {
     return start(digit + 1) - start(digit);
   }
 
-  /// Groups the source's items by digit, keeping their order within each.
+  /// Groups the source's items by digit, keeping their order within each. `grouped` starts on a
+  /// cache line.
   template <class Source, class Item>
   void scatter(const Source& source, Item* grouped) const {
     for_stretches([&](std::int64_t stretch, std::int64_t begin, std::int64_t end) {
-      std::vector<Item*> cursors(digits_);
-      for (std::int64_t digit = 0; digit < digits_; ++digit) {
-        cursors[digit] = grouped + table_[cell(digit, stretch)];
-      }
-      source.for_items(begin, end, [cursors = cursors.data()](std::size_t digit, Item item) {
-        Item* const place = cursors[digit]++;
-        *place = item;
-        // The hardware follows a few dozen streams, not thousands.
-        __builtin_prefetch(reinterpret_cast<const char*>(place) + 64, 1, 2);
-      });
+      std::vector<std::int64_t> starts(digits_);
+      for (std::int64_t digit = 0; digit < digits_; ++digit)
+        starts[digit] = table_[cell(digit, stretch)];
+      LineWriter<Item> writer(grouped, std::move(starts));
+      source.for_items(begin, end, writer.appender());
+      writer.finish();
     });
   }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/buffer.hpp"
+#include "core/host_memory.hpp"
 #include "csrforge/error.hpp"
 #include "primitives/cpu/edge_items.hpp"
 #include "primitives/cpu/partition.hpp"
@@ -48,9 +49,14 @@ class Sorter {
     const InputEdges<Item> source(batches, job_, shift, position_bits_);
     const DigitCounts table(backend_, source, job_.num_edges(), parts);
     const Buffer<Item> grouped(backend_.executor, job_.num_edges());
+    make_all_pages(
+        {grouped.data(), grouped.size() * std::int64_t{sizeof(Item)}, ElementType::uint8});
     table.scatter(source, grouped.data());
     if (source.met_stray()) return false;
     batches.clear();
+    make_all_pages(job_.offsets);
+    make_all_pages(job_.indices);
+    for (const Payload& payload : job_.payloads) make_all_pages(payload.output);
     finish_parts(table, parts,
                  {{grouped.data(), static_cast<std::size_t>(job_.num_edges())}, 0, 0, shift});
     IntegerWriter(job_.offsets).set(job_.num_rows(), job_.num_edges());
@@ -58,6 +64,11 @@ class Sorter {
   }
 
  private:
+  void make_all_pages(MutableArrayView array) const {
+    parallel_ranges(threads_, static_cast<std::int64_t>(array.bytes()), std::int64_t{8} << 20,
+                    [&](std::int64_t begin, std::int64_t end) { make_pages(array, begin, end); });
+  }
+
   /// `first` has all the parts' items, and otherwise describes part 0.
   void finish_parts(const DigitCounts& table, std::int64_t parts, const Bucket<Item>& first) {
     const auto part_at = [&](std::int64_t part) {
