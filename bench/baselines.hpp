@@ -5,6 +5,9 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
+#include <optional>
+#include <string>
 
 #include "csrforge/csrforge.hpp"
 
@@ -12,10 +15,40 @@ namespace csrforge::bench {
 
 inline constexpr bool kHasCuda = CSRFORGE_HAS_CUDA;
 
-/// Rows by destination through CUB's radix sort, on only the bits in use: of packed keys for sorted
-/// rows, with edge ids or 4-byte weights as values, and of (row, source) pairs for input order.
-Graph cub_build(const Executor& executor, const EdgeList& edges, const BuildOptions& options,
-                const std::optional<Array>& weights = {});
+/// Fewer than 2^31 edges, to become rows by destination.
+struct BuildInput : EdgeList {
+  /// Has `vertices`.
+  BuildOptions options;
+  std::optional<Array> weights{};
+};
+
+/// Room for the result's offsets and indices.
+inline Graph allocate_graph(const Executor& executor, const BuildInput& input) {
+  const Shape shape = input.options.vertices.value_or(Shape{});
+  Graph graph;
+  graph.num_sources = shape.sources;
+  graph.num_destinations = shape.destinations;
+  const ElementType type =
+      input.options.index_width == IndexWidth::bits64 ? ElementType::int64 : ElementType::int32;
+  graph.offsets = {executor, graph.num_rows() + 1, type};
+  graph.indices = {executor, input.sources.size(), type};
+  return graph;
+}
+
+/// CUB's radix sort, on only the bits in use: of packed keys for sorted rows, with edge ids or
+/// weights as values, and of (row, source) pairs for input order.
+Graph cub_build(const Executor& executor, const BuildInput& input);
+
+/// These three take int32 ids to sorted rows, and no values.
+/// Global atomics to count and to scatter, then CUB's segmented sort.
+Graph atomic_build(const Executor& executor, const BuildInput& input);
+/// Thrust's sort of zipped pairs, as cuGraph does it.
+Graph thrust_build(const Executor& executor, const BuildInput& input);
+/// cuSPARSE's coosort and coo2csr.
+Graph cusparse_build(const Executor& executor, const BuildInput& input);
+
+/// The GPU's name and the toolkit's versions.
+std::map<std::string, std::string> describe_gpu();
 
 /// Global atomics, then CUB's scan.
 Array atomic_row_offsets(const Executor& executor, ArrayView rows, std::int64_t num_rows);

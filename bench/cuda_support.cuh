@@ -14,6 +14,10 @@ inline void check(cudaError_t status) {
   if (status != cudaSuccess) throw ResourceError(cudaGetErrorString(status));
 }
 
+inline cudaStream_t stream_of(const Executor& executor) {
+  return static_cast<cudaStream_t>(executor.stream());
+}
+
 template <class Work>
 __global__ void each_kernel(int count, Work work) {
   const unsigned index = (blockIdx.x * kThreads) + threadIdx.x;
@@ -22,15 +26,14 @@ __global__ void each_kernel(int count, Work work) {
 
 template <class Work>
 void each(const Executor& executor, int count, Work work) {
-  each_kernel<<<(count + kThreads - 1) / kThreads, kThreads, 0,
-                static_cast<cudaStream_t>(executor.stream())>>>(count, work);
+  each_kernel<<<(count + kThreads - 1) / kThreads, kThreads, 0, stream_of(executor)>>>(count, work);
   check(cudaGetLastError());
 }
 
 /// CUB's two calls, with the scratch from the executor's pool.
 template <class Call>
 void with_scratch(const Executor& executor, Call call) {
-  auto* const stream = static_cast<cudaStream_t>(executor.stream());
+  auto* const stream = stream_of(executor);
   std::size_t bytes = 0;
   check(call(nullptr, bytes, stream));
   const Array scratch(executor, static_cast<std::int64_t>(bytes / 4) + 1, ElementType::int32);

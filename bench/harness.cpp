@@ -83,7 +83,7 @@ const std::optional<Executor>& gpu() {
     try {
       return counted_executor(Device::cuda());
     } catch (const ResourceError& error) {
-      benchmark::AddCustomContext("gpu", error.what());
+      benchmark::AddCustomContext("no gpu", error.what());
       return std::nullopt;
     }
   }();
@@ -107,11 +107,18 @@ double measure(benchmark::State& state, std::int64_t edges, const std::function<
     std::ranges::sort(seconds);
     state.SetIterationTime(seconds[seconds.size() / 2]);
   }
+  state.counters["runs"] = repeats;
   state.counters["min_ms"] = 1e3 * seconds.front();
   state.counters["max_ms"] = 1e3 * seconds.back();
-  state.counters["bytes_per_edge"] =
-      static_cast<double>(usage().peak - held) / static_cast<double>(edges);
+  state.counters["bytes_per_edge"] = static_cast<double>(usage().peak - held) /
+                                     static_cast<double>(std::max<std::int64_t>(edges, 1));
   return seconds[seconds.size() / 2];
+}
+
+void measure_traffic(benchmark::State& state, std::int64_t items, std::size_t bytes,
+                     const std::function<void()>& work) {
+  const double seconds = measure(state, items, work, 3 * settings().repeats);
+  state.counters["GB/s"] = static_cast<double>(bytes) / seconds / 1e9;
 }
 
 void require_equal(const Executor& executor, ArrayView ours, ArrayView theirs) {

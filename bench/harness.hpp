@@ -19,6 +19,12 @@ struct Settings {
   /// Workloads are this many times smaller than their usual size.
   std::int64_t shrink = 1;
   int repeats = 9;
+  /// The graph `given`, for bench/run: its int32 sources and then its destinations, and its counts.
+  std::filesystem::path given_edges;
+  /// Its own file, and the options that read it.
+  std::filesystem::path given_file;
+  ConvertOptions given_options;
+  Shape given_vertices;
 };
 
 Settings& settings();
@@ -39,11 +45,16 @@ void add(const std::string& name, const std::function<void(benchmark::State&)>& 
 double measure(benchmark::State& state, std::int64_t edges, const std::function<void()>& work,
                int repeats = settings().repeats);
 
+/// The same for short work that moves so many bytes.
+void measure_traffic(benchmark::State& state, std::int64_t items, std::size_t bytes,
+                     const std::function<void()>& work);
+
 /// Throw unless the two are the same, element for element.
 void require_equal(const Executor& executor, ArrayView ours, ArrayView theirs);
 void require_equal(const Executor& executor, const Graph& ours, const Graph& theirs);
 
 void add_build_benchmarks();
+void add_primitives_benchmarks();
 void add_read_benchmarks();
 void add_stats_benchmarks();
 /// These two only in a build with CUDA.

@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 #include <vector>
 
 #include "baselines.hpp"
+#include "csrforge/detail/front_ends.hpp"
 #include "harness.hpp"
 
 namespace csrforge::bench {
@@ -62,6 +64,16 @@ void read_settings(const std::vector<std::string>& words) {
       settings().shrink = std::max(1, std::stoi(value));
     } else if (word.starts_with("--repeats=")) {
       settings().repeats = std::max(1, std::stoi(value));
+    } else if (word.starts_with("--edges=")) {
+      settings().given_edges = value;
+    } else if (word.starts_with("--shape=")) {
+      settings().given_vertices = {std::stoll(value),
+                                   std::stoll(value.substr(value.find('x') + 1))};
+    } else if (word.starts_with("--file=")) {
+      settings().given_file = value;
+    } else if (word.starts_with("--file-")) {
+      const std::string flag = word.substr(0, word.find('='));
+      detail::set_option(settings().given_options, flag.substr(std::strlen("--file-")), value);
     } else {
       throw UsageError(word +
                        " is none of --data=FOLDER, --shrink=N, --repeats=N and --benchmark_...");
@@ -77,9 +89,13 @@ int main(int argc, char** argv) try {
   benchmark::Initialize(&argc, argv);
   read_settings({argv + 1, argv + argc});
   add_build_benchmarks();
+  add_primitives_benchmarks();
   add_read_benchmarks();
   add_stats_benchmarks();
   if constexpr (kHasCuda) {
+    if (gpu()) {
+      for (const auto& [key, value] : describe_gpu()) benchmark::AddCustomContext(key, value);
+    }
     add_reduce_benchmarks();
     add_scale_benchmarks();
   }

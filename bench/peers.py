@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Time the Python peers on the text file of a csrforge_bench run, and print the ratios to it.
+"""Time Python peers on what bench/run leaves out, and print the ratios to a csrforge_bench run.
 
-Every peer's result is checked against the graph that the csrforge command builds from that file.
+Every peer's result is checked against the graph that the csrforge command builds from that
+run's text file.
 """
 
 import argparse
@@ -14,10 +15,9 @@ from peer_support import load_reference
 
 def main() -> None:
     peers = {
-        "pytorch": build_peers.time_pytorch,
+        "row-offsets": build_peers.time_row_offsets,
         "unique": build_peers.time_unique,
         "coalesce": build_peers.time_coalesce,
-        "scipy": build_peers.time_scipy,
         "names": build_peers.time_names,
         "package": build_peers.time_package,
         "cupy": stats_peers.time_cupy,

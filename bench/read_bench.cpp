@@ -86,24 +86,40 @@ void add_read(const std::string& name, const Executor& executor, TextKind kind,
   });
 }
 
-void add_copy(const std::string& group, TextKind kind, int threads) {
+void add_copies(const std::string& group, const Executor& executor,
+                const std::function<fs::path()>& make_file) {
   if constexpr (kHasCuda) {
-    add(fmt::format("{}/copy-{}-threads", group, threads), [=](benchmark::State& state) {
-      measure(state, text_workload().edges, file_copier(text_file(kind), threads));
-    });
+    if (!executor.device().is_cuda()) return;
+    for (const int threads : {8, 16}) {
+      add(fmt::format("{}/copy-{}-threads", group, threads),
+          [=](benchmark::State& state) { measure(state, 1, file_copier(make_file(), threads)); });
+    }
   }
+}
+
+void add_given(const std::string& group, const Executor& executor) {
+  const Settings& given = settings();
+  add_copies(group, executor, [&] { return given.given_file; });
+  add(group + "/csrforge", [&given, executor](benchmark::State& state) {
+    const auto read = [&](const Executor& on) {
+      return read_graph(on, {given.given_file}, given.given_options.read, given.given_options.build)
+          .graph;
+    };
+    const Graph expected = read(cpu());
+    measure(state, expected.num_edges(), [&] { read(executor); });
+    require_equal(executor, read(executor), expected);
+  });
 }
 
 void add_reads(const std::string& device, const Executor& executor) {
   const int few = std::min(settings().repeats, kSlowRepeats);
+  if (!settings().given_file.empty()) add_given("text-" + device + "/given", executor);
   for (const auto& [kind, name] :
        {std::pair(TextKind::snap, ""), std::pair(TextKind::matrix_market, "-mtx"),
         std::pair(TextKind::sparse_ids, "-sparse"), std::pair(TextKind::names, "-names")}) {
     const std::string group = fmt::format("text-{}/skewed148{}", device, name);
     const bool on_gpu = executor.device().is_cuda();
-    for (const int threads : {8, 16}) {
-      if (on_gpu) add_copy(group, kind, threads);
-    }
+    add_copies(group, executor, [kind] { return text_file(kind); });
     add_read(
         group + "/csrforge", executor, kind, [kind] { return Paths{text_file(kind)}; },
         on_gpu || kind == TextKind::snap ? settings().repeats : few);

@@ -9,15 +9,6 @@
 namespace csrforge::bench {
 namespace {
 
-// These take well under a millisecond.
-constexpr int kRepeatsFactor = 3;
-
-void measure_traffic(benchmark::State& state, std::int64_t items, std::size_t bytes,
-                     const std::function<void()>& work) {
-  const double seconds = measure(state, items, work, kRepeatsFactor * settings().repeats);
-  state.counters["GB/s"] = static_cast<double>(bytes) / seconds / 1e9;
-}
-
 /// The baselines add in float32, so they agree only roughly on a hub.
 void require_close(const Executor& executor, const Graph& graph, const Array& ours,
                    const Contender& other) {
@@ -55,18 +46,6 @@ void add_field(const Executor& executor, const std::string& group, const std::st
   }
 }
 
-void add_copy(const Executor& executor) {
-  add("copy-gpu/1GiB/memcpy", [=](benchmark::State& state) {
-    const Array from =
-        random_numbers(executor, (1 << 28) / settings().shrink, ElementType::float32);
-    const Array into(executor, from.size(), from.type());
-    measure_traffic(state, from.size(), 2 * from.bytes(), [&] {
-      copy(executor, from, into);
-      executor.synchronize();
-    });
-  });
-}
-
 /// Of the shape (512, 256, 256). peers.py has the baseline.
 void add_axes(const Executor& executor, ElementType type) {
   constexpr std::int64_t kSize = 1 << 25;
@@ -85,7 +64,6 @@ void add_axes(const Executor& executor, ElementType type) {
 }
 
 void add_gpu_reductions(const Executor& executor) {
-  add_copy(executor);
   for (const char* workload : {"skewed148", "uniform24", "road", "star"})
     add_field(executor, "row-sums-gpu", workload, row_sums,
               {"csrforge", "cub-by-key", "cub-segmented", "cusparse"});

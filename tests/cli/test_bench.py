@@ -13,9 +13,9 @@ def test_benchmarks_and_peers(csrforge, root, tmp_path):
     bench = csrforge.program.with_name("csrforge_bench")
     table = output_of(bench, "--shrink=1000", "--repeats=1", "--data=.", "--benchmark_out=r.json")
     assert "isal" in table.split("gzip/skewed148/csrforge-cpu ")[-1]
-    peers = [root / "bench/peers.py", "skewed148-1000.txt", "r.json", "--peer=scipy"]
+    peers = [root / "bench/peers.py", "skewed148-1000.txt", "r.json"]
     ratios = output_of(sys.executable, *peers, "--peer=scipy-stats", "--program", csrforge.program)
-    assert ratios.count("speed") == 2
+    assert ratios.count("speed") == 1
 
 
 def test_the_scaling_benchmark(csrforge, root, tmp_path):

@@ -1,0 +1,1 @@
+"""What bench/run does: csrforge beside its peers, on any graph."""

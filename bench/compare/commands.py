@@ -1,0 +1,119 @@
+"""The whole convert command, in a new process each time, beside the least that it must do."""
+
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from .results import (
+    PATIENCE_SECONDS,
+    BenchError,
+    Measurement,
+    Results,
+    Times,
+    Work,
+    milliseconds_of,
+    output_of,
+)
+from .subjects import Subject
+
+DEVICE_FLAGS = {"gpu": "cuda", "cpu": "cpu", "auto": "auto"}
+START, WRITE = "an empty CUDA process", "writing and syncing as many bytes"
+
+
+@dataclass
+class Run:
+    milliseconds: float
+    peak_bytes: int = 0
+    bytes_from_storage: int = 0
+
+
+def launch(*words: object) -> Run:
+    output = output_of(sys.executable, "-S", Path(__file__).with_name("launcher.py"), *words)
+    milliseconds, peak, read = output.split()
+    return Run(float(milliseconds), int(peak), int(read))
+
+
+def write_and_sync(path: Path, size: int) -> Run:
+    piece = memoryview(os.urandom(min(size, 1 << 22)))
+
+    def write() -> None:
+        with path.open("wb", buffering=0) as file:
+            left = size
+            while left > 0:
+                left -= file.write(piece[:left])
+            os.fsync(file.fileno())
+
+    taken = milliseconds_of(write)
+    path.unlink()
+    return Run(taken)
+
+
+def drop_from_page_cache(path: Path) -> None:
+    with path.open("rb") as file:
+        os.fsync(file.fileno())
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
+def convert(subject: Subject, device: str, headers: set[bytes]) -> Run:
+    subject.output.unlink(missing_ok=True)
+    run = launch(*subject.command("--quiet", f"--device={DEVICE_FLAGS[device]}"))
+    # The header holds the arrays' checksums.
+    with subject.output.open("rb") as file:
+        headers.add(file.read(4096))
+    if len(headers) > 1:
+        raise BenchError(f"{subject.name}: --device {DEVICE_FLAGS[device]} gives another graph")
+    return run
+
+
+def take_turns(subject: Subject, work: Work, has_gpu: bool, repeats: int) -> dict[str, list[Run]]:
+    """Everything runs once a round, so that a disk's moods fall on all alike. Empty if the page
+    cache was to be cold and is not."""
+    runs: dict[str, list[Run]] = {}
+    headers: set[bytes] = set()
+    for _ in range(repeats):
+        for device in DEVICE_FLAGS if has_gpu else ["cpu"]:
+            if work is Work.COLD_CACHE:
+                drop_from_page_cache(subject.file)
+            run = convert(subject, device, headers)
+            if work is Work.COLD_CACHE and 2 * run.bytes_from_storage < subject.file.stat().st_size:
+                return {}
+            runs.setdefault(device, []).append(run)
+        if work is Work.COLD_START:
+            written = write_and_sync(subject.scratch / "floor.bin", subject.result_bytes)
+            runs.setdefault(WRITE, []).append(written)
+            if has_gpu:
+                empty = subject.program.with_name("csrforge_empty_cuda_process")
+                runs.setdefault(START, []).append(launch(empty))
+        if sum(run.milliseconds for run in runs["cpu"]) > 1e3 * PATIENCE_SECONDS:
+            break
+    return runs
+
+
+def measure(
+    subject: Subject, works: set[Work], repeats: int, copy_ms: float, results: Results
+) -> None:
+    for work in (work for work in (Work.COLD_START, Work.COLD_CACHE) if work in works):
+        runs = take_turns(subject, work, results.machine["gpu"] is not None, repeats)
+        if not runs:
+            results.note(subject.name, "its file system does not let the page cache be emptied")
+        times = {name: Times.of([run.milliseconds for run in runs[name]]) for name in runs}
+        for name in runs:
+            peak = max(run.peak_bytes for run in runs[name])
+            results.measurements.append(
+                Measurement(subject.name, work, name, "csrforge", times[name], peak)
+                if name in DEVICE_FLAGS
+                else Measurement(
+                    subject.name,
+                    work,
+                    "gpu" if name == START else "cpu",
+                    name,
+                    times[name],
+                    is_floor=True,
+                )
+            )
+        if WRITE in times:
+            results.floors_ms[subject.name, work, "cpu"] = times[WRITE].median
+        if START in times:
+            floor = times[START].median + copy_ms + times[WRITE].median
+            results.floors_ms[subject.name, work, "gpu"] = floor

@@ -1,0 +1,144 @@
+"""How each Python library's users get sorted rows by destination.
+
+A recipe takes a subject, does what is not to be timed, and returns the work. Libraries are imported
+where they are used, since any may be absent.
+"""
+
+import gzip
+import itertools
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .subjects import Subject, flags_of, write_pairs
+
+# Gives offsets and indices, or a sparse matrix whose values count an edge's repeats.
+Job = Callable[[], Any]
+
+
+class UnsuitedError(Exception):
+    """The file needs more than this peer does."""
+
+
+def on_torch_gpu(array: Any) -> Any:
+    import torch
+
+    return torch.from_numpy(np.require(array, requirements=["C", "W"])).cuda()
+
+
+def torch_offsets(rows: Any, vertices: int) -> Any:
+    import torch
+
+    offsets = torch.zeros(vertices + 1, dtype=torch.int64, device="cuda")
+    torch.cumsum(torch.bincount(rows, minlength=vertices), 0, out=offsets[1:])
+    return offsets
+
+
+def torch_csr(rows: Any, columns: Any, vertices: int) -> tuple[Any, Any]:
+    keys = ((rows.long() << 32) | columns).sort().values
+    return torch_offsets(rows, vertices), (keys & 0xFFFFFFFF).int()
+
+
+def pytorch(subject: Subject) -> Job:
+    sources, destinations = map(on_torch_gpu, subject.edges)
+    return lambda: torch_csr(destinations, sources, subject.shape[1])
+
+
+def pyg(subject: Subject) -> Job:
+    import torch
+    from torch_geometric.index import index2ptr
+    from torch_geometric.utils import sort_edge_index
+
+    index = torch.stack([on_torch_gpu(side) for side in subject.edges]).long()
+
+    def build() -> tuple[Any, Any]:
+        ordered = sort_edge_index(index, num_nodes=max(subject.shape), sort_by_row=False)
+        return index2ptr(ordered[1], subject.shape[1]), ordered[0]
+
+    return build
+
+
+def to_csr(arrays: Any, sparse: Any, subject: Subject) -> Job:
+    sources, destinations = (arrays.ascontiguousarray(arrays.asarray(s)) for s in subject.edges)
+    entries = arrays.ones(len(sources), arrays.float32), (destinations, sources)
+    return lambda: sparse.coo_matrix(entries, shape=subject.shape[::-1]).tocsr()
+
+
+def cupy(subject: Subject) -> Job:
+    import cupy
+    import cupyx.scipy.sparse
+
+    return to_csr(cupy, cupyx.scipy.sparse, subject)
+
+
+def scipy(subject: Subject) -> Job:
+    import scipy.sparse
+
+    return to_csr(np, scipy.sparse, subject)
+
+
+def sniff(path: Path) -> tuple[int, str]:
+    """The comment lines at the top of a list of integer pairs, and its delimiter."""
+    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+        for count in itertools.count():
+            line = file.readline(1 << 16)
+            if not line.startswith(b"#"):
+                if pair := re.fullmatch(rb"\d+([ \t,])\d+\r?\n?", line):
+                    return count, pair[1].decode()
+                break
+    raise UnsuitedError
+
+
+def read_pairs(path: Path, kind: str = "int32") -> tuple[Any, Any]:
+    import pyarrow.csv
+
+    comments, delimiter = sniff(path)
+    try:
+        table = pyarrow.csv.read_csv(
+            path,
+            pyarrow.csv.ReadOptions(skip_rows=comments, column_names=["source", "target"]),
+            pyarrow.csv.ParseOptions(delimiter=delimiter),
+            pyarrow.csv.ConvertOptions(column_types={"source": kind, "target": kind}),
+        )
+    except pyarrow.ArrowInvalid as error:
+        raise UnsuitedError from error
+    return table["source"].to_numpy(), table["target"].to_numpy()
+
+
+def require_plain(subject: Subject) -> None:
+    sniff(subject.file)
+    if flags_of(subject.options).keys() - {"ids", "vertices"} or subject.summary["ids"] == "names":
+        raise UnsuitedError
+
+
+def pyarrow_pytorch(subject: Subject) -> Job:
+    import torch
+
+    require_plain(subject)
+    renumbers = subject.summary["ids"] == "compact"
+
+    def read() -> tuple[Any, Any]:
+        sides = [
+            on_torch_gpu(s) for s in read_pairs(subject.file, "int64" if renumbers else "int32")
+        ]
+        if renumbers:
+            sides = list(torch.unique(torch.stack(sides), return_inverse=True)[1])
+        return torch_csr(sides[1], sides[0], subject.shape[1])
+
+    return read
+
+
+def scipy_mmread(subject: Subject) -> Job:
+    """Of a plain list, it reads a copy in its own format: the same lines, numbered from 1."""
+    import scipy.io
+
+    require_plain(subject)
+    sources, destinations = subject.edges
+    path = subject.scratch / "copy.mtx"
+    header = "%%MatrixMarket matrix coordinate pattern general\n{} {} {}\n"
+    sizes = *subject.shape[::-1], subject.entries
+    write_pairs(path, header.format(*sizes), destinations + 1, sources + 1, " ")
+    return lambda: scipy.io.mmread(path).tocsr()
