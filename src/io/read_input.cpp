@@ -16,12 +16,18 @@
 namespace csrforge {
 namespace {
 
+bool is_rows_of_text(InputFormat format) {
+  return format == InputFormat::edgelist || format == InputFormat::mtx ||
+         format == InputFormat::konect || format == InputFormat::dimacs;
+}
+
 /// Options that describe an edge list would be ignored by other formats, so they are refused.
 void require_no_edge_list_options(const std::string& name, const text::Request& request,
                                   InputFormat format) {
   const ReadOptions& read = request.read;
-  const bool has_columns = format <= InputFormat::dimacs;
-  const bool has_free_ids = format >= InputFormat::npy && format != InputFormat::csr;
+  const bool has_columns = is_rows_of_text(format);
+  const bool has_free_ids =
+      format == InputFormat::npy || format == InputFormat::int32 || format == InputFormat::int64;
   const std::pair<bool, const char*> conflicts[] = {
       {read.source || read.target, "--source or --target"},
       {read.header.has_value(), "--header or --no-header"},
@@ -231,10 +237,10 @@ InputResult read_input(const std::filesystem::path& path, ReadState& state, cons
   const InputFormat format = detect_format(input, job.request.read.input_format);
   if (format != InputFormat::edgelist)
     require_no_edge_list_options(input.name(), job.request, format);
-  if (format > InputFormat::edgelist) job.on_settled({IdKind::vertex, IdKind::vertex});
+  if (format != InputFormat::edgelist) job.on_settled({IdKind::vertex, IdKind::vertex});
   // Only rows of plain text can be shared out. The first part takes any other input whole.
   const bool is_divisible =
-      format <= InputFormat::dimacs && input.seekable_size() && input.extension() != ".e";
+      is_rows_of_text(format) && input.seekable_size() && input.extension() != ".e";
   InputJob own = job;
   if (!is_divisible) own.part.reset();
   if (!is_divisible && job.part && job.part->begin > 0) return {.is_empty = true};
