@@ -211,6 +211,19 @@ TEST_P(Grammar, ARowReadsTheSameWhereverItStands) {
     EXPECT_EQ(outcome(row + "#" + std::string(60, 'x')), outcome(row)) << printable(row);
 }
 
+TEST_P(Grammar, OneEntryAcrossTheDiagonalIsNoticedAmongMany) {
+  for (const std::string usual : {"2 1\n", "1 2\n", "000000002 1\n"}) {
+    for (const std::string middle : {"3 1\n", "1 3\n", "3 3\n"}) {
+      std::string half;
+      for (int line = 0; line < 50; ++line) half += usual;
+      std::string text = "%%MatrixMarket matrix coordinate pattern symmetric\n3 3 101\n";
+      text.append(half).append(middle).append(half);
+      const bool crosses = middle == (usual == "1 2\n" ? "3 1\n" : "1 3\n");
+      EXPECT_EQ(read({text}).summary.warnings.size(), crosses ? 1 : 0) << usual << middle;
+    }
+  }
+}
+
 TEST_P(Grammar, BadRowsAreRefusedWithTheirLine) {
   expect_refusals({
       {"0 2\n2\n1 0\n3\n", 2, "no column 2"},
