@@ -13,8 +13,17 @@ from safetensors.numpy import load_file
 from .results import BenchError, output_of
 
 KINDS = ("skewed148", "kron24", "kron24-sorted", "uniform24", "road", "web", "star")
-# The peers build plain sorted rows by destination, so csrforge must do the same.
-LAYOUT_FLAGS = ("rows", "order", "index-width", "edge-ids")
+# Every contender builds plain sorted rows by destination, with the whole machine.
+FIXED_FLAGS = (
+    "rows",
+    "order",
+    "index-width",
+    "edge-ids",
+    "device",
+    "threads",
+    "memory-limit",
+    "device-memory-limit",
+)
 
 
 def flags_of(options: list[str]) -> dict[str, str]:
@@ -114,8 +123,10 @@ class SubjectMaker:
 
     def make(self, graph: str) -> Subject:
         if Path(graph).is_file():
-            if refused := [name for name in flags_of(self.options) if name in LAYOUT_FLAGS]:
-                raise BenchError(f"the peers have no --{refused[0]}; leave it out of --options")
+            if refused := [name for name in flags_of(self.options) if name in FIXED_FLAGS]:
+                raise BenchError(
+                    f"--{refused[0]} would make the work differ; leave it out of --options"
+                )
             return self.subject(Path(graph).name, Path(graph).absolute(), self.options)
         if graph.partition(":")[0] in KINDS:
             return self.generate(graph)
