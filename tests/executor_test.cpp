@@ -1,5 +1,8 @@
+#include <sys/mman.h>
+
 #include <future>
 
+#include "core/host_memory.hpp"
 #include "support/reference.hpp"
 #include "support/watched_memory.hpp"
 
@@ -97,6 +100,33 @@ TEST_P(Executors, WorkSideBySideAndLeaveTheirArraysValid) {
   const auto build = [&] { return build_csr(with_threads(2), edges.sources, edges.destinations); };
   std::array graphs{std::async(std::launch::async, build), std::async(std::launch::async, build)};
   for (auto& graph : graphs) expect_graph_of(graph.get(), edges);
+}
+
+TEST(HostPages, AreMadeAheadUnlessFilesMayBackThem) {
+  struct Backed final : FileBackedMemory {
+    std::shared_ptr<MemoryResource> upstream = make_memory_resource(Device::cpu());
+    void* allocate(std::size_t bytes, Stream stream) override {
+      return upstream->allocate(bytes, stream);
+    }
+    void deallocate(void* data, std::size_t bytes, Stream stream) noexcept override {
+      upstream->deallocate(data, bytes, stream);
+    }
+  };
+  const auto makes_last_page = [](const Executor& executor) {
+    constexpr std::size_t kBytes = std::size_t{8} << 20;
+    const Array array(executor, kBytes, ElementType::uint8);
+    const std::span<std::uint8_t> bytes = array.as<std::uint8_t>();
+    bytes[0] = 7;
+    make_pages(executor, array, 0, kBytes);
+    EXPECT_EQ(bytes[0], 7);
+    unsigned char state = 0;
+    EXPECT_EQ(mincore(&bytes[kBytes - (2 << 20)], 1, &state), 0);
+    return (state & 1) != 0;
+  };
+  EXPECT_FALSE(makes_last_page(Executor({.memory = std::make_shared<Backed>()})));
+  // An empty range tells only whether the kernel knows the advice.
+  if (madvise(nullptr, 0, MADV_POPULATE_WRITE) != 0) GTEST_SKIP() << "needs Linux 5.14";
+  EXPECT_TRUE(makes_last_page(Executor()));
 }
 
 }  // namespace

@@ -49,10 +49,10 @@ EdgeStore::Room EdgeStore::reserve(std::int64_t size, std::int64_t largest_id,
 
 EdgeStore::Room EdgeStore::reserve_copy(const EdgeArrays& edges, std::int64_t largest_id) {
   Room room = reserve(edges.size(), largest_id, type_of(edges.weights));
-  if (room.size > 0 && !executor_.device().is_cuda()) {
+  if (room.size > 0) {
     for (EdgeArrays block = *room.block; const Array* array : arrays_of(block)) {
       const std::size_t item = size_of(array->type());
-      make_pages(*array, (room.begin * item) + kPagesAhead,
+      make_pages(executor_, *array, (room.begin * item) + kPagesAhead,
                  ((room.begin + room.size) * item) + kPagesAhead);
     }
   }

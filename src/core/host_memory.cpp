@@ -119,7 +119,10 @@ std::size_t attainable_host_bytes() {
                                          proc_bytes("/proc/self/status", "RssAnon:").value_or(0));
 }
 
-void make_pages(MutableArrayView array, std::size_t begin, std::size_t end) {
+void make_pages(const Executor& executor, MutableArrayView array, std::size_t begin,
+                std::size_t end) {
+  if (executor.device().is_cuda() || dynamic_cast<FileBackedMemory*>(&executor.memory()) != nullptr)
+    return;
   const auto address = reinterpret_cast<std::uintptr_t>(array.data());
   for (std::size_t at = round_up(address + begin, kHugePage) - address;
        at < end && at + kHugePage <= array.bytes(); at += kHugePage) {

@@ -10,10 +10,15 @@ namespace csrforge {
 /// The most that this process could have resident, what it has now included.
 std::size_t attainable_host_bytes();
 
+/// A resource whose arrays may be mapped files, of which few pages should be resident at a time.
+class FileBackedMemory : public MemoryResource {};
+
 /// Threads that first write to one huge page at the same time each clear a page, and all but one
 /// throw theirs away. So where threads fill an array side by side, its pages are made ahead: this
-/// makes those that start in the bytes `begin` up to before `end`, and changes no byte.
-void make_pages(MutableArrayView array, std::size_t begin, std::size_t end);
+/// makes those that start in the bytes `begin` up to before `end`, and changes no byte. It leaves
+/// the arrays of a GPU or of a FileBackedMemory alone.
+void make_pages(const Executor& executor, MutableArrayView array, std::size_t begin,
+                std::size_t end);
 
 /// Huge pages for large arrays. It refuses what the machine cannot back, since Linux would grant it
 /// and kill the process later.

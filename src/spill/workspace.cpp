@@ -15,7 +15,7 @@ constexpr std::size_t kLeastLimit = std::size_t{1} << 20;
 // A thread's own buffers, some of which no resource counts, stay a small part of this.
 constexpr std::size_t kHostBytesPerThread = std::size_t{64} << 20;
 
-class PagedMemory final : public MemoryResource {
+class PagedMemory final : public FileBackedMemory {
  public:
   PagedMemory(std::shared_ptr<LimitedMemory> host, std::shared_ptr<SpillFiles> files)
       : host_(std::move(host)), files_(std::move(files)) {}

@@ -66,7 +66,9 @@ class Sorter {
  private:
   void make_all_pages(MutableArrayView array) const {
     parallel_ranges(threads_, static_cast<std::int64_t>(array.bytes()), std::int64_t{8} << 20,
-                    [&](std::int64_t begin, std::int64_t end) { make_pages(array, begin, end); });
+                    [&](std::int64_t begin, std::int64_t end) {
+                      make_pages(backend_.executor, array, begin, end);
+                    });
   }
 
   /// `first` has all the parts' items, and otherwise describes part 0.
