@@ -4,13 +4,13 @@ import json
 import statistics
 import subprocess
 import tempfile
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
+from compare.results import milliseconds_of
 from safetensors.numpy import load_file
 
 Result = TypeVar("Result")
@@ -58,12 +58,7 @@ def load_reference(program: Path, text: Path, results: Path) -> Reference:
 def median_time(work: Callable[[], Result], repeats: int) -> tuple[float, Result]:
     """Milliseconds after a warm-up, and the result."""
     result = work()
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(1e3 * (time.perf_counter() - start))
-    return statistics.median(times), result
+    return statistics.median(milliseconds_of(work) for _ in range(repeats)), result
 
 
 # PyTorch is imported where it is used, since only a machine with a GPU needs it.

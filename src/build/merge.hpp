@@ -57,7 +57,6 @@ struct ListRuns {
   }
 };
 
-/// Takes each run's first or last value.
 struct CountRuns {
   IntegerReader starts;
   IntegerWriter counts;

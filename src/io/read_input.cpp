@@ -235,9 +235,10 @@ InputResult read_input(const std::filesystem::path& path, ReadState& state, cons
   }
   Input input(path, state);
   const InputFormat format = detect_format(input, job.request.read.input_format);
-  if (format != InputFormat::edgelist)
+  if (format != InputFormat::edgelist) {
     require_no_edge_list_options(input.name(), job.request, format);
-  if (format != InputFormat::edgelist) job.on_settled({IdKind::vertex, IdKind::vertex});
+    job.on_settled({IdKind::vertex, IdKind::vertex});
+  }
   // Only rows of plain text can be shared out. The first part takes any other input whole.
   const bool is_divisible =
       is_rows_of_text(format) && input.seekable_size() && input.extension() != ".e";
