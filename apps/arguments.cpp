@@ -16,6 +16,10 @@ po::value_semantic* takes(const char* placeholder) {
   return po::value<std::string>()->value_name(placeholder);
 }
 
+po::value_semantic* takes_many(const char* placeholder) {
+  return po::value<Words>()->value_name(placeholder);
+}
+
 Flags flag_group(const char* heading) {
   constexpr unsigned kHelpWidth = 100;
   return {heading, kHelpWidth};
@@ -96,8 +100,11 @@ ConvertOptions Arguments::options(std::initializer_list<Flags> groups) const {
   for (const Flags& group : groups) {
     for (const auto& flag : group.options()) {
       const bool is_switch = flag->semantic()->max_tokens() == 0;
-      if (const std::optional<std::string> given = text(flag->long_name()))
-        detail::set_option(options, flag->long_name(), is_switch ? "true" : *given);
+      const std::string& name = flag->long_name();
+      if (!has(name)) continue;
+      const auto* const many = boost::any_cast<Words>(&values_[name].value());
+      for (const std::string& given : many != nullptr ? *many : Words{text(name).value_or("")})
+        detail::set_option(options, name, is_switch ? "true" : given);
     }
   }
   return options;

@@ -18,6 +18,8 @@ using Flags = boost::program_options::options_description;
 
 /// The value of a flag, shown in the help as `placeholder`.
 boost::program_options::value_semantic* takes(const char* placeholder);
+/// The same for a flag that may be repeated.
+boost::program_options::value_semantic* takes_many(const char* placeholder);
 
 /// A group of flags under a heading.
 Flags flag_group(const char* heading);

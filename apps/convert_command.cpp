@@ -13,7 +13,8 @@ constexpr std::string_view kUsage = R"(Usage: csrforge convert INPUT... -o OUTPU
 
 Builds a CSR graph from edge lists (SNAP, CSV, TSV) of integers or names, Matrix Market, KONECT,
 DIMACS, METIS, Graphalytics, NumPy arrays or a .csr file; also inside gzip, zstd, bzip2, xz, tar or
-zip. Several inputs are one list, in order; - is standard input. The output appears whole or not at all.
+zip. Several inputs are one list, in order, and may add to a .csr file that comes first; - is standard
+input. The output appears whole or not at all.
 
   csrforge convert wiki-Vote.txt -o wiki.csr
   csrforge convert part-*.csv.gz --source citing --target cited --rows source -o papers.csr
@@ -23,8 +24,11 @@ zip. Several inputs are one list, in order; - is standard input. The output appe
 Flags convert_flags() {
   Flags output = flag_group("Output");
   output.add_options()("output,o", takes("FILE"),
-                       "a .csr, .npz, .mtx, .el, .wel, .sg, .wsg, .gr, .graph or .adj file");
+                       "a .csr, .npz, .mtx, .el, .wel, .sg, .wsg, .gr, .graph, .adj, .csv or .tsv "
+                       "file; - sends a text format to standard output");
   output.add_options()("output-format", takes("FORMAT"), "one of those, whatever the extension");
+  output.add_options()("exact-labels",
+                       "in CSV and TSV, put no ' before a name that a spreadsheet would run");
   return flag_group("").add(output).add(graph_flags()).add(report_flags());
 }
 
@@ -36,16 +40,21 @@ void run_convert(const Words& words) {
   if (!arguments) return;
   ConvertOptions options = arguments->options({graph_flags()});
   detail::set_option(options, "output-format", arguments->text("output-format").value_or("auto"));
+  options.exact_labels = arguments->has("exact-labels");
+  const bool writes_file = arguments->output() != "-";
+  if (!writes_file && arguments->has("json"))
+    throw UsageError("--json and -o - would share standard output");
   const Words& inputs = arguments->operands();
   const ConvertSummary summary =
       convert({inputs.begin(), inputs.end()}, arguments->output(), options,
-              Monitor({.quiet = arguments->has("quiet")}).callback());
+              Monitor({.quiet = arguments->has("quiet"), .writes_file = writes_file}).callback());
   std::vector<std::string> lines{describe_size(summary.graph, summary.num_edges),
                                  describe_rows(summary.graph)};
   std::ranges::move(describe_reading(summary), std::back_inserter(lines));
   Json json = size_as_json(summary.graph, summary.num_edges);
   json.update(Json::parse(to_json(summary)));
   json.update({{"rows", name_of(summary.graph.rows)}, {"order", name_of(summary.graph.order)}});
+  if (!summary.graph.order_by.empty()) json["order_by"] = summary.graph.order_by;
   report(*arguments, {arguments->output(), lines, json, summary.warnings, summary.device,
                       summary.timings, stopwatch.seconds()});
 }

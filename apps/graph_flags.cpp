@@ -10,6 +10,9 @@ Flags input_flags() {
   add("target", takes("COLUMN"), "the column of destinations");
   add("weight", takes("COLUMN"), "the column of weights; none drops them in any format");
   add("weight-type", takes("TYPE"), "float32, float64, int32 or int64");
+  add("attribute", takes_many("[NAME=]COLUMN[:TYPE]"),
+      "keep a further column; may be repeated. TYPE is int32, int64, float32, float64, time or "
+      "category");
   add("header", "the first row is a header");
   add("no-header", "the first row is an edge");
   add("skip-rows", takes("N"), "pass over the first N lines of each input");
@@ -28,16 +31,21 @@ Flags vertex_flags() {
   add("base", takes("0|1"), "the smallest id; never guessed (default: 0)");
   add("vertices", takes("N|NxM"), "the vertex count, or sources x destinations");
   add("bipartite", "sources and destinations are separate sets");
-  add("labels", takes("FILE"), "one label a line: line k is vertex k");
+  add("labels", takes("FILE"), "one label a line, line k for vertex k; or a .csr file's numbering");
+  add("source-labels", takes("FILE"), "the same for the sources of a bipartite graph");
+  add("destination-labels", takes("FILE"), "and for its destinations");
   return flags;
 }
 
 Flags cleaning_flags() {
   Flags flags = flag_group("Cleaning, in this order");
   auto add = flags.add_options();
+  add("where", takes_many("'COLUMN OP VALUE'"),
+      "keep only the edges that pass; may be repeated. OP is <, <=, >, >=, == or !=");
   add("symmetrize", "add the reverse of every edge; implies --duplicates first");
   add("drop-self-loops", "the vertex count does not change");
   add("duplicates", takes("POLICY"), "keep (default), first, last, sum, min, max or mean");
+  add("order-by", takes("NAME"), "each row ascends by that attribute, or by weight");
   return flags;
 }
 

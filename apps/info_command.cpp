@@ -34,6 +34,8 @@ Json graph_as_json(const Info& info, bool verified) {
                {"unique", info.unique},
                {"version", info.version},
                {"verified", verified}});
+  if (!info.order_by.empty()) json["order_by"] = printable(info.order_by);
+  for (const auto& [name, type] : info.attributes) json["attributes"][name] = name_of(type);
   return json;
 }
 
@@ -60,15 +62,19 @@ Json as_json(const CsrInfo& info, bool verified) {
   return json;
 }
 
-void print_graph(const std::string& path, const GraphProperties& info, std::int64_t edges) {
-  fmt::print("{}: {}\n  {}\n", printable(path), describe_size(info, edges), describe_rows(info));
+template <class Info>
+void print_graph(const std::string& path, const Info& info) {
+  fmt::print("{}: {}\n  {}\n", printable(path), describe_size(info, info.num_edges),
+             describe_rows(info));
   if (info.base != 0) fmt::print("  vertex 0 had the id {}\n", info.base);
   if (info.symmetric) fmt::print("  symmetric\n");
   if (info.unique) fmt::print("  no repeated edges\n");
+  for (const auto& [name, type] : info.attributes)
+    fmt::print("  attribute {}: {}\n", printable(name), name_of(type));
 }
 
 void print(const std::string& path, const ShardsInfo& info, bool verified) {
-  print_graph(path, info, info.num_edges);
+  print_graph(path, info);
   for (const ShardInfo& shard : info.shards) {
     fmt::print("  {}: {} from row {}, {}\n", printable(shard.file),
                counted(shard.num_rows, "row", "rows"), grouped(shard.first_row),
@@ -80,7 +86,7 @@ void print(const std::string& path, const ShardsInfo& info, bool verified) {
 }
 
 void print(const std::string& path, const CsrInfo& info, bool verified) {
-  print_graph(path, info, info.num_edges);
+  print_graph(path, info);
   for (const StoredArray& array : info.arrays) {
     fmt::print("  {}: {}[{}]\n", printable(array.name), printable(array.type),
                fmt::join(array.shape, ", "));

@@ -10,7 +10,7 @@ namespace csrforge::cli {
 
 std::string grouped(std::int64_t count) {
   std::string digits = std::to_string(count);
-  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
+  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, 1, ',');
   return digits;
 }
 
@@ -28,10 +28,12 @@ std::string describe_size(const GraphProperties& graph, std::int64_t edges) {
 }
 
 std::string describe_rows(const GraphProperties& graph) {
+  std::string order = graph.order == Order::sorted ? "sorted" : "in input order";
+  if (graph.order == Order::attribute) order = "in order of " + printable(graph.order_by);
   return fmt::format("rows by {}: row v lists the {} v, {}", name_of(graph.rows),
                      graph.rows == Rows::destination ? "sources of the edges into"
                                                      : "destinations of the edges out of",
-                     graph.order == Order::sorted ? "sorted" : "in input order");
+                     order);
 }
 
 Json size_as_json(const GraphProperties& graph, std::int64_t edges) {
@@ -57,9 +59,11 @@ std::vector<std::string> describe_reading(const ConvertSummary& summary) {
   if (summary.ids != Ids::keep)
     text.push_back(fmt::format("ids: {}; the originals are labels", name_of(summary.ids)));
   if (summary.edges_read != summary.num_edges ||
-      summary.duplicates_merged + summary.self_loops_dropped > 0) {
-    text.push_back(fmt::format("{} read, {} dropped, {} merged",
+      summary.duplicates_merged + summary.self_loops_dropped + summary.edges_filtered > 0) {
+    const std::int64_t filtered = summary.edges_filtered;
+    text.push_back(fmt::format("{} read, {}{} dropped, {} merged",
                                counted(summary.edges_read, "edge", "edges"),
+                               filtered > 0 ? grouped(filtered) + " filtered out, " : "",
                                counted(summary.self_loops_dropped, "loop", "loops"),
                                counted(summary.duplicates_merged, "repeat", "repeats")));
   }

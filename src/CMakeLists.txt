@@ -1,5 +1,7 @@
 add_library(csrforge_objects OBJECT
+  builder/conditions.cpp
   builder/edge_store.cpp
+  builder/filter.cpp
   builder/merge.cpp
   builder/mirror.cpp
   builder/plan.cpp
@@ -16,19 +18,23 @@ add_library(csrforge_objects OBJECT
   core/process.cpp
   core/ring.cpp
   core/stage_clock.cpp
+  core/times.cpp
   core/trace.cpp
   core/transfer.cpp
   graph/assemble.cpp
+  graph/attributes.cpp
   graph/columns.cpp
   graph/coo.cpp
   graph/csr_table.cpp
   graph/edge_table.cpp
+  graph/ordered_rows.cpp
   graph/spill.cpp
   graph/stream.cpp
   graph/transpose.cpp
   graph/validate.cpp
   ids/name_table.cpp
   ids/numbering.cpp
+  ids/raw_columns.cpp
   ids/raw_edges.cpp
   ids/unused_ids.cpp
   io/bytes/archive.cpp
@@ -55,6 +61,7 @@ add_library(csrforge_objects OBJECT
   io/formats/csr.cpp
   io/formats/dimacs.cpp
   io/formats/edge_list.cpp
+  io/formats/edge_table_text.cpp
   io/formats/foreign.cpp
   io/formats/galois.cpp
   io/formats/gap.cpp
@@ -68,6 +75,7 @@ add_library(csrforge_objects OBJECT
   io/formats/raw_pairs.cpp
   io/formats/table.cpp
   io/formats/writing.cpp
+  io/given_vertices.cpp
   io/labels.cpp
   io/read_batches.cpp
   io/read_edges.cpp
@@ -77,6 +85,10 @@ add_library(csrforge_objects OBJECT
   io/reports/vertex_table.cpp
   io/shards/folder.cpp
   io/shards/manifest.cpp
+  io/side_files.cpp
+  io/stored_edges.cpp
+  io/text/attribute_choice.cpp
+  io/text/attribute_rules.cpp
   io/text/body.cpp
   io/text/column_names.cpp
   io/text/column_rules.cpp

@@ -4,6 +4,7 @@ find_package(ZLIB REQUIRED)
 find_library(CSRFORGE_DEFLATE_LIBRARY deflate REQUIRED)
 
 add_executable(csrforge_tests
+  attributes_test.cpp
   build_test.cpp
   cleaning_test.cpp
   columns_test.cpp

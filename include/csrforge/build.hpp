@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "csrforge/array.hpp"
 #include "csrforge/executor.hpp"
@@ -43,7 +45,8 @@ enum class Duplicates : std::uint8_t { keep, first, last, sum, min, max, mean };
 
 std::string_view name_of(Ids ids);
 
-/// The steps run in this order: number the vertices, mirror, drop loops, build rows, merge.
+/// The steps run in this order: number the vertices, filter, mirror, drop loops, build rows, merge
+/// repeats, and order the rows.
 struct BuildOptions {
   /// Unset: by destination, and sorted.
   std::optional<Rows> rows{};
@@ -62,6 +65,11 @@ struct BuildOptions {
   bool drop_self_loops = false;
   /// Unset: `first` with `symmetrize`, else `keep`. Any but `keep` needs sorted rows.
   std::optional<Duplicates> duplicates{};
+  /// Only the edges that pass all these tests are kept. Each reads `COLUMN OP VALUE`, such as
+  /// `time < 2023-01-01` or `weight >= 4`.
+  std::vector<std::string> where{};
+  /// Each row ascends by this attribute, or by `weight`, with ties in input order.
+  std::optional<std::string> order_by{};
 
   friend bool operator==(const BuildOptions&, const BuildOptions&) = default;
 };
@@ -74,6 +82,11 @@ Graph build_csr(const Executor& executor, ArrayView sources, ArrayView destinati
 /// The same with a weight for each edge. Weights keep their type.
 Graph build_csr(const Executor& executor, ArrayView sources, ArrayView destinations,
                 ArrayView weights, const BuildOptions& options = {});
+
+/// The same with attributes, which are copied into the graph's order and keep their types.
+Graph build_csr(const Executor& executor, ArrayView sources, ArrayView destinations,
+                const std::optional<ArrayView>& weights, const std::vector<Attribute>& attributes,
+                const BuildOptions& options);
 
 /// The graph of `graph`'s entries, in their stored order, as `convert` builds it from a `.csr`
 /// file. Its vertices, labels and edge ids stay.
@@ -88,9 +101,11 @@ class GraphBuilder {
   ~GraphBuilder();
 
   /// Checks and copies a batch, so its arrays may be reused at once. A refused batch adds nothing.
-  /// All batches have weights of one type, or none has.
+  /// All batches have the same types of weights and attributes, but each may have its own
+  /// categories.
   void add(ArrayView sources, ArrayView destinations,
-           const std::optional<ArrayView>& weights = std::nullopt);
+           const std::optional<ArrayView>& weights = std::nullopt,
+           const std::vector<Attribute>& attributes = {});
   /// Builds the graph. The builder is empty afterwards, also if this throws.
   Graph finish();
 
@@ -99,8 +114,9 @@ class GraphBuilder {
   std::unique_ptr<State> state_;
 };
 
-/// The same edges grouped by their other end, with sorted rows. Weights and edge ids follow their
-/// edges.
+/// The same edges grouped by their other end, with their weights, attributes and edge ids. The rows
+/// are sorted, unless they were ordered by an attribute. They then stay so, with ties in the order
+/// of the edge ids if there are any, and else in the old order of the entries.
 Graph transpose(const Executor& executor, const Graph& graph,
                 IndexWidth index_width = IndexWidth::automatic);
 

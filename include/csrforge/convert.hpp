@@ -34,6 +34,8 @@ struct ConvertOptions {
   BuildOptions build{};
   OutputFormat output_format = OutputFormat::automatic;
   Resources resources{};
+  /// As in `write_graph`.
+  bool exact_labels = false;
 };
 
 /// `read_graph` on the device that `resources` name or choose, with the result in host memory.

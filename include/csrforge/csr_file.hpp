@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,7 @@ struct CsrInfo : GraphProperties {
   std::int64_t file_bytes = 0;
   /// In the file's order.
   std::vector<StoredArray> arrays;
+  std::map<std::string, AttributeType> attributes{};
 };
 
 /// Reads and checks the header alone, however large the file is.

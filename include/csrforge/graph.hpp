@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "csrforge/array.hpp"
 
@@ -19,10 +21,15 @@ enum class Rows : std::uint8_t {
 enum class Order : std::uint8_t {
   sorted,  ///< Neighbours ascending, ties in input order.
   input,
+  attribute,  ///< Ascending by the values that `order_by` names.
 };
+
+/// A `time` is stored as int64 microseconds since 1970 in UTC, and a `category` as an int32 code.
+enum class AttributeType : std::uint8_t { int32, int64, float32, float64, time, category };
 
 std::string_view name_of(Rows rows);
 std::string_view name_of(Order order);
+std::string_view name_of(AttributeType type);
 
 /// What is known of a graph besides its arrays.
 struct GraphProperties {
@@ -36,6 +43,8 @@ struct GraphProperties {
   bool bipartite = false;
   bool symmetric = false;
   bool unique = false;
+  /// With `Order::attribute`, this is an attribute's name or `weight`. Otherwise it is empty.
+  std::string order_by{};
 
   [[nodiscard]] std::int64_t num_rows() const {
     return rows == Rows::source ? num_sources : num_destinations;
@@ -59,6 +68,23 @@ struct Labels {
   }
 };
 
+/// The most attributes that a graph may have.
+inline constexpr int kMaxAttributes = 256;
+
+/// A further value for each edge.
+struct Attribute {
+  std::string name;
+  /// These are int32, int64, float32 or float64.
+  Array values;
+  /// The values are int64 microseconds since 1970 in UTC.
+  bool is_time = false;
+  /// If these names are set, each value is the place of one of them. In a built graph the values
+  /// are int32, and the names are those that occur, in byte order.
+  std::optional<Labels> categories{};
+
+  [[nodiscard]] AttributeType type() const;
+};
+
 /// Compressed sparse rows: row r holds `indices[offsets[r]]` up to `indices[offsets[r + 1] - 1]`.
 /// Offsets, indices and edge ids are each int32 or int64. All arrays are on one device. Copies
 /// share the arrays.
@@ -72,9 +98,13 @@ struct Graph : GraphProperties {
   /// Where vertices were renumbered. The two are the same unless the graph is bipartite.
   std::optional<Labels> source_labels;
   std::optional<Labels> destination_labels;
+  /// These stand in the byte order of their names.
+  std::vector<Attribute> attributes{};
 
   [[nodiscard]] std::int64_t num_edges() const { return indices.size(); }
   [[nodiscard]] Device device() const { return offsets.device(); }
+  /// Throws UsageError if no attribute has that name.
+  [[nodiscard]] const Attribute& attribute(std::string_view name) const;
 };
 
 /// As for one array.

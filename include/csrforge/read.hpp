@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -34,6 +35,20 @@ enum class InputFormat : std::uint8_t {
 /// A column's number from 1, or its name in the header.
 using Column = std::variant<int, std::string>;
 
+/// A column of the input that becomes an attribute.
+struct AttributeColumn {
+  Column column;
+  /// If this is empty, the name is the header's, or else `column_N`.
+  std::string name{};
+  /// Unset, the top of the input decides among int64, float64, time and category.
+  std::optional<AttributeType> type{};
+
+  friend bool operator==(const AttributeColumn&, const AttributeColumn&) = default;
+};
+
+/// Either a file, as for `ReadOptions::labels`, or labels in host memory.
+using LabelSource = std::variant<std::filesystem::path, std::shared_ptr<const Labels>>;
+
 /// Whatever is left unset is told from the top of each input.
 struct ReadOptions {
   InputFormat input_format = InputFormat::automatic;
@@ -46,13 +61,19 @@ struct ReadOptions {
   bool drop_weights = false;
   /// int32, int64, float32 or float64. Unset: as the format says, else float64.
   std::optional<ElementType> weight_type{};
-  /// A file with one label a line: line k is vertex k. Labels that it lacks follow, sorted.
+  /// A file in which line k names vertex k, or a `.csr` file whose numbering is taken. Labels that
+  /// it lacks follow, sorted.
   std::optional<std::filesystem::path> labels{};
   std::optional<bool> header{};
   /// Lines to pass over at the top of each input.
   std::int64_t skip_rows = 0;
   /// A space stands for any run of spaces and tabs.
   std::optional<char> delimiter{};
+  std::vector<AttributeColumn> attributes{};
+  /// These do for one side of a bipartite graph what `labels` does. If the two are the same, they
+  /// may also number one set of vertices.
+  std::optional<LabelSource> source_labels{};
+  std::optional<LabelSource> destination_labels{};
 
   friend bool operator==(const ReadOptions&, const ReadOptions&) = default;
 };
@@ -84,6 +105,8 @@ struct ReadSummary {
   std::optional<int> source_column{};
   std::optional<int> target_column{};
   std::optional<std::array<std::string, 2>> first_edge{};
+  /// This many of the edges read failed a test of `where`.
+  std::int64_t edges_filtered = 0;
 };
 
 struct ReadResult {
@@ -92,7 +115,8 @@ struct ReadResult {
 };
 
 /// Reads `inputs` in order as one edge list, `-` being standard input, and builds its graph on the
-/// executor's device. The first bad line is a DataError. Waits for the stream.
+/// executor's device. The first input may be a `.csr` file, which the others then add to. The first
+/// bad line is a DataError. Waits for the stream.
 ReadResult read_graph(const Executor& executor, const std::vector<std::filesystem::path>& inputs,
                       const ReadOptions& read = {}, const BuildOptions& build = {},
                       const ProgressCallback& progress = {});
@@ -103,12 +127,15 @@ struct EdgeColumns {
   Labels sources;
   Labels destinations;
   std::optional<Array> weights;
+  std::vector<Attribute> attributes{};
+  /// `where` may test these columns too, but they are not stored.
+  std::vector<Attribute> tested{};
 };
 
 /// Gives the next batch, or nothing after the last. Called on the caller's thread.
 using BatchReader = std::function<std::optional<EdgeColumns>()>;
 
-/// `read_graph` for a format that the program reads itself. Of `read`, `base` and `labels` apply.
+/// `read_graph` for a format that the program reads itself. Of `read`, `base` and the labels apply.
 ReadResult read_batches(const Executor& executor, const BatchReader& next,
                         const ReadOptions& read = {}, const BuildOptions& build = {},
                         const ProgressCallback& progress = {});

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,7 @@ struct ShardsInfo : GraphProperties {
   std::vector<ShardInfo> shards;
   /// A `.csr` file with the graph's vertices and labels but no edges; empty if it has no labels.
   std::string labels_file;
+  std::map<std::string, AttributeType> attributes{};
 };
 
 /// Reads and checks the manifest alone.

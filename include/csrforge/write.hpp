@@ -25,16 +25,21 @@ enum class OutputFormat : std::uint8_t {
   wsg,
   gr,
   graph,
-  adj
+  adj,
+  csv,
+  tsv
 };
 
 /// Writes the graph, whole or not at all, as that format's consumers define it, whichever way its
-/// rows go. Labels and edge ids that the format has no place for go to files beside it. A graph
-/// that it cannot hold is a DataError. Returns warnings. Waits for the stream.
+/// rows go. Labels, attributes and edge ids that the format has no place for go to files beside it.
+/// A graph that it cannot hold is a DataError. The path `-` is standard output, for a text format.
+/// In CSV and TSV an apostrophe stands before a name that a spreadsheet would run as a formula,
+/// unless `exact_labels` is set. Returns warnings. Waits for the stream.
 std::vector<std::string> write_graph(const Executor& executor, const Graph& graph,
                                      const std::filesystem::path& path,
                                      OutputFormat format = OutputFormat::automatic,
-                                     const ProgressCallback& progress = {});
+                                     const ProgressCallback& progress = {},
+                                     bool exact_labels = false);
 
 }  // namespace csrforge
 #pragma GCC visibility pop

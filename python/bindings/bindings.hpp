@@ -22,7 +22,7 @@ namespace nb = nanobind;
 /// `progress` must outlive the callback.
 ProgressCallback reporting_to(nb::handle progress);
 
-/// Makes a reader of `batches`, which is a Python iterator of (sources, destinations, weights).
+/// Makes a reader of `batches`, which is a Python iterator of EdgeColumns.
 BatchReader reading_from(nb::handle batches);
 
 /// Gives the class of an Array or a Graph the methods `to_host` and `copy`. The second copies to

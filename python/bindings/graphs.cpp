@@ -13,7 +13,20 @@ void bind_graph(nb::module_& module) {
            nb::arg("name_offsets") = nb::none())
       .def_ro("values", &Labels::values, nb::rv_policy::copy)
       .def_ro("name_offsets", &Labels::name_offsets, nb::rv_policy::copy);
+  nb::class_<Attribute>(module, "Attribute")
+      .def(nb::init<std::string, Array, bool, std::optional<Labels>>(), nb::arg("name"),
+           nb::arg("values"), nb::arg("is_time") = false, nb::arg("categories") = nb::none())
+      .def_ro("name", &Attribute::name)
+      .def_ro("values", &Attribute::values, nb::rv_policy::copy)
+      .def_ro("is_time", &Attribute::is_time)
+      .def_ro("categories", &Attribute::categories, nb::rv_policy::copy);
+  nb::class_<EdgeColumns>(module, "EdgeColumns")
+      .def(nb::init<Labels, Labels, std::optional<Array>, std::vector<Attribute>,
+                    std::vector<Attribute>>(),
+           nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
   with_copies(nb::class_<Graph>(module, "Graph"))
+      .def_ro("attributes", &Graph::attributes, nb::rv_policy::copy)
+      .def_ro("order_by", &Graph::order_by)
       .def_ro("offsets", &Graph::offsets, nb::rv_policy::copy)
       .def_ro("indices", &Graph::indices, nb::rv_policy::copy)
       .def_ro("weights", &Graph::weights, nb::rv_policy::copy)
@@ -69,9 +82,32 @@ void bind_graph(nb::module_& module) {
           "save",
           [](const Graph& self, const Executor& executor, const Path& path,
              const ConvertOptions& options, nb::handle progress) {
-            return write_graph(executor, self, path, options.output_format, reporting_to(progress));
+            return write_graph(executor, self, path, options.output_format, reporting_to(progress),
+                               options.exact_labels);
           },
           nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), Unlocked());
+}
+
+void bind_tables(nb::module_& module) {
+  module.def("find_table_layout", [](const std::vector<std::string>& names,
+                                     const std::vector<std::vector<std::string>>& rows,
+                                     const ConvertOptions& options) {
+    const detail::TableLayout layout = detail::find_table_layout(names, rows, options);
+    std::vector<std::tuple<int, std::string, bool, std::string_view, bool>> attributes;
+    attributes.reserve(layout.attributes.size());
+    for (const auto& [column, name, is_stored, type, is_type_given] : layout.attributes)
+      attributes.emplace_back(column, name, is_stored, name_of(type), is_type_given);
+    return std::tuple(layout.source, layout.target, layout.weight, layout.warnings, attributes);
+  });
+  module.def(
+      "parse_texts",
+      [](const Labels& texts, std::string_view type_name) {
+        int type = 0;
+        while (name_of(static_cast<AttributeType>(type)) != type_name) ++type;
+        const auto [values, fault] = detail::parse_texts(texts, static_cast<AttributeType>(type));
+        return std::tuple(values, fault);
+      },
+      Unlocked());
 }
 
 auto with_summary(const ReadResult& result) {
@@ -87,9 +123,7 @@ BatchReader reading_from(nb::handle batches) {
     with_gil([&] {
       const nb::object batch = nb::steal(PyIter_Next(batches.ptr()));
       if (PyErr_Occurred() != nullptr) throw nb::python_error();
-      if (!batch) return;
-      columns = {nb::cast<Labels>(batch[0]), nb::cast<Labels>(batch[1]),
-                 nb::cast<std::optional<Array>>(batch[2])};
+      if (batch) columns = nb::cast<EdgeColumns>(batch);
     });
     return columns;
   };
@@ -97,14 +131,15 @@ BatchReader reading_from(nb::handle batches) {
 
 void bind_graphs(nb::module_& module) {
   bind_graph(module);
+  bind_tables(module);
   module.def(
       "build",
       [](const Executor& executor, const Array& sources, const Array& destinations,
-         const std::optional<Array>& weights, const ConvertOptions& options) {
-        return weights ? build_csr(executor, sources, destinations, *weights, options.build)
-                       : build_csr(executor, sources, destinations, options.build);
+         const std::optional<Array>& weights, const std::vector<Attribute>& attributes,
+         const ConvertOptions& options) {
+        return build_csr(executor, sources, destinations, weights, attributes, options.build);
       },
-      nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), Unlocked());
+      nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), Unlocked());
   module.def(
       "read",
       [](const Executor* executor, const std::vector<Path>& inputs, const ConvertOptions& options,
@@ -125,12 +160,6 @@ void bind_graphs(nb::module_& module) {
                                          options.build, reporting_to(progress)));
       },
       nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), Unlocked());
-  module.def("find_table_layout",
-             [](const std::vector<std::string>& names,
-                const std::vector<std::vector<std::string>>& rows, const ConvertOptions& options) {
-               const detail::TableLayout layout = detail::find_table_layout(names, rows, options);
-               return std::tuple(layout.source, layout.target, layout.weight, layout.warnings);
-             });
   module.def(
       "load",
       [](const Executor& executor, const Path& path, bool verify) {

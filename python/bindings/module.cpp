@@ -60,6 +60,12 @@ void bind_running(nb::module_& module) {
            [](ConvertOptions& self, std::string_view name, const nb::bytes& text) {
              detail::set_option(self, name, {text.c_str(), text.size()});
            })
+      .def("set_labels",
+           [](ConvertOptions& self, const Labels& labels, bool of_sources, bool of_destinations) {
+             const auto shared = std::make_shared<const Labels>(labels);
+             if (of_sources) self.read.source_labels = shared;
+             if (of_destinations) self.read.destination_labels = shared;
+           })
       .def_prop_ro("device",
                    [](const ConvertOptions& self) {
                      return self.resources.device ? std::optional(self.resources.device->name())

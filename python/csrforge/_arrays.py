@@ -22,7 +22,8 @@ class DeviceArray:
     Its elements are complete, so any stream may use them at once. They live as long as any holder.
     """
 
-    def __init__(self, array: _core.Array, shape: Sequence[int]) -> None:
+    def __init__(self, array: _core.Array, shape: Sequence[int], is_time: bool = False) -> None:
+        self._is_time = is_time
         self._array = array
         self._exported = array.export(shape)
         self.shape = tuple(shape)
@@ -39,8 +40,8 @@ class DeviceArray:
         return f"DeviceArray(shape={self.shape}, dtype={self.dtype}, device={self.device!r})"
 
     def numpy(self) -> NDArray[Any]:
-        """A copy in host memory."""
-        return to_numpy(self._settled()).reshape(self.shape)
+        """A copy in host memory. Times, which are int64 on the GPU, become `datetime64[us]`."""
+        return _on_host(self._settled(), self.shape, self._is_time)
 
     def _settled(self) -> _core.Array:
         await_current_streams(self.device)
@@ -84,9 +85,16 @@ def to_numpy(array: _core.Array) -> NDArray[Any]:
     return np.from_dlpack(array.export([array.size]))
 
 
-def exported(array: _core.Array, shape: Sequence[int] | None = None) -> Array:
-    shape = [array.size] if shape is None else shape
-    return to_numpy(array).reshape(shape) if array.device == "cpu" else DeviceArray(array, shape)
+def _on_host(array: _core.Array, shape: Sequence[int], is_time: bool) -> NDArray[Any]:
+    values = to_numpy(array).reshape(shape)
+    return values.view("datetime64[us]") if is_time else values
+
+
+def exported(
+    array: _core.Array, shape: Sequence[int] | None = None, *, is_time: bool = False
+) -> Array:
+    make = _on_host if array.device == "cpu" else DeviceArray
+    return make(array, [array.size] if shape is None else shape, is_time)
 
 
 def device_of(value: Any) -> str:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 from typing import Any
 
@@ -31,11 +32,13 @@ class Column:
             dtype = getattr(self.values, "dtype", None)
             return not isinstance(dtype, np.dtype) or dtype.kind in "OS"
         if isinstance(self.values, list | tuple):
-            return any(isinstance(value, str | bytes | Decimal | None) for value in self.values)
+            return any(
+                isinstance(value, str | bytes | Decimal | date | None) for value in self.values
+            )
         return isinstance(self.values, np.ndarray) and self.values.dtype.kind in "OSUT"
 
-    def arrow(self) -> Any:
-        """One array with no nulls and no dictionary."""
+    def arrow(self, *, keeps_dictionary: bool = False) -> Any:
+        """Give the values as one array with no nulls."""
         import pyarrow as pa
 
         try:
@@ -43,7 +46,7 @@ class Column:
             array = self.values if is_arrow else _to_arrow(self.values)
         except (pa.ArrowException, OverflowError, UnicodeError) as error:
             raise UsageError(f"{self.name} must hold values of one type: {error}") from error
-        if pa.types.is_dictionary(array.type):
+        if pa.types.is_dictionary(array.type) and not keeps_dictionary:
             array = array.cast(array.type.value_type)
         if is_text(array.type):
             array = array.cast(pa.large_binary())
@@ -138,13 +141,18 @@ def _table_weights(column: Column, weight_type: str | None) -> Any:
     return array.cast(pa.string()).cast(pa.float64())  # Through text, which rounds correctly.
 
 
-def _names(column: Column, array: Any) -> _core.Labels:
+def names_of(array: Any) -> _core.Labels:
+    """Share an Arrow array of large strings."""
     _, offsets, data = array.buffers()
-    starts = np.frombuffer(offsets, np.int64, len(array) + 1, 8 * array.offset)
-    column.refuse_any(starts[1:] == starts[:-1], "is an empty name")
+    starts = imported(np.frombuffer(offsets, np.int64, len(array) + 1, 8 * array.offset), "names")
     text = _core.Tensor(np.frombuffer(data or b"", np.uint8))
-    host = imported(starts, column.name)
-    return _core.Labels(text.flatten(host.executor, [0]), host.vector(column.name))
+    return _core.Labels(text.flatten(starts.executor, [0]), starts.vector("names"))
+
+
+def _names(column: Column, array: Any) -> _core.Labels:
+    starts = np.frombuffer(array.buffers()[1], np.int64, len(array) + 1, 8 * array.offset)
+    column.refuse_any(starts[1:] == starts[:-1], "is an empty name")
+    return names_of(array)
 
 
 def ids_of(column: Column, *, as_names: bool, threads: int) -> _core.Labels:

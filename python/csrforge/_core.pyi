@@ -3,7 +3,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal
 
 _Progress = Callable[[str, int, int], object] | None
-_Batch = tuple[Labels, Labels, Array | None]
 
 version: str
 cuda_architectures: str
@@ -27,6 +26,7 @@ class Options:
     device: str | None
     threads: int
     def set(self, name: str, text: bytes, /) -> None: ...
+    def set_labels(self, labels: Labels, of_sources: bool, of_destinations: bool, /) -> None: ...
 
 class Tensor:
     def __init__(self, source: Any) -> None: ...
@@ -49,7 +49,29 @@ class Labels:
     values: Array
     name_offsets: Array | None
 
+class Attribute:
+    def __init__(
+        self, name: str, values: Array, is_time: bool = False, categories: Labels | None = None
+    ) -> None: ...
+    name: str
+    values: Array
+    is_time: bool
+    categories: Labels | None
+
+class EdgeColumns:
+    def __init__(
+        self,
+        sources: Labels,
+        destinations: Labels,
+        weights: Array | None,
+        attributes: Sequence[Attribute],
+        tested: Sequence[Attribute],
+        /,
+    ) -> None: ...
+
 class Graph:
+    attributes: list[Attribute]
+    order_by: str
     offsets: Array
     indices: Array
     weights: Array | None
@@ -63,7 +85,7 @@ class Graph:
     symmetric: bool
     unique: bool
     rows: Literal["destination", "source"]
-    order: Literal["sorted", "input"]
+    order: Literal["sorted", "input", "attribute"]
     def to_host(self, executor: Executor, /) -> Graph: ...
     def copy(self, executor: Executor, /) -> Graph: ...
     def with_columns(self, weights: Array | None, edge_ids: Array | None, /) -> Graph: ...
@@ -87,6 +109,7 @@ def build(
     sources: Array,
     destinations: Array,
     weights: Array | None,
+    attributes: Sequence[Attribute],
     options: Options,
     /,
 ) -> Graph: ...
@@ -94,11 +117,12 @@ def read(
     executor: Executor | None, inputs: Sequence[str], options: Options, progress: _Progress, /
 ) -> tuple[Graph, str]: ...
 def read_batches(
-    executor: Executor, batches: Iterator[_Batch], options: Options, progress: _Progress, /
+    executor: Executor, batches: Iterator[EdgeColumns], options: Options, progress: _Progress, /
 ) -> tuple[Graph, str]: ...
 def find_table_layout(
     names: Sequence[str], rows: Sequence[Sequence[str]], options: Options, /
-) -> tuple[int, int, int | None, list[str]]: ...
+) -> tuple[int, int, int | None, list[str], list[tuple[int, str, bool, str, bool]]]: ...
+def parse_texts(texts: Labels, type: str, /) -> tuple[Array, int | None]: ...
 def load(executor: Executor, path: str, verify: bool, /) -> Graph: ...
 def bincount(executor: Executor, ids: Array, bins: int, /) -> Array: ...
 def exclusive_scan(executor: Executor, values: Array, /) -> Array: ...
@@ -123,24 +147,26 @@ class ShardInfo:
 def load_shard(
     executor: Executor, folder: str, index: int, verify: bool, /
 ) -> tuple[Graph, int]: ...
-def probe(executor: Executor, path: str, options: Options, /) -> list[bool] | None: ...
+def probe(executor: Executor, path: str, options: Options, /) -> str | None: ...
 def read_bytes(
     executor: Executor,
     path: str,
     begin: int,
     end: int,
     lines_before: int,
-    kinds: list[bool] | None,
+    precedent: str | None,
     options: Options,
     /,
 ) -> _Part: ...
-def read_table(executor: Executor, batches: Iterator[_Batch], options: Options, /) -> _Part: ...
+def read_table(
+    executor: Executor, batches: Iterator[EdgeColumns], options: Options, /
+) -> _Part: ...
 def make_plan(
     inputs: Sequence[str], facts: Sequence[Sequence[str]], options: Options, /
 ) -> str: ...
 def unite(executor: Executor, ids: Sequence[Labels], /) -> Labels: ...
 def number(
-    executor: Executor, plan: str, ids: Labels, options: Options, /
+    executor: Executor, plan: str, side: int, ids: Labels, options: Options, /
 ) -> tuple[Array, Labels]: ...
 def make_entries(
     executor: Executor,
@@ -150,7 +176,7 @@ def make_entries(
     vocabularies: Sequence[tuple[Labels, Array]],
     first_edge: int,
     /,
-) -> tuple[_Edges, int]: ...
+) -> tuple[_Edges, int, int]: ...
 def sample_rows(plan: str, entries: _Edges, count: int, /) -> list[int]: ...
 def choose_rows(sample: Sequence[int], shards: int, /) -> list[int]: ...
 def split(
@@ -162,6 +188,7 @@ def build_shard(
     entries: Sequence[_Edges],
     first_row: int,
     end_row: int,
+    categories: _Names,
     path: str,
     /,
 ) -> int: ...

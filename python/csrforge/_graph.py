@@ -2,9 +2,10 @@
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import pairwise
 from operator import attrgetter
+from types import MappingProxyType
 from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
@@ -20,7 +21,9 @@ from ._streams import await_current_streams
 Value = TypeVar("Value")
 
 
-def _shown(stored: _core.Array | _core.Labels | None) -> Array | None:
+def _shown(stored: _core.Array | _core.Labels | list[_core.Attribute] | None) -> Any:
+    if isinstance(stored, list):
+        return MappingProxyType({a.name: exported(a.values, is_time=a.is_time) for a in stored})
     if not isinstance(stored, _core.Labels):
         return exported(stored) if stored else None
     if stored.name_offsets is None:
@@ -80,12 +83,15 @@ class Graph:
     destination_labels: _Fixed[Array | None] = _Fixed(
         lambda graph: graph._lend("destination_labels" if graph.bipartite else "source_labels")
     )
+    # Each has a value for every entry of `indices`. Those of a category are codes.
+    attributes: _Fixed[Mapping[str, Array]] = _Fixed(lambda graph: graph._lend("attributes"))
     num_sources: _Fixed[int] = _stored("num_sources")
     num_destinations: _Fixed[int] = _stored("num_destinations")
     num_edges: _Fixed[int] = _stored("indices.size")
     shape: _Fixed[tuple[int, int]] = _Fixed(attrgetter("num_sources", "num_destinations"))
     rows: _Fixed[Literal["destination", "source"]] = _stored("rows")
-    order: _Fixed[Literal["sorted", "input"]] = _stored("order")
+    order: _Fixed[Literal["sorted", "input", "attribute"]] = _stored("order")
+    order_by: _Fixed[str | None] = _Fixed(lambda graph: graph._graph.order_by or None)
     device: _Fixed[str] = _stored("offsets.device")
     # The input's id of vertex 0, where there are no labels.
     base: _Fixed[int] = _stored("base")
@@ -101,9 +107,9 @@ class Graph:
         summary: dict[str, Any] | None = None,
         first_row: int = 0,
     ) -> None:
-        self._graph = graph
+        self._graph: _core.Graph = graph
         self._threads = threads
-        self._lent: dict[str, Array | None] = {}
+        self._lent: dict[str, Any] = {}
         self._may_have_changed = False
         # From `read`: what became of the input's lines, columns and edges.
         self.summary = summary
@@ -138,6 +144,14 @@ class Graph:
         if self.bipartite:
             return self.source_labels, self.destination_labels
         return self.source_labels
+
+    @property
+    def categories(self) -> Mapping[str, Any]:
+        """For each attribute that is a category, the names that its codes stand for."""
+        if "categories" not in self._lent:
+            names = {a.name: _shown(a.categories) for a in self._graph.attributes if a.categories}
+            self._lent["categories"] = MappingProxyType(names)
+        return self._lent["categories"]  # type: ignore[no-any-return]
 
     @property
     def _executor(self) -> _core.Executor:
@@ -189,14 +203,19 @@ class Graph:
         return figures
 
     def transpose(self) -> "Graph":
-        """The same edges grouped by their other end, with sorted rows."""
+        """The same edges grouped by their other end. Rows are sorted, or keep their `order_by`."""
         return Graph(self._checked().transpose(self._executor), self._threads)
 
     def save(
-        self, path: PathName, *, output_format: str = "auto", progress: Progress | None = None
+        self,
+        path: PathName,
+        *,
+        output_format: str = "auto",
+        exact_labels: bool = False,
+        progress: Progress | None = None,
     ) -> None:
         """Write it whole or not at all, as `.csr` or any format that `csrforge convert` writes."""
-        options = parse(output_format=output_format)
+        options = parse(output_format=output_format, exact_labels=exact_labels)
         warn_of(self._checked().save(self._executor, os.fsdecode(path), options, progress))
 
     def to(self, device: Any) -> "Graph":

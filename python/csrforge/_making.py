@@ -2,16 +2,18 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 
 from . import _core
 from ._arrays import Imported, common_device, device_of, host_array, imported
+from ._attributes import attribute_of
 from ._columns import Column, ids_of, weights_of
 from ._errors import DataError, UsageError, warn_of
 from ._executors import executor_for
 from ._graph import Graph
 from ._options import (
+    LABEL_OPTIONS,
     BuildOptions,
     PathName,
     Progress,
@@ -90,6 +92,7 @@ def build(
     destinations: Any = None,
     weights: Any = None,
     *,
+    attributes: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
     **options: Unpack[BuildOptions],
 ) -> Graph:
@@ -97,12 +100,16 @@ def build(
 
     Each is an array that speaks DLPack, a list, or a pandas or Arrow column; ids may be strings.
     `sources` alone may hold both ends, with the shape (2, m) or (m, 2). Integer ids are kept as
-    vertex numbers unless `ids` says otherwise, and weights keep their type.
+    vertex numbers unless `ids` says otherwise, and weights keep their type. `attributes` gives
+    further columns by their names: numbers, times, or text, which becomes a category.
     """
     chosen = given(options, BuildOptions.__optional_keys__)
     parsed = parse(**chosen)
     threads = parsed.threads
-    home = common_device([sources, destinations, weights])
+    attributes = {} if attributes is None else attributes
+    if not hasattr(attributes, "items"):
+        raise UsageError("attributes takes a dict from names to arrays")
+    home = common_device([sources, destinations, weights, *(a for _, a in attributes.items())])
     executor = executor_for(parsed.device or home, threads)
     if home not in ("cpu", executor.device):
         raise UsageError(f"the arrays are on {home}; build there, then move the graph with to()")
@@ -117,16 +124,21 @@ def build(
         weight_type = None if wanted == "auto" else wanted
         weights = weights_of(Column(weights, "weights"), weight_type=weight_type, threads=threads)
 
+    further = [
+        attribute_of(str(name), Column(values, f"the attribute {name!r}"), None, threads)
+        for name, values in attributes.items()
+    ]
+
     has_names = any(end.name_offsets for end in ends)
-    if not has_names and chosen.keys().isdisjoint({"ids", "labels"}):
+    if not has_names and chosen.keys().isdisjoint({"ids", *LABEL_OPTIONS}):
         parsed.set("ids", b"keep")
     is_signed = all(end.values.dtype != "uint64" for end in ends)
-    if is_signed and not has_names and chosen.keys().isdisjoint({"base", "labels"}):
+    if is_signed and not has_names and chosen.keys().isdisjoint({"base", *LABEL_OPTIONS}):
         if progress:
             progress("build", 0, 1)
-        graph = _core.build(executor, ends[0].values, ends[1].values, weights, parsed)
+        graph = _core.build(executor, ends[0].values, ends[1].values, weights, further, parsed)
     else:
-        batches = iter([(ends[0], ends[1], weights)])
+        batches = iter([_core.EdgeColumns(ends[0], ends[1], weights, further, [])])
         graph, _ = _core.read_batches(executor, batches, parsed, progress)
     if progress:
         progress("build", 1, 1)

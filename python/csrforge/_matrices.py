@@ -45,7 +45,7 @@ class Handover:
 
     def sort_rows(self, consumer: str) -> None:
         if self.graph.order != "sorted":
-            self.rebuild(f"{consumer} needs sorted rows, and these are in input order")
+            self.rebuild(f"{consumer} needs sorted rows, and these are in {self.graph.order} order")
 
     def arrays(self, convert: Any) -> tuple[Any, Any, Any]:
         """The offsets, indices and weights, as `convert` makes them of ours."""

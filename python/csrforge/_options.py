@@ -1,15 +1,22 @@
 """The command's options, spelled with underscores. None stands for the default."""
 
 import os
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
+import numpy as np
+
 from . import _core
+from ._arrays import DeviceArray
+from ._columns import Column, ids_of
 from ._errors import UsageError
 
 PathName = str | os.PathLike[str]
 # Hears the stage, and how much of it is done out of a total, which is 0 where it is unknown.
 Progress = Callable[[str, int, int], object]
+
+
+LABEL_OPTIONS = ("labels", "source_labels", "destination_labels")
 
 
 class BuildOptions(TypedDict, total=False):
@@ -23,7 +30,12 @@ class BuildOptions(TypedDict, total=False):
     base: int | None
     vertices: int | tuple[int, int] | None
     bipartite: bool | None
-    labels: PathName | None
+    # Each of these three is a path, or an array of ids or names.
+    labels: Any
+    source_labels: Any
+    destination_labels: Any
+    where: str | Sequence[str] | None
+    order_by: str | None
     weight_type: Any
     index_width: Literal["auto", 32, 64] | None
     device: Any
@@ -34,6 +46,9 @@ class ReadOptions(BuildOptions, total=False):
     source: int | str | None
     target: int | str | None
     weight: int | str | None
+    # `attribute` is the command's spelling of `attributes`.
+    attributes: int | str | Sequence[int | str] | None
+    attribute: int | str | Sequence[int | str] | None
     header: bool | None
     no_header: bool | None
     skip_rows: int | None
@@ -58,6 +73,14 @@ def spell(name: str, value: Any) -> str:
     return str(value).lower() if type(value).__name__.startswith("bool") else str(value)
 
 
+def is_path(value: Any) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, Collection) and not isinstance(value, str) else [value]
+
+
 def given(options: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
     """The options that are set."""
     for name in options:
@@ -68,14 +91,36 @@ def given(options: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
     found = {name: value for name, value in options.items() if value is not None}
     if "header" in found and found["header"] == found.get("no_header"):
         raise UsageError("header and no_header contradict each other")
+    if "attributes" in found:
+        found["attribute"] = [
+            *_listed(found.pop("attributes")),
+            *_listed(found.get("attribute", [])),
+        ]
     return found
+
+
+def _set_labels(parsed: _core.Options, name: str, values: Any) -> None:
+    if name == "labels" and isinstance(values, tuple) and not any(map(np.isscalar, values)):
+        # A bipartite graph's `labels` are such a pair.
+        for side, labels in zip(LABEL_OPTIONS[1:], values, strict=False):
+            if labels is not None:
+                _set_labels(parsed, side, labels)
+        return
+    column = Column(values.numpy() if isinstance(values, DeviceArray) else values, name)
+    labels = ids_of(column, as_names=False, threads=0)
+    parsed.set_labels(labels, name != "destination_labels", name != "source_labels")
 
 
 def parse(**options: Any) -> _core.Options:
     parsed = _core.Options()
     for name, value in options.items():
-        if value is not None:
-            if name in ("labels", "temp_dir") and "\0" in spell(name, value):
-                raise UsageError(f"{name} holds a zero byte, which no path can")
-            parsed.set(name.replace("_", "-"), os.fsencode(spell(name, value)))
+        if value is None:
+            continue
+        if name in LABEL_OPTIONS and not is_path(value):
+            _set_labels(parsed, name, value)
+            continue
+        if name in (*LABEL_OPTIONS, "temp_dir") and "\0" in spell(name, value):
+            raise UsageError(f"{name} holds a zero byte, which no path can")
+        for one in _listed(value) if name in ("attribute", "where") else [value]:
+            parsed.set(name.replace("_", "-"), os.fsencode(spell(name, one)))
     return parsed

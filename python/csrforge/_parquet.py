@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 
 from . import _core
+from ._attributes import attribute_of
 from ._columns import Column, ids_of, weights_of
-from ._errors import DataError
+from ._errors import DataError, UsageError
 from ._options import Progress, spell
 from ._parquet_columns import as_text
 from ._parquet_plan import FilePlan, located, opened
-
-Batch = tuple[_core.Labels, _core.Labels, _core.Array | None]
 
 _BATCH_ROWS = 1 << 21
 
@@ -50,7 +49,7 @@ class ParquetEdges:
     def located(self, error: DataError) -> DataError:
         return located(error, self._reading)
 
-    def batches(self, progress: Progress | None) -> Iterator[Batch]:
+    def batches(self, progress: Progress | None) -> Iterator[_core.EdgeColumns]:
         total, done = sum(sum(plan.group_rows) for plan in self._plans), 0
         for plan in self._plans:
             self._reading = plan.path
@@ -61,42 +60,51 @@ class ParquetEdges:
                 yield batch
         self._reading = None
 
-    def _batches_of(self, plan: FilePlan) -> Iterator[tuple[int, Batch]]:
+    def _batches_of(self, plan: FilePlan) -> Iterator[tuple[int, _core.EdgeColumns]]:
         groups = range(len(plan.group_rows)) if self._groups is None else self._groups
         row = sum(plan.group_rows[: groups.start])
-        stored = [name for name in plan.used if name not in plan.implied]
+        read = dict.fromkeys([*plan.used, *(name for name, _ in plan.attributes)])
+        stored = [name for name in read if name not in plan.implied]
         with opened(plan.path) as file:
             for table in file.iter_batches(_BATCH_ROWS, list(groups), stored):
                 if (rows := len(table)) == 0:
                     continue
                 values = {name: table[name] for name in stored}
                 values |= {name: _implied_column(v, row, rows) for name, v in plan.implied.items()}
-                columns = [Column(values[name], f"the column {name!r}", row) for name in plan.used]
-                yield rows, self._batch(columns)
+                columns = {name: Column(values[name], f"the column {name!r}", row) for name in read}
+                yield rows, self._batch(plan, columns)
                 if not self._first_edge:
                     source, target, *_ = plan.used.values()
                     self._first_edge = {
                         "source_column": source,
                         "target_column": target,
-                        "first_edge": [as_text(end.values[:1])[0] for end in columns[:2]],
+                        "first_edge": [as_text(values[end][:1])[0] for end in list(read)[:2]],
                     }
                 row += rows
 
-    def _batch(self, columns: list[Column]) -> Batch:
+    def _batch(self, plan: FilePlan, columns: Mapping[str, Column]) -> _core.EdgeColumns:
+        threads = int(self._options.get("threads", 0))
+        as_names = self._options.get("ids") == "names"
+        source, target, *weight = (columns[name] for name in plan.used)
+        further: dict[bool, list[_core.Attribute]] = {True: [], False: []}
+        for name, attribute in plan.attributes:
+            try:
+                values = attribute_of(attribute.name, columns[name], attribute.type, threads)
+            except UsageError as error:
+                raise DataError(str(error)) from error
+            further[attribute.is_stored].append(values)
+        return _core.EdgeColumns(
+            ids_of(source, as_names=as_names, threads=threads),
+            ids_of(target, as_names=as_names, threads=threads),
+            self._weights(weight[0], threads) if weight else None,
+            further[True],
+            further[False],
+        )
+
+    def _weights(self, column: Column, threads: int) -> _core.Array:
         import pyarrow as pa
 
-        as_names, threads = (
-            self._options.get("ids") == "names",
-            int(self._options.get("threads", 0)),
-        )
-        sources, destinations = (ids_of(c, as_names=as_names, threads=threads) for c in columns[:2])
-        if len(columns) == 2:
-            return sources, destinations, None
         weight_type = spell("weight_type", self._options.get("weight_type", "auto"))
         if weight_type == "auto":
-            weight_type = "int64" if pa.types.is_integer(columns[2].values.type) else "float64"
-        return (
-            sources,
-            destinations,
-            weights_of(columns[2], weight_type=weight_type, threads=threads),
-        )
+            weight_type = "int64" if pa.types.is_integer(column.values.type) else "float64"
+        return weights_of(column, weight_type=weight_type, threads=threads)

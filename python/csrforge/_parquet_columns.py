@@ -9,7 +9,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import _core
 from ._errors import DataError
@@ -25,6 +25,17 @@ _WHOLE = re.compile(r"[+-]?\d+(\.0*)?")
 _FRACTION = re.compile(r"[+-]?\d*\.\d+(e[+-]?\d+)?", re.IGNORECASE)
 
 
+class AttributeChoice(NamedTuple):
+    """A column that becomes an attribute, or that `where` only tests."""
+
+    column: int
+    name: str
+    is_stored: bool
+    # Unless the options gave it, this is the type that the first rows would have as text.
+    type: str
+    is_type_given: bool
+
+
 @dataclass(frozen=True)
 class Choice:
     """Columns are counted from 0."""
@@ -32,6 +43,7 @@ class Choice:
     ends: tuple[int, int]
     weight: int | None
     warnings: list[str]
+    attributes: list[AttributeChoice]
 
 
 def as_text(column: Any) -> list[str]:
@@ -145,19 +157,23 @@ class Columns:
     def _apply(self, order: Sequence[int], **changes: Any) -> Choice:
         """Apply the rules to these columns, as if they stood in this order."""
         options = {**self._options, **changes}
+        if list(order) != list(range(len(self.names))):
+            # Another order is only tried to find the ends, and would misplace numbered columns.
+            options |= {"attribute": None, "where": None}
         for role in _ROLES:
             number = str(options.get(role))
             if number.isdecimal() and int(number) - 1 in order:
                 options[role] = order.index(int(number) - 1) + 1
             elif number.isdecimal() and len(order) < len(self.names):
                 raise DataError(f"column {number} is not among these")
-        source, target, weight, warnings = _core.find_table_layout(
+        source, target, weight, warnings, attributes = _core.find_table_layout(
             [self.names[at] for at in order],
             list(zip(*(self._sample[at] for at in order), strict=True)),
             parse(**options),
         )
         ends = order[source], order[target]
-        return Choice(ends, None if weight is None else order[weight], warnings)
+        further = [AttributeChoice(*attribute) for attribute in attributes]
+        return Choice(ends, None if weight is None else order[weight], warnings, further)
 
     def _attempt(self, order: Sequence[int]) -> Choice | None:
         try:

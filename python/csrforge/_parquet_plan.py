@@ -8,7 +8,7 @@ from typing import Any
 
 from ._columns import is_text
 from ._errors import DataError, UsageError, for_command
-from ._parquet_columns import Choice, Columns
+from ._parquet_columns import AttributeChoice, Choice, Columns
 from ._parquet_files import ParquetFile, printable
 
 _TEXT_OPTIONS = ("header", "no_header", "skip_rows", "delimiter", "input_format")
@@ -22,6 +22,8 @@ class FilePlan:
     group_rows: list[int]
     # The names and the numbers, from 1, of the two ends and then of any weight.
     used: dict[str, int]
+    # Each attribute with its column's name. Its type is the one that all the files are read with.
+    attributes: list[tuple[str, AttributeChoice]]
     unused: list[int]
     # For each of those that the file does not store, its range or its one value as Arrow's scalar.
     implied: dict[str, Any]
@@ -58,6 +60,19 @@ def _find(name: str, names: list[str]) -> int | None:
     return None
 
 
+def _attribute_type(kind: Any, type_as_text: str) -> str:
+    import pyarrow as pa
+
+    if pa.types.is_integer(kind):
+        return "int64"
+    if pa.types.is_floating(kind) or pa.types.is_decimal(kind):
+        return "float64"
+    if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
+        return "time"
+    # Digits that were stored as text stay text, so that 007 keeps its zeros.
+    return "time" if is_text(kind) and type_as_text == "time" else "category"
+
+
 class _Planner:
     def __init__(self, files: Sequence[ParquetFile], options: Mapping[str, Any]) -> None:
         self._options = options
@@ -65,6 +80,7 @@ class _Planner:
         for name, value in dict.fromkeys(key for file in files for key in file.keys.items()):
             self._keys.setdefault(name, []).extend([] if value is None else [value])
         self._key_types: dict[str, Any] = {}
+        self._attribute_types: dict[str, str] = {}
         # The names that were used in each file whose columns were new.
         self._decided: list[list[str]] = []
 
@@ -76,23 +92,31 @@ class _Planner:
         if choice.weight is None and "weight_type" in self._options:
             raise DataError("weight_type was given but no weights are read; name their column")
         used = {names[at]: at + 1 for at in (*choice.ends, choice.weight) if at is not None}
-        if repeated := [name for name in used if names.count(name) > 1]:
+        read = [*used, *(names[attribute.column] for attribute in choice.attributes)]
+        if repeated := [name for name in read if names.count(name) > 1]:
             raise DataError(f"more than one column is called {repeated[0]!r}; rename one")
-        implied = {name: steps for name, steps in columns.ranges.items() if name in used}
-        for name in used.keys() & columns.keys:
+        implied = {name: steps for name, steps in columns.ranges.items() if name in read}
+        for name in columns.keys.keys() & read:
             if name not in self._key_types:
                 self._key_types[name] = self._key_type(name, list(used)[:2], columns, file)
             implied[name] = pa.array([source.keys[name]], pa.binary()).cast(self._key_types[name])[
                 0
             ]
+        kinds = dict(zip(file.schema_arrow.names, file.schema_arrow.types, strict=True))
+        kinds |= {name: getattr(value, "type", pa.int64()) for name, value in implied.items()}
         return FilePlan(
             source.path,
             [file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)],
             used,
-            [number for number in range(1, len(names) + 1) if number not in used.values()],
+            [(names[a.column], self._typed(a, kinds[names[a.column]])) for a in choice.attributes],
+            [number for number, name in enumerate(names, 1) if name not in read],
             implied,
             [f"{printable(source.path)}: {text}" for text in choice.warnings],
         )
+
+    def _typed(self, attribute: AttributeChoice, kind: Any) -> AttributeChoice:
+        own = attribute.type if attribute.is_type_given else _attribute_type(kind, attribute.type)
+        return attribute._replace(type=self._attribute_types.setdefault(attribute.name, own))
 
     def _choose(self, columns: Columns) -> Choice:
         doubts = []

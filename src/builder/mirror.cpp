@@ -30,9 +30,10 @@ void require_negatable(const Executor& executor, const Array& weights) {
 }  // namespace
 
 Mirrored mirror(const Executor& executor, const EdgeTable& edges, const MirrorOptions& options,
-                const Schema& schema) {
+                const Declaration& declared) {
   const Array places(executor, edges.size() + 1, integer_type_for(executor, 2 * edges.size()));
-  for_each(executor, edges.size(), CountCopies{options, edges.sources, edges.destinations, places});
+  for_each(executor, edges.size(),
+           CountCopies{options, declared.unmirrored, edges.sources, edges.destinations, places});
   const std::int64_t size = scan_in_place(executor, places);
 
   const EdgeTable copies =
@@ -42,16 +43,18 @@ Mirrored mirror(const Executor& executor, const EdgeTable& edges, const MirrorOp
       MirrorEnds{places, edges.sources, edges.destinations, copies.sources, copies.destinations});
   for (std::size_t at = 0; at < edges.columns.size(); ++at) {
     const auto& [name, values] = edges.columns[at];
-    const auto declared = std::ranges::find(schema, name, &ColumnType::name);
-    const Reversal reversal = declared != schema.end() ? declared->reversal : Reversal::copied;
+    const ColumnType* const type = type_named(declared.columns, name);
+    const Reversal reversal = type != nullptr ? type->reversal : Reversal::copied;
     const bool negates_integer = reversal == Reversal::negated && is_integer(values.type());
     if (negates_integer) require_negatable(executor, values);
     for_each(executor, edges.size(),
              MirrorValues{places, values, copies.columns[at].values,
                           sign_bits_to_flip(reversal, values.type()), negates_integer});
   }
-  return {copies,
-          options.drops_loops ? edges.size() - (options.adds_reverses ? size / 2 : size) : 0};
+  if (!options.drops_loops) return {copies};
+  const std::int64_t single =
+      options.adds_reverses ? id_at(executor, places, declared.unmirrored) : size;
+  return {copies, edges.size() - single - ((size - single) / 2)};
 }
 
 }  // namespace csrforge

@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "core/element_types.hpp"
-#include "graph/edge_table.hpp"
+#include "ids/raw_edges.hpp"
 
 namespace csrforge {
 
@@ -22,21 +22,22 @@ struct Mirrored {
   std::int64_t loops_dropped = 0;
 };
 
-/// Both ends of `edges` have one type. A column's values are copied to the reverse unless `schema`
-/// says otherwise. May return with work queued.
+/// Both ends of `edges` have one type. A column's values are copied to the reverse unless the
+/// declaration says otherwise. May return with work queued.
 Mirrored mirror(const Executor& executor, const EdgeTable& edges, const MirrorOptions& options,
-                const Schema& schema);
+                const Declaration& declared);
 
 struct CountCopies {
   MirrorOptions options;
+  std::int64_t unmirrored;
   IntegerReader sources;
   IntegerReader destinations;
   IntegerWriter copies;
 
   CSRFORGE_HOST_DEVICE void operator()(std::int64_t edge) const {
     const int of_loop = options.drops_loops ? 0 : 1;
-    copies.set(edge,
-               sources[edge] == destinations[edge] ? of_loop : 1 + int{options.adds_reverses});
+    const bool is_mirrored = options.adds_reverses && edge >= unmirrored;
+    copies.set(edge, sources[edge] == destinations[edge] ? of_loop : 1 + int{is_mirrored});
   }
 };
 

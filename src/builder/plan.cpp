@@ -1,8 +1,12 @@
 // The checks of the options, and the decisions that follow from them.
 #include "builder/plan.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
+
+#include "core/messages.hpp"
 
 namespace csrforge {
 namespace {
@@ -16,6 +20,25 @@ bool changes_reverses(const Declaration& declared) {
   return std::ranges::any_of(declared.columns, [](const ColumnType& column) {
     return column.reversal != Reversal::copied;
   });
+}
+
+void require_orderable(const BuildOptions& options, const Declaration& declared) {
+  if (!options.order_by) return;
+  const std::string subject = "`.order_by` " + excerpt(*options.order_by);
+  const std::string name = column_for(*options.order_by);
+  const ColumnType* const column = type_named(declared.columns, name);
+  if (column == nullptr && name == kWeights && options.duplicates == Duplicates::sum) return;
+  if (column == nullptr) {
+    Schema stored = declared.columns;
+    std::erase_if(stored,
+                  [](const ColumnType& own) { return own.name.starts_with(kTestedPrefix); });
+    throw DataError(fmt::format("{} names nothing that is kept; the edges have {}, and {}", subject,
+                                show_columns(stored), "`.attributes` keeps a further column"));
+  }
+  if (column->meaning == Meaning::category || !is_real(column->type)) {
+    throw DataError(fmt::format("{} names {}, and rows are ordered only by numbers or times",
+                                subject, is_real(column->type) ? "a category" : "complex weights"));
+  }
 }
 
 }  // namespace
@@ -36,6 +59,11 @@ void require_valid(const BuildOptions& options) {
         "`.symmetrize` needs one set of vertices, so it contradicts `.bipartite` and a rectangular "
         "`.vertices`");
   }
+  if (options.order && options.order_by)
+    throw UsageError("`.order` and `.order_by` contradict each other; leave out one");
+  if (options.order == Order::attribute || options.order_by == "")
+    throw UsageError("`.order_by` takes the name of the attribute to order by, or weight");
+  for (const std::string& text : options.where) parse_condition(text);
   if (options.order == Order::input && policy_of(options, false) != Duplicates::keep) {
     throw UsageError(
         "`.order = Order::input` needs `.duplicates = Duplicates::keep`, since repeats are merged "
@@ -44,6 +72,8 @@ void require_valid(const BuildOptions& options) {
 }
 
 void require_applicable(const BuildOptions& options, const Declaration& declared) {
+  for (const std::string& text : options.where) make_test(text, declared.columns);
+  require_orderable(options, declared);
   if (options.symmetrize && changes_reverses(declared)) {
     throw DataError(
         "a skew-symmetric or hermitian matrix is mirrored with other values; leave out "
@@ -86,21 +116,44 @@ Plan make_plan(const BuildOptions& options, const RawEdges& edges) {
       !options.bipartite && !declared.bipartite && !is_rectangular(declared.vertices);
   const MirrorOptions mirroring{.adds_reverses = symmetry == Symmetry::mirrored,
                                 .drops_loops = options.drop_self_loops && has_one_vertex_set};
-  const bool adds_edge_ids =
-      options.edge_ids && std::ranges::count(declared.columns, kEdgeIds, &ColumnType::name) == 0;
   const Duplicates duplicates = policy_of(options, declared.repeats_are_noise);
+  // Merging sorts the rows, and only the edge ids then remember the order of the input.
+  const bool needs_input_order = options.order_by && duplicates != Duplicates::keep;
+  const bool adds_edge_ids =
+      (options.edge_ids || needs_input_order) && type_named(declared.columns, kEdgeIds) == nullptr;
+  const bool moves_edges = mirroring.changes_edges() || !options.where.empty() || options.order_by;
+  std::vector<EdgeTest> tests;
+  for (const std::string& text : options.where) tests.push_back(make_test(text, declared.columns));
+  const bool all_have_reverses = declared.unmirrored == 0 || declared.starts_symmetric;
+  const auto has_labels = [&](int side) {
+    const std::optional<KnownIds> known = edges.known(side);
+    return edges.labels.at(side) || (known && !known->kept);
+  };
   return {
       .numbering = {.compacts = options.ids == Ids::compact, .bipartite = options.bipartite},
-      .lists_edge_ids = adds_edge_ids && mirroring.changes_edges(),
+      .lists_edge_ids = adds_edge_ids && moves_edges,
+      .tests = tests,
       .mirroring = mirroring,
       .layout = {options.rows.value_or(Rows::destination), options.order.value_or(Order::sorted),
-                 options.index_width, adds_edge_ids && !mirroring.changes_edges()},
+                 options.index_width, adds_edge_ids && !moves_edges},
       .duplicates = duplicates,
-      .symmetric = symmetry != Symmetry::none && !changes_reverses(declared),
+      .order_by = options.order_by.value_or(""),
+      .drops_edge_ids = adds_edge_ids && !options.edge_ids,
+      .symmetric = symmetry != Symmetry::none && all_have_reverses && !changes_reverses(declared),
       .unique = duplicates != Duplicates::keep || (declared.unique && !mirroring.adds_reverses),
-      .expects_renumbering =
-          options.ids == Ids::compact || edges.known_ids || edges.labels[0] || edges.labels[1],
+      .expects_renumbering = options.ids == Ids::compact || has_labels(0) || has_labels(1),
   };
+}
+
+std::vector<Attribute> describe_attributes(const RawEdges& edges) {
+  std::vector<Attribute> attributes;
+  for (const ColumnType& column : edges.declared.columns) {
+    if (!column.name.starts_with(kAttributePrefix)) continue;
+    attributes.push_back({name_of_column(column.name), {}, column.meaning == Meaning::time});
+    if (const auto found = edges.categories.find(column.name); found != edges.categories.end())
+      attributes.back().categories = found->second;
+  }
+  return attributes;
 }
 
 void describe_graph(Graph& graph, const Plan& plan, const RawEdges& edges) {
@@ -109,12 +162,14 @@ void describe_graph(Graph& graph, const Plan& plan, const RawEdges& edges) {
       .num_sources = vertices.sources,
       .num_destinations = vertices.destinations,
       .rows = plan.layout.rows,
-      .order = plan.layout.order,
+      .order = plan.orders() ? Order::attribute : plan.layout.order,
       .base = edges.declared.base,
       .bipartite = edges.declared.bipartite,
       .symmetric = plan.symmetric,
       .unique = plan.unique,
+      .order_by = plan.order_by,
   };
+  graph.attributes = describe_attributes(edges);
   graph.source_labels = edges.labels[0];
   graph.destination_labels = edges.labels[1];
 }

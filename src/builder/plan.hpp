@@ -1,6 +1,7 @@
 // Options are checked once and become a plan, which holds every decision that the steps need.
 #pragma once
 
+#include "builder/conditions.hpp"
 #include "builder/mirror.hpp"
 #include "graph/assemble.hpp"
 #include "ids/numbering.hpp"
@@ -19,9 +20,15 @@ struct Plan {
   /// Edge ids become a column before any edge moves. Otherwise the layout may have the sort add
   /// them.
   bool lists_edge_ids = false;
+  std::vector<EdgeTest> tests{};
   MirrorOptions mirroring;
+  /// Rows that go by `order_by` are first sorted as this says, if repeats are merged.
   RowLayout layout;
   Duplicates duplicates = Duplicates::keep;
+  /// This is empty unless the rows ascend by an attribute or the weights.
+  std::string order_by{};
+  /// The edge ids are only there to tell the input order, and go once the rows are ordered.
+  bool drops_edge_ids = false;
 
   // These are what the finished graph guarantees.
   bool symmetric = false;
@@ -31,6 +38,9 @@ struct Plan {
   bool expects_renumbering = false;
 
   [[nodiscard]] bool merges() const { return duplicates != Duplicates::keep; }
+  [[nodiscard]] bool orders() const { return !order_by.empty(); }
+  /// Says whether a row can be built in parts, one for each range of its neighbours.
+  [[nodiscard]] bool divides_rows() const { return layout.order == Order::sorted && !orders(); }
   [[nodiscard]] bool adds_edge_ids() const { return lists_edge_ids || layout.adds_edge_ids; }
   /// Returns the most entries that one edge becomes.
   [[nodiscard]] int entries_per_edge() const { return mirroring.adds_reverses ? 2 : 1; }
@@ -41,7 +51,11 @@ struct Plan {
 /// The options are valid, and the edges are not yet numbered.
 Plan make_plan(const BuildOptions& options, const RawEdges& edges);
 
-/// Gives `graph` the properties and labels that the plan leaves these numbered edges with.
+/// Returns the attributes of numbered edges, with their categories but without their values.
+std::vector<Attribute> describe_attributes(const RawEdges& edges);
+
+/// Gives `graph` the properties, labels and attributes that the plan leaves these numbered edges
+/// with.
 void describe_graph(Graph& graph, const Plan& plan, const RawEdges& edges);
 
 }  // namespace csrforge

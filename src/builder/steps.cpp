@@ -4,8 +4,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "builder/filter.hpp"
 #include "builder/merge.hpp"
 #include "core/trace.hpp"
+#include "graph/attributes.hpp"
+#include "graph/coo.hpp"
+#include "graph/ordered_rows.hpp"
 #include "memory/budget.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
@@ -44,9 +48,15 @@ void list_edge_ids(const Executor& executor, const Plan& /*plan*/, Build& build)
   edges.columns.push_back({kEdgeIds, ids});
 }
 
+void filter(const Executor& executor, const Plan& plan, Build& build) {
+  const std::int64_t before = whole_table(executor, build).size();
+  filter_edges(executor, build.edges, plan.tests);
+  build.counts.edges_filtered += before - build.edges.size();
+}
+
 void mirror_and_drop_loops(const Executor& executor, const Plan& plan, Build& build) {
   EdgeTable& edges = whole_table(executor, build);
-  Mirrored mirrored = mirror(executor, edges, plan.mirroring, build.edges.declared.columns);
+  Mirrored mirrored = mirror(executor, edges, plan.mirroring, build.edges.declared);
   build.counts.self_loops_dropped += mirrored.loops_dropped;
   edges = std::move(mirrored.edges);
 }
@@ -84,6 +94,23 @@ Need need_to_merge(const Load& load) {
   return {need_to_copy(load).peak + (2 * kOffsetBytes * load.rows)};
 }
 
+void order_rows(const Executor& executor, const Plan& plan, Build& build) {
+  EdgeTable edges = plan.merges() ? edges_of(executor, std::exchange(build.rows, {}))
+                                  : concatenate(executor, std::exchange(build.edges.batches, {}));
+  build.rows =
+      assemble_ordered(executor, std::move(edges), build.edges.declared.vertices.value_or(Shape{}),
+                       plan.layout, plan.order_by);
+  if (plan.drops_edge_ids) build.rows.columns.pop_back();
+  fit_edge_ids(executor, build.rows.columns, plan.layout.index_width);
+}
+
+/// The sort has a key of up to 8 bytes beside each entry, and its row may be widened to match.
+Need need_to_order(const Load& load) {
+  Load keyed = load;
+  keyed.entry_bytes += 12;
+  return need_to_sort(keyed);
+}
+
 struct Step {
   const char* name;
   Reach reach;
@@ -95,15 +122,20 @@ struct Step {
 bool always(const Plan& /*plan*/) { return true; }
 bool lists_ids(const Plan& plan) { return plan.lists_edge_ids; }
 bool mirrors(const Plan& plan) { return plan.mirroring.changes_edges(); }
+bool filters(const Plan& plan) { return !plan.tests.empty(); }
+bool sorts(const Plan& plan) { return plan.merges() || !plan.orders(); }
 bool merges(const Plan& plan) { return plan.merges(); }
+bool orders(const Plan& plan) { return plan.orders(); }
 
 // clang-format off
 constexpr Step kSteps[] = {
   {"number the vertices",   Reach::graph, always,    number,                need_to_number},
   {"list the edge ids",     Reach::edge,  lists_ids, list_edge_ids,         need_to_copy},
+  {"filter",                Reach::edge,  filters,   filter,                need_to_copy},
   {"mirror and drop loops", Reach::edge,  mirrors,   mirror_and_drop_loops, need_to_copy},
-  {"build rows",            Reach::row,   always,    build_rows,            need_to_sort},
+  {"build rows",            Reach::row,   sorts,     build_rows,            need_to_sort},
   {"merge repeats",         Reach::row,   merges,    merge_repeats,         need_to_merge},
+  {"order the rows",        Reach::row,   orders,    order_rows,            need_to_order},
 };
 // clang-format on
 
@@ -121,6 +153,7 @@ Build build_whole(const Executor& executor, const Plan& plan, RawEdges edges) {
   Build build{std::move(edges)};
   run_plan(executor, plan, build);
   describe_graph(build.rows.structure, plan, std::exchange(build.edges, {}));
+  drop_unused_categories(executor, build.rows);
   return build;
 }
 
@@ -139,6 +172,9 @@ void add_counts(ReadSummary& summary, const Plan& plan, const BuildCounts& count
   summary.ids = counts.ids;
   summary.self_loops_dropped = counts.self_loops_dropped;
   summary.duplicates_merged = counts.duplicates_merged;
+  summary.edges_filtered = counts.edges_filtered;
+  if (counts.edges_filtered > 0 && counts.edges_filtered == summary.edges_read)
+    summary.warnings.emplace_back("no edge passes the tests of `.where`");
   if (counts.ids == Ids::compact && !plan.expects_renumbering) {
     summary.warnings.emplace_back(
         "the ids are sparse or negative, so the vertices were renumbered and the ids stored as "

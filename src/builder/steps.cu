@@ -1,5 +1,6 @@
-// The GPU's instances of the steps that mirror edges and merge repeats.
+// The GPU's instances of the steps that filter and mirror edges, and merge repeats.
 #include "builder/combine.hpp"
+#include "builder/filter.hpp"
 #include "builder/merge.hpp"
 #include "builder/mirror.hpp"
 #include "primitives/cuda/for_each.cuh"
@@ -7,6 +8,7 @@
 
 namespace csrforge {
 
+template void for_each(Cuda, std::int64_t, const FlagPassingEdges&);
 template void for_each(Cuda, std::int64_t, const CountCopies&);
 template void for_each(Cuda, std::int64_t, const MirrorEnds&);
 template void for_each(Cuda, std::int64_t, const MirrorValues&);

@@ -17,6 +17,7 @@ struct BuildCounts {
   Ids ids = Ids::keep;
   std::int64_t self_loops_dropped = 0;
   std::int64_t duplicates_merged = 0;
+  std::int64_t edges_filtered = 0;
 };
 
 /// What the steps work on: first edges, and then rows.

@@ -108,6 +108,10 @@ class ValueArray {
     return bits;
   }
 
+  void prefetch(std::int64_t at) const {
+    __builtin_prefetch(static_cast<const char*>(data_) + (at * bytes_));
+  }
+
   CSRFORGE_HOST_DEVICE void set(std::int64_t at, ValueBits bits) const {
     if (bytes_ == 4) static_cast<Word32*>(data_)[at] = static_cast<std::uint32_t>(bits.low);
     if (bytes_ >= 8) static_cast<Word64*>(data_)[at * (bytes_ / 8)] = bits.low;

@@ -50,6 +50,14 @@ std::string excerpt(std::string_view text) {
                      text.size() > kLongest ? "..." : "");
 }
 
+std::string excerpts(const std::vector<std::string>& texts) {
+  constexpr std::size_t kMost = 40;
+  std::string list;
+  for (std::size_t at = 0; at < std::min(texts.size(), kMost); ++at)
+    list += (at > 0 ? ", " : "") + excerpt(texts[at]);
+  return texts.size() > kMost ? list + ", ..." : list;
+}
+
 std::string describe_bytes(std::size_t bytes) {
   if (bytes < 1024) return fmt::format("{} bytes", bytes);
   constexpr std::array kUnits{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};

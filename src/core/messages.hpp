@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace csrforge {
 
@@ -13,6 +14,9 @@ std::string located(std::string_view path, std::int64_t line, std::string_view m
 
 /// Users' text in quotes, made printable and cut short if it is long.
 std::string excerpt(std::string_view text);
+
+/// Returns an excerpt of each of the first few dozen texts, with commas between them.
+std::string excerpts(const std::vector<std::string>& texts);
 
 /// Escapes whatever in users' text would be respelled as the mention of an option.
 std::string escape_mentions(const std::string& text);

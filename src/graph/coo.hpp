@@ -23,7 +23,8 @@ constexpr Rows opposite(Rows rows) {
   return rows == Rows::source ? Rows::destination : Rows::source;
 }
 
-/// Gives sorted rows that were built from the entries of `graph` its labels and other properties.
+/// Gives rows that were built from the entries of `graph` its labels and other properties. They
+/// are sorted, unless they say that they ascend by an attribute.
 CsrTable as_regrouped(CsrTable table, const Graph& graph);
 
 /// Builds the same graph anew, with sorted rows that go by `rows`.

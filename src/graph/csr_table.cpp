@@ -1,15 +1,14 @@
 // Between the public Graph and the table of columns, and between devices.
 #include "graph/csr_table.hpp"
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include "core/transfer.hpp"
 
 namespace csrforge {
 namespace {
-
-constexpr std::pair<const char*, std::optional<Array> Graph::*> kFields[] = {
-    {kWeights, &Graph::weights}, {kEdgeIds, &Graph::edge_ids}};
 
 template <class Copy>
 Graph copy_arrays(const Graph& graph, Copy copy_array) {
@@ -25,34 +24,44 @@ Graph copy_arrays(const Graph& graph, Copy copy_array) {
 
 CsrTable to_table(Graph graph) {
   ColumnList columns;
-  for (const auto& [name, field] : kFields) {
-    if (const std::optional<Array> values = std::exchange(graph.*field, {}))
-      columns.push_back({name, *values});
-  }
+  if (const std::optional<Array> weights = std::exchange(graph.weights, {}))
+    columns.push_back({kWeights, *weights});
+  std::ranges::sort(graph.attributes, {}, &Attribute::name);
+  for (Attribute& attribute : graph.attributes)
+    columns.push_back({column_for(attribute.name), std::exchange(attribute.values, {})});
+  if (const std::optional<Array> ids = std::exchange(graph.edge_ids, {}))
+    columns.push_back({kEdgeIds, *ids});
   return {std::move(graph), std::move(columns)};
 }
 
 Graph to_graph(CsrTable table) {
-  for (const auto& [name, field] : kFields)
-    table.structure.*field = column_named(table.columns, name);
-  return std::move(table.structure);
+  Graph& graph = table.structure;
+  graph.weights = column_named(table.columns, kWeights);
+  graph.edge_ids = column_named(table.columns, kEdgeIds);
+  for (Attribute& attribute : graph.attributes)
+    attribute.values = column_named(table.columns, column_for(attribute.name)).value_or(Array{});
+  return std::move(graph);
 }
 
 std::vector<Array*> arrays_of(CsrTable& table) {
   Graph& graph = table.structure;
   std::vector<Array*> arrays{&graph.offsets, &graph.indices};
   for (TableColumn& column : table.columns) arrays.push_back(&column.values);
-  for (std::optional<Labels>* side : {&graph.source_labels, &graph.destination_labels}) {
-    std::optional<Labels>& labels = *side;
-    if (!labels) continue;
-    arrays.push_back(&labels->values);
-    if (labels->name_offsets) arrays.push_back(&*labels->name_offsets);
-  }
+  const auto add = [&](std::optional<Labels>& labels) {
+    if (labels) arrays.push_back(&labels->values);
+    if (labels && labels->name_offsets) arrays.push_back(&*labels->name_offsets);
+  };
+  add(graph.source_labels);
+  add(graph.destination_labels);
+  for (Attribute& attribute : graph.attributes) add(attribute.categories);
   return arrays;
 }
 
 std::string_view name_of(Rows rows) { return rows == Rows::source ? "source" : "destination"; }
-std::string_view name_of(Order order) { return order == Order::input ? "input" : "sorted"; }
+std::string_view name_of(Order order) {
+  constexpr std::array kNames{"sorted", "input", "attribute"};
+  return kNames.at(static_cast<std::size_t>(order));
+}
 
 Graph copy_to_device(const Executor& executor, const Graph& graph) {
   return copy_arrays(graph, [&](ArrayView array) { return copy_to_device(executor, array); });

@@ -10,7 +10,8 @@
 namespace csrforge {
 
 struct CsrTable {
-  /// This holds the properties, offsets, indices and labels, but no weights or edge ids.
+  /// This holds the properties, offsets, indices and labels, and describes the attributes. It has
+  /// no weights, edge ids or attributes' values.
   Graph structure;
   /// Each has a value for every entry.
   ColumnList columns{};
@@ -20,7 +21,7 @@ struct CsrTable {
 CsrTable to_table(Graph graph);
 Graph to_graph(CsrTable table);
 
-/// Lists the offsets, the indices, each column's values and the labels' arrays.
+/// Lists the offsets, the indices, each column's values, and the arrays of labels and categories.
 std::vector<Array*> arrays_of(CsrTable& table);
 
 /// Returns the graph itself if it is on the executor's device, and otherwise a copy there.

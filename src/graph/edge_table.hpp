@@ -4,11 +4,14 @@
 
 #include <cstdint>
 #include <functional>
+#include <utility>
 #include <vector>
 
 #include "graph/columns.hpp"
 
 namespace csrforge {
+
+inline constexpr int kFirstColumn = 2;
 
 /// Tables that are batches of one list have the same columns in the same order. Their integers may
 /// differ in width.
@@ -18,9 +21,15 @@ struct EdgeTable {
   ColumnList columns{};
 
   [[nodiscard]] std::int64_t size() const { return sources.size(); }
-  /// Side 0 is the sources, and side 1 the destinations.
-  [[nodiscard]] Array& side(int side) { return side == 0 ? sources : destinations; }
-  [[nodiscard]] const Array& side(int side) const { return side == 0 ? sources : destinations; }
+  /// Side 0 is the sources, and side 1 the destinations. The columns follow from kFirstColumn on,
+  /// since categories are numbered as the ends are.
+  [[nodiscard]] const Array& side(int side) const {
+    if (side >= kFirstColumn) return columns.at(side - kFirstColumn).values;
+    return side == 0 ? sources : destinations;
+  }
+  [[nodiscard]] Array& side(int side) {
+    return const_cast<Array&>(std::as_const(*this).side(side));
+  }
 };
 
 std::int64_t size_of(const std::vector<EdgeTable>& batches);

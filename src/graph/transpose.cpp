@@ -4,16 +4,19 @@
 #include "core/trace.hpp"
 #include "graph/assemble.hpp"
 #include "graph/coo.hpp"
+#include "graph/ordered_rows.hpp"
 #include "graph/validate.hpp"
 
 namespace csrforge {
 
 CsrTable as_regrouped(CsrTable table, const Graph& graph) {
   Graph& regrouped = table.structure;
-  const Rows rows = regrouped.rows;
+  const GraphProperties layout = regrouped;
   static_cast<GraphProperties&>(regrouped) = graph;
-  regrouped.rows = rows;
-  regrouped.order = Order::sorted;
+  regrouped.rows = layout.rows;
+  regrouped.order = layout.order == Order::attribute ? Order::attribute : Order::sorted;
+  regrouped.order_by = layout.order_by;
+  regrouped.attributes = to_table(graph).structure.attributes;
   regrouped.source_labels = graph.source_labels;
   regrouped.destination_labels = graph.destination_labels;
   return table;
@@ -34,8 +37,14 @@ CsrTable regroup(const Executor& executor, const CsrTable& table, Rows rows,
 
 Graph transpose(const Executor& executor, const Graph& graph, IndexWidth index_width) {
   const TraceRange trace;
-  return to_graph(regroup(executor, to_table(checked_on_device(executor, graph)),
-                          opposite(graph.rows), index_width));
+  const CsrTable table = to_table(checked_on_device(executor, graph));
+  const Rows rows = opposite(graph.rows);
+  if (graph.order != Order::attribute) return to_graph(regroup(executor, table, rows, index_width));
+  CsrTable ordered = assemble_ordered(executor, edges_of(executor, table),
+                                      {graph.num_sources, graph.num_destinations},
+                                      {.rows = rows, .index_width = index_width}, graph.order_by);
+  fit_edge_ids(executor, ordered.columns, index_width);
+  return to_graph(as_regrouped(std::move(ordered), table.structure));
 }
 
 }  // namespace csrforge

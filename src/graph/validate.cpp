@@ -5,10 +5,12 @@
 
 #include <algorithm>
 
+#include "core/messages.hpp"
 #include "core/transfer.hpp"
 #include "csrforge/detail/recheck.hpp"
 #include "csrforge/functors.hpp"
-#include "graph/csr_table.hpp"
+#include "graph/attributes.hpp"
+#include "graph/order_keys.hpp"
 #include "graph/steps.hpp"
 #include "primitives/ids.hpp"
 #include "primitives/reduce.hpp"
@@ -34,7 +36,33 @@ std::int64_t first_bad_offset(const Executor& executor, const Array& offsets, st
                       FirstWhere<IsBadOffset>{{offsets, offsets.size() - 1, total}});
 }
 
+/// Returns the values that the rows claim to ascend by, if the graph has them.
+std::optional<Array> ordering_values(const Graph& graph) {
+  return column_named(to_table(graph).columns, column_for(graph.order_by));
+}
+
+std::optional<std::string> fault_in_attributes(const Graph& graph) {
+  std::vector<std::string> names;
+  for (const Attribute& attribute : graph.attributes) {
+    if (auto fault = fault_in_arrays(attribute, graph.num_edges())) return fault;
+    if (attribute.categories && attribute.values.type() != ElementType::int32)
+      return "the codes of a category are not int32";
+    names.push_back(attribute.name);
+  }
+  if (auto fault = fault_in_names(names)) return fault;
+  const std::optional<Array> values = ordering_values(graph);
+  if (graph.order == Order::attribute ? !values || !is_real(values->type())
+                                      : !graph.order_by.empty())
+    return "its rows cannot be ordered by " + excerpt(graph.order_by);
+  return std::nullopt;
+}
+
 std::int64_t first_disordered_row(const Executor& executor, const Graph& graph) {
+  if (graph.order == Order::attribute) {
+    const Array values = ordering_values(graph).value_or(Array{});
+    return reduce_items(executor, graph.num_rows(),
+                        FirstWhere<FallsInsideRow>{{graph.offsets, values}});
+  }
   if (graph.order != Order::sorted) return kNowhere;
   return reduce_items(executor, graph.num_rows(),
                       FirstWhere<IsDisordered>{{graph.offsets, graph.indices, graph.unique}});
@@ -56,6 +84,7 @@ std::optional<std::string> layout_fault(const Graph& graph) {
   if (graph.offsets.size() - 1 != graph.num_rows()) {
     return fmt::format("there are {} offsets for {} rows", graph.offsets.size(), graph.num_rows());
   }
+  if (auto fault = fault_in_attributes(graph)) return fault;
   CsrTable table = to_table(graph);
   if (std::ranges::any_of(table.columns, [&](const TableColumn& column) {
         return column.values.size() != graph.num_edges();
@@ -95,7 +124,13 @@ std::optional<std::string> range_fault(const Executor& executor, const Graph& gr
   }
   if (graph.edge_ids && id_range(executor, *graph.edge_ids).min < 0)
     return "an edge id is negative";
-  for (const std::optional<Labels>& labels : {graph.source_labels, graph.destination_labels}) {
+  std::vector<std::optional<Labels>> all_labels{graph.source_labels, graph.destination_labels};
+  for (const auto& [name, codes, is_time, categories] : graph.attributes) {
+    if (categories && first_out_of_range(executor, codes, categories->size()))
+      return fmt::format("the attribute {} has a code with no category", excerpt(name));
+    all_labels.push_back(categories);
+  }
+  for (const std::optional<Labels>& labels : all_labels) {
     if (labels && labels->name_offsets &&
         first_bad_offset(executor, *labels->name_offsets, labels->values.size()) != kNowhere) {
       return "the labels' offsets do not rise from 0 to the end of their bytes";
@@ -108,6 +143,8 @@ std::optional<std::string> structure_fault(const Executor& executor, const Graph
   if (auto fault = range_fault(executor, graph)) return fault;
   const std::int64_t row = first_disordered_row(executor, graph);
   if (row == kNowhere) return std::nullopt;
+  if (graph.order == Order::attribute)
+    return fmt::format("row {} does not ascend by {}", row, excerpt(graph.order_by));
   return fmt::format("row {} is not sorted{}", row, graph.unique ? " and free of repeats" : "");
 }
 
@@ -122,6 +159,7 @@ Graph detail::recheck(const Executor& executor, Graph graph) {
   graph = checked_on_device(executor, graph);
   if (first_disordered_row(executor, graph) != kNowhere) {
     graph.order = Order::input;
+    graph.order_by.clear();
     graph.unique = false;
   }
   graph.symmetric = graph.symmetric && is_symmetric(executor, graph);

@@ -43,6 +43,21 @@ void intern_in_groups(const InternNames& step, std::int64_t count) {
 
 }  // namespace
 
+void require_valid_names(const Labels& names) {
+  const Array offsets = names.name_offsets.value_or(Array{});
+  require_integers(offsets, "the offsets of names");
+  if (names.values.device().is_cuda() || offsets.device().is_cuda() ||
+      names.values.type() != ElementType::uint8)
+    throw UsageError("names must be uint8 in host memory");
+  const IntegerReader starts(offsets);
+  for (std::int64_t at = 0; at + 1 < offsets.size(); ++at) {
+    if (starts[at] < 0 || starts[at] > starts[at + 1] || starts[at + 1] > names.values.size())
+      throw UsageError("the offsets of names must rise within their bytes");
+    if (starts[at + 1] - starts[at] >= std::int64_t{1} << 30)
+      throw UsageError("a name must be shorter than 1 GiB");
+  }
+}
+
 bool NameTable::promise(Need need) {
   const bool has_slots = 2 * (promised_names_ += need.names) <= slots_.size();
   return (promised_words_ += need.words) <= records_.size() && has_slots;

@@ -12,6 +12,9 @@
 
 namespace csrforge {
 
+/// Throws UsageError unless these are names in host memory that `NameTable::intern` can take.
+void require_valid_names(const Labels& names);
+
 /// Gives each distinct name an id, on the executor's device, keeping one copy of its bytes. The ids
 /// depend on timing, so vertices are numbered later, by the names' order.
 class NameTable {
@@ -20,6 +23,8 @@ class NameTable {
   /// nothing, but `measure` can say what limit the job needs.
   explicit NameTable(const Executor& executor, Budget* budget = nullptr)
       : executor_(executor), budget_(budget) {}
+
+  [[nodiscard]] const Executor& executor() const { return executor_; }
 
   /// Replaces `names`, int64 that NameText packed from `text`, by ids, and returns a bound on
   /// those. Safe on any thread. Does not wait, unless the table must be checked for room.
@@ -32,6 +37,8 @@ class NameTable {
   [[nodiscard]] const std::uint64_t* records() const {
     return static_cast<const std::uint64_t*>(records_.data());
   }
+  /// No id is above this.
+  [[nodiscard]] std::int64_t id_bound() const { return records_.size(); }
   [[nodiscard]] Labels labels_of(const Array& ids) const;
   /// Returns an estimate of all the names, which depends on neither their order nor the threads.
   [[nodiscard]] VertexLoad measure() const;

@@ -53,18 +53,38 @@ void put_known_first(const Executor& executor, Distinct& distinct, const std::st
   distinct.values = values;
 }
 
+Array listed_on_device(const Executor& executor, const KnownIds& known) {
+  if (!known.kept) return on_device(executor, known.ids);
+  Array ids(executor, known.size(), ElementType::int64);
+  for_each(executor, ids.size(), Sequence{ids, 0});
+  return ids;
+}
+
+void require_known_sets(const RawEdges& edges) {
+  const auto& [sources, destinations] = edges.known_ids;
+  const bool are_one = sources && destinations && sources->file == destinations->file &&
+                       sources->ids.data() == destinations->ids.data() &&
+                       sources->kept == destinations->kept;
+  if (!edges.declared.bipartite && (sources || destinations) && !are_one) {
+    throw DataError(
+        "`.source_labels` and `.destination_labels` number two sets of vertices; pass `.bipartite "
+        "= true`, or use `.labels` for one set");
+  }
+}
+
 }  // namespace
 
 bool is_dense(std::int64_t largest_id, std::int64_t edges) {
   return largest_id < (std::int64_t{1} << 20) + (16 * edges);
 }
 
-Labels renumber(const Executor& executor, const RawEdges& edges, Ids way,
+Labels renumber(const Executor& executor, const RawEdges& edges, int side, Ids way,
                 const std::vector<Array*>& ids) {
   std::vector<Array> inputs;
   inputs.reserve(ids.size() + 1);
   for (const Array* some : ids) inputs.push_back(*some);
-  if (edges.known_ids) inputs.push_back(on_device(executor, edges.known_ids->ids));
+  const std::optional<KnownIds> known = edges.known(side);
+  if (known) inputs.push_back(listed_on_device(executor, *known));
   const bool is_names = way == Ids::names;
   // Only one side of a bipartite graph may need the top bit.
   const bool is_unsigned =
@@ -75,8 +95,14 @@ Labels renumber(const Executor& executor, const RawEdges& edges, Ids way,
       find_distinct(executor, inputs,
                     {.value_type = is_unsigned ? ElementType::uint64 : ElementType::int64,
                      .name_records = is_names ? edges.names->records() : nullptr});
-  if (edges.known_ids) put_known_first(executor, distinct, edges.known_ids->file);
-  for (std::size_t index = 0; index < ids.size(); ++index) *ids[index] = distinct.inverses[index];
+  if (known) put_known_first(executor, distinct, known->file);
+  const bool are_codes = side >= kFirstColumn;
+  if (are_codes && distinct.values.size() > std::numeric_limits<std::int32_t>::max())
+    throw DataError("an attribute has more categories than int32 codes can tell apart");
+  for (std::size_t index = 0; index < ids.size(); ++index) {
+    const Array& numbers = distinct.inverses[index];
+    *ids[index] = are_codes ? with_type(executor, numbers, ElementType::int32) : numbers;
+  }
   if (is_names) return edges.names->labels_of(distinct.values);
   if (edges.declared.base != 0)
     for_each(executor, distinct.values.size(),
@@ -89,14 +115,14 @@ NumberingPlan plan_numbering(RawEdges& edges, std::int64_t size, const Numbering
   Declaration& declared = edges.declared;
   const auto way_of = [&](int side, std::int64_t largest) {
     if (declared.ids.at(side) == IdKind::name) return Ids::names;
-    if (options.compacts || edges.known_ids) return Ids::compact;
-    return declared.ids.at(side) == IdKind::vertex || is_dense(largest, size) ? Ids::keep
-                                                                              : Ids::compact;
+    const std::optional<KnownIds> known = edges.known(side);
+    if (options.compacts || (known && !known->kept)) return Ids::compact;
+    const bool are_dense = is_dense(largest - known.value_or(KnownIds{}).size(), size);
+    return declared.ids.at(side) == IdKind::vertex || are_dense ? Ids::keep : Ids::compact;
   };
   declared.bipartite |= options.bipartite || (is_rectangular(declared.vertices) &&
                                               way_of(0, edges.largest_id) != Ids::keep);
-  if (declared.bipartite && edges.known_ids)
-    throw DataError("`.labels` names one set of vertices, and this graph has two");
+  require_known_sets(edges);
   NumberingPlan plan;
   for (const int side : {0, 1}) {
     const bool needs_own =
@@ -112,6 +138,11 @@ NumberingPlan plan_numbering(RawEdges& edges, std::int64_t size, const Numbering
     } else {
       plan.counts.at(side) = largest + 1;
     }
+    if (const std::optional<KnownIds> known = edges.known(side); known && known->kept)
+      plan.counts.at(side) = std::max(plan.counts.at(side), *known->kept);
+  }
+  for (int at = 0; at < std::ssize(declared.columns); ++at) {
+    if (declared.columns[at].meaning == Meaning::category) plan.sets.push_back({kFirstColumn + at});
   }
   return plan;
 }
@@ -123,6 +154,9 @@ Ids finish_numbering(RawEdges& edges, const NumberingPlan& plan) {
   };
   edges.declared.vertices = {count_of(0), count_of(1)};
   if (plan.ways[0] != Ids::keep && plan.ways[1] != Ids::keep) edges.declared.base = 0;
+  for (ColumnType& column : edges.declared.columns) {
+    if (column.meaning == Meaning::category) column.type = ElementType::int32;
+  }
   return plan.way();
 }
 
@@ -136,9 +170,9 @@ Ids number_vertices(const Executor& executor, RawEdges& edges, const NumberingOp
   });
   if (!plan.sets.empty()) whole_side(0);
   for (const std::vector<int>& sides : plan.sets) {
-    const Labels labels =
-        renumber(executor, edges, plan.ways.at(sides[0]), sides_of(edges.batches[0], sides));
-    for (const int side : sides) edges.labels.at(side) = labels;
+    const Labels labels = renumber(executor, edges, sides[0], plan.way_of(sides[0]),
+                                   sides_of(edges.batches[0], sides));
+    for (const int side : sides) edges.set_labels(side, labels);
   }
   return finish_numbering(edges, plan);
 }

@@ -19,7 +19,8 @@ struct NumberingOptions {
   bool bipartite = false;
 };
 
-/// Makes every id a vertex number, and sets the vertex counts and the labels. Integers are
+/// Makes every id a vertex number and every category a code, and sets the counts and the labels.
+/// Integers are
 /// renumbered if they must be, or are sparse or negative. Returns the way taken.
 Ids number_vertices(const Executor& executor, RawEdges& edges, const NumberingOptions& options);
 
@@ -28,8 +29,13 @@ struct NumberingPlan {
   std::array<Ids, 2> ways{};
   /// The vertex count of each side that keeps its ids.
   std::array<std::int64_t, 2> counts{};
-  /// The sides that are renumbered, with those that share their vertices in one set.
+  /// The sides that are renumbered, with those that share their vertices in one set. Each column of
+  /// categories follows as a set of its own.
   std::vector<std::vector<int>> sets;
+
+  [[nodiscard]] Ids way_of(int side) const {
+    return side < kFirstColumn ? ways.at(side) : Ids::names;
+  }
 
   /// Returns the way to report for the whole graph: names if either side has them, and so on.
   [[nodiscard]] Ids way() const {
@@ -42,12 +48,12 @@ struct NumberingPlan {
 NumberingPlan plan_numbering(RawEdges& edges, std::int64_t size, const NumberingOptions& options,
                              const std::function<std::int64_t(int)>& largest_id);
 
-/// Replaces the `ids`, which belong to one set, by vertex numbers, and returns that set's labels.
-/// Throws DataError if a known id is repeated.
-Labels renumber(const Executor& executor, const RawEdges& edges, Ids way,
+/// Replaces the `ids`, which belong to the set that holds `side`, by their numbers. Returns that
+/// set's labels. Throws DataError if a known id is repeated.
+Labels renumber(const Executor& executor, const RawEdges& edges, int side, Ids way,
                 const std::vector<Array*>& ids);
 
-/// Sets the vertex counts, once `edges` have the labels of every set. Returns the way taken.
+/// Declares the edges as numbered, once they have the labels of every set. Returns the way taken.
 Ids finish_numbering(RawEdges& edges, const NumberingPlan& plan);
 
 }  // namespace csrforge

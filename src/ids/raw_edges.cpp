@@ -1,4 +1,4 @@
-// Taking in edges from a caller's arrays or a built graph, and checking their ids.
+// Taking in edges from a caller's arrays, and checking their ids.
 #include "ids/raw_edges.hpp"
 
 #include <fmt/core.h>
@@ -6,19 +6,9 @@
 #include <limits>
 
 #include "core/transfer.hpp"
-#include "graph/csr_table.hpp"
 #include "primitives/ids.hpp"
 
 namespace csrforge {
-
-Declaration declaration_of(const Graph& graph) {
-  return {.vertices = Shape{graph.num_sources, graph.num_destinations},
-          .base = graph.base,
-          .columns = schema_of(to_table(graph).columns),
-          .symmetry = graph.symmetric ? Symmetry::listed : Symmetry::none,
-          .bipartite = graph.bipartite,
-          .unique = graph.unique};
-}
 
 EdgeTable accept_edges(const Executor& executor, ArrayView sources, ArrayView destinations,
                        const std::optional<ArrayView>& weights) {

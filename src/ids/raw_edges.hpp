@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -47,19 +48,27 @@ struct Declaration {
   bool unique = false;
   /// Repeats mean nothing in this format, so they go unless the options say otherwise.
   bool repeats_are_noise = false;
+  /// This many of the first edges get no reverse, even where the others do.
+  std::int64_t unmirrored = 0;
+  /// Those edges have their reverses among them already.
+  bool starts_symmetric = false;
 
   [[nodiscard]] std::optional<ElementType> weight_type() const {
-    const auto found = std::ranges::find(columns, kWeights, &ColumnType::name);
-    return found != columns.end() ? std::optional(found->type) : std::nullopt;
+    const ColumnType* const weights = type_named(columns, kWeights);
+    return weights != nullptr ? std::optional(weights->type) : std::nullopt;
   }
   friend bool operator==(const Declaration&, const Declaration&) = default;
 };
 
-/// The ids that a file of labels gives to the first vertices, in its order.
+/// The ids of the first vertices, in their order, as a file of labels or another graph gives them.
 struct KnownIds {
   /// These are in host memory.
   Array ids;
   std::string file;
+  /// If this is set, the ids are not listed. They are 0 up to before this count, and may be kept.
+  std::optional<std::int64_t> kept{};
+
+  [[nodiscard]] std::int64_t size() const { return kept.value_or(ids.size()); }
 };
 
 struct RawEdges {
@@ -73,17 +82,28 @@ struct RawEdges {
   /// Some id is above the largest int64, so none is negative.
   bool is_unsigned = false;
   std::shared_ptr<NameTable> names{};
-  std::optional<KnownIds> known_ids{};
-  /// The sources' labels come first, and then the destinations'.
+  /// In these two the sources come first, and then the destinations. One set of vertices is in
+  /// both.
+  std::array<std::optional<KnownIds>, 2> known_ids{};
   std::array<std::optional<Labels>, 2> labels{};
+  /// Once a column of categories is numbered, its name leads to the names that its codes stand for.
+  std::map<std::string, Labels> categories{};
   /// The number of distinct ids that a comment in the input announces.
   std::optional<std::int64_t> announced_vertices{};
 
   [[nodiscard]] std::int64_t size() const { return size_of(batches); }
+  /// Returns the known ids of a side as EdgeTable counts them, which for a column are none.
+  [[nodiscard]] std::optional<KnownIds> known(int side) const {
+    return side < kFirstColumn ? known_ids.at(side) : std::nullopt;
+  }
+  void set_labels(int side, const Labels& names) {
+    if (side < kFirstColumn) {
+      labels.at(side) = names;
+    } else {
+      categories[declared.columns.at(side - kFirstColumn).name] = names;
+    }
+  }
 };
-
-/// Returns what a built graph declares when its entries are read as edges.
-Declaration declaration_of(const Graph& graph);
 
 /// Checks the sizes and types of a caller's arrays, and returns them on the executor's device.
 EdgeTable accept_edges(const Executor& executor, ArrayView sources, ArrayView destinations,

@@ -23,6 +23,18 @@ inline void add_field(std::string_view text, bool quoted, Bytes& bytes) {
   bytes.add("\"");
 }
 
+/// Adds a name as a cell of CSV or TSV. Unless it is to be `exact`, an apostrophe keeps a
+/// spreadsheet from running it as a formula.
+inline void add_cell(std::string_view name, bool exact, Bytes& bytes) {
+  const bool is_guarded = !exact && name.find_first_of("=+-@\t\r") == 0;
+  // Some spreadsheets split on a semicolon or a tab too, and would run what follows it. A line that
+  // opens with one of the last three signs may be taken for a comment or a blank.
+  const bool is_quoted =
+      name.find_first_of(",;\t\"\r\n") != std::string::npos || name.find_first_of("#%|") == 0;
+  is_guarded ? add_field(std::string(1, '\'').append(name), is_quoted, bytes)
+             : add_field(name, is_quoted, bytes);
+}
+
 /// Whether a reader of one label a line would see something else in the bare name.
 inline bool needs_quotes_as_line(std::string_view name) {
   using namespace std::string_view_literals;

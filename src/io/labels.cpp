@@ -24,7 +24,8 @@ class LabelReader {
         declared_(job.declared),
         names_(job.names),
         marks_(job.marks),
-        separator_(job.separator) {}
+        separator_(job.separator),
+        side_(job.side) {}
 
   KnownIds read() {
     std::vector<Array> parts;
@@ -51,7 +52,7 @@ class LabelReader {
   [[noreturn]] void refuse(const std::string& message) const {
     throw DataError(input_.name(), message, line_);
   }
-  [[nodiscard]] bool are_names() const { return declared_.ids[0] == IdKind::name; }
+  [[nodiscard]] bool are_names() const { return declared_.ids.at(side_) == IdKind::name; }
 
   std::size_t read_whole_rows(std::string_view text, bool is_last) {
     ids_.clear();
@@ -104,6 +105,7 @@ class LabelReader {
   NameTable& names_;
   unsigned& marks_;
   char separator_;
+  int side_;
   /// These are the labels in the latest window of text.
   std::vector<std::int64_t> ids_;
   std::int64_t line_ = 1;

@@ -23,6 +23,8 @@ struct LabelJob {
   const Workspace* workspace = nullptr;
   /// A label is the first field of its line. By default it is the whole line.
   char separator = '\n';
+  /// The labels have the kind of id that this end has.
+  int side = 0;
 };
 
 KnownIds read_labels(Input& input, const LabelJob& job);

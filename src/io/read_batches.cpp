@@ -5,8 +5,10 @@
 
 #include <algorithm>
 
+#include "builder/plan.hpp"
 #include "core/transfer.hpp"
-#include "io/labels.hpp"
+#include "ids/raw_columns.hpp"
+#include "io/given_vertices.hpp"
 #include "io/read_input.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
@@ -18,13 +20,32 @@ namespace {
 class BatchCollector {
  public:
   BatchCollector(const Executor& executor, const text::Request& request)
-      : executor_(executor), request_(request), store_(executor) {}
+      : executor_(executor),
+        asked_(request),
+        request_(request),
+        given_(executor, nullptr, request.read),
+        store_(executor) {
+    given_.prepare(request_);
+    // Ids that count from another graph's base may still have to be renumbered.
+    base_ = std::exchange(request_.read.base, asked_.read.base).value_or(0);
+  }
 
   void add(const EdgeColumns& batch) {
-    declare(batch);
+    Declaration own = declaration_for(batch);
     const Array sources = ids_of(batch.sources);
     const Array destinations = ids_of(batch.destinations);
-    const EdgeTable edges = accept_edges(executor_, sources, destinations, batch.weights);
+    EdgeTable edges = accept_edges(executor_, sources, destinations, batch.weights);
+    accept_attributes(executor_, batch.attributes, kAttributePrefix, *names_, edges, own.columns);
+    std::vector<Attribute> tested = batch.tested;
+    std::erase_if(tested, [&](const Attribute& column) { return !is_tested(column.name, own); });
+    accept_attributes(executor_, tested, kTestedPrefix, *names_, edges, own.columns);
+    if (!declared_) require_applicable(request_.build, own);
+    if (declared_.value_or(own) != own) {
+      throw DataError(
+          "the types of its ids, weights or attributes differ from those before, so they are not "
+          "one list");
+    }
+    declared_ = own;
     store_.append(store_.reserve_copy(edges, largest_in(edges)));
     executor_.synchronize();
   }
@@ -32,13 +53,9 @@ class BatchCollector {
   [[nodiscard]] unsigned marks() const { return marks_; }
 
   RawEdges finish() {
-    if (!declared_) declare({});
-    std::optional<KnownIds> known_ids;
-    if (request_.read.labels) {
-      known_ids = read_labels(*request_.read.labels,
-                              {executor_, declared_.value_or(Declaration{}), *names_, marks_});
-    }
-    RawEdges edges = store_.take(declared_.value_or(Declaration{}));
+    const Declaration declared = declared_ ? *declared_ : declaration_for({});
+    const auto known_ids = given_.known_ids({executor_, declared, *names_, marks_}, asked_);
+    RawEdges edges = store_.take(declared);
     edges.is_unsigned = (marks_ & text::kUnsignedId) != 0;
     edges.names = names_;
     edges.known_ids = known_ids;
@@ -56,20 +73,27 @@ class BatchCollector {
     return request_.keeps_ids() ? IdKind::vertex : IdKind::integer;
   }
 
-  void declare(const EdgeColumns& batch) {
-    const Declaration own{.ids = {kind_of(batch.sources), kind_of(batch.destinations)},
-                          .vertices = request_.build.vertices,
-                          .base = request_.read.base.value_or(0),
-                          .columns = weights_schema(
-                              batch.weights ? std::optional(batch.weights->type()) : std::nullopt)};
+  /// Whether `where` tests this name, and no column that is stored has it.
+  [[nodiscard]] bool is_tested(const std::string& name, const Declaration& declared) const {
+    return type_named(declared.columns, column_for(name)) == nullptr &&
+           std::ranges::any_of(request_.build.where, [&](const std::string& text) {
+             return parse_condition(text).column == name;
+           });
+  }
+
+  /// The result has no attributes yet.
+  [[nodiscard]] Declaration declaration_for(const EdgeColumns& batch) const {
+    Declaration own{.ids = {kind_of(batch.sources), kind_of(batch.destinations)},
+                    .vertices = request_.build.vertices,
+                    .base = base_,
+                    .columns = weights_schema(batch.weights ? std::optional(batch.weights->type())
+                                                            : std::nullopt),
+                    .bipartite = request_.build.bipartite};
     if (own.ids[0] != own.ids[1] && !request_.build.bipartite)
       throw DataError(
           "one end has names and the other integers; pass `.bipartite = true` or `.ids = "
           "Ids::names`");
-    if (declared_.value_or(own) != own)
-      throw DataError(
-          "the types of its ids or weights differ from those before, so they are not one list");
-    declared_ = own;
+    return own;
   }
 
   Array ids_of(const Labels& column) {
@@ -85,21 +109,16 @@ class BatchCollector {
     if (text::mixes_signs(marks_))
       throw DataError(
           "the ids fit neither all in int64 nor all in uint64; pass `.ids = Ids::names`");
-    if (request_.read.base.value_or(0) == 0) return ids;
+    if (base_ == 0) return ids;
     Array shifted(executor_, ids.size(), ElementType::int64);
-    for_each(executor_, ids.size(), CopyIds{ids, shifted, -1});
+    for_each(executor_, ids.size(), CopyIds{ids, shifted, -base_});
     return shifted;
   }
 
   Array intern(const Array& bytes, const Array& offsets) {
-    require_integers(offsets, "the offsets of names");
-    if (bytes.device().is_cuda() || offsets.device().is_cuda() ||
-        bytes.type() != ElementType::uint8)
-      throw UsageError("names must be uint8 in host memory");
+    require_valid_names({bytes, offsets});
     const IntegerReader starts(offsets);
     for (std::int64_t at = 0; at + 1 < offsets.size(); ++at) {
-      if (starts[at] < 0 || starts[at] > starts[at + 1] || starts[at + 1] > bytes.size())
-        throw UsageError("the offsets of names must rise within their bytes");
       if (!in_range(starts[at + 1] - starts[at] - 1, text::kMaxLineBytes))
         throw DataError(
             fmt::format("edge {} has a name that is empty or over 16 MiB", store_.size() + at));
@@ -109,14 +128,16 @@ class BatchCollector {
 
   [[nodiscard]] std::int64_t largest_in(const EdgeTable& edges) const {
     if (request_.keeps_ids())
-      return check_ids(executor_, edges, request_.build.vertices, store_.size(),
-                       request_.read.base.value_or(0));
+      return check_ids(executor_, edges, request_.build.vertices, store_.size(), base_);
     return std::max(largest_id_of(executor_, edges.sources),
                     largest_id_of(executor_, edges.destinations));
   }
 
   const Executor& executor_;
+  text::Request asked_;
   text::Request request_;
+  GivenVertices given_;
+  std::int64_t base_ = 0;
   EdgeStore store_;
   std::shared_ptr<NameTable> names_ = std::make_shared<NameTable>(executor_);
   std::optional<Declaration> declared_;

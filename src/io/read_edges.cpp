@@ -10,17 +10,17 @@
 #include <memory>
 #include <utility>
 
-#include "builder/steps.hpp"
 #include "core/thread.hpp"
-#include "graph/coo.hpp"
-#include "graph/csr_table.hpp"
-#include "io/labels.hpp"
+#include "ids/raw_columns.hpp"
+#include "io/given_vertices.hpp"
+#include "io/read_options.hpp"
+#include "io/stored_edges.hpp"
 #include "memory/workspace.hpp"
 
 namespace csrforge {
 namespace {
 
-using IdKinds = std::optional<std::array<IdKind, 2>>;
+using Precedent = std::optional<Declaration>;
 
 /// Reading has to start again, since a guess at the graph in an archive was not confirmed.
 struct FailedGuess : std::exception {};
@@ -28,8 +28,10 @@ struct FailedGuess : std::exception {};
 /// The inputs being read, a few at a time, off the caller's thread so that it can report progress.
 class Readers {
  public:
-  Readers(const Executor& executor, const ReadJob& job, NameTable& names, bool may_guess)
-      : executor_(executor), job_(job), names_(names) {
+  /// The `request` takes the place of the job's own options.
+  Readers(const Executor& executor, const ReadJob& job, const text::Request& request,
+          NameTable& names, bool may_guess)
+      : executor_(executor), job_(job), request_(request), names_(names) {
     bool total_known = true;
     for (const std::filesystem::path& input : job.inputs) {
       const std::int64_t bytes =
@@ -90,23 +92,22 @@ class Readers {
     /// The result is held by a pointer, since thousands of tasks may be waiting.
     std::promise<std::unique_ptr<InputResult>> promise;
     std::future<std::unique_ptr<InputResult>> future = promise.get_future();
-    /// The first input that has rows decides for all between integers and names, so each hands that
-    /// on.
-    std::promise<IdKinds> ids;
-    std::future<IdKinds> ids_future = ids.get_future();
+    /// The first input that has rows decides for all between integers and names, and on the
+    /// columns' types, so each hands that on.
+    std::promise<Precedent> precedent;
+    std::future<Precedent> precedent_future = precedent.get_future();
   };
 
   void work() {
-    // An input that has been taken always announces its kinds of id, since the next one waits for
-    // that.
+    // An input that has been taken always announces a precedent, since the next one waits for that.
     while (!state_.abandoned) {
       const std::size_t index = next_++;
       if (index >= tasks_.size()) return;
       Task& task = tasks_[index];
-      const IdKinds earlier = index > 0 ? tasks_[index - 1].ids_future.get() : std::nullopt;
+      const Precedent earlier = index > 0 ? tasks_[index - 1].precedent_future.get() : std::nullopt;
       bool has_announced = false;
-      const auto announce = [&](const IdKinds& ids) {
-        if (!std::exchange(has_announced, true)) task.ids.set_value(earlier ? earlier : ids);
+      const auto announce = [&](const Precedent& own) {
+        if (!std::exchange(has_announced, true)) task.precedent.set_value(earlier ? earlier : own);
       };
       try {
         task.promise.set_value(std::make_unique<InputResult>(read(index, earlier, announce)));
@@ -118,8 +119,8 @@ class Readers {
     }
   }
 
-  InputResult read(std::size_t index, const IdKinds& earlier,
-                   const std::function<void(const IdKinds&)>& announce) {
+  InputResult read(std::size_t index, const Precedent& earlier,
+                   const std::function<void(const Precedent&)>& announce) {
     Task& task = tasks_[index];
     if (earlier) announce(earlier);
     // Threads are shared out by size.
@@ -129,7 +130,7 @@ class Readers {
     const int threads = std::max(1, static_cast<int>(std::lround(share * executor_.threads())));
     InputResult result = read_input(job_.inputs[index], state_,
                                     {executor_,
-                                     {job_.options, job_.build, earlier},
+                                     earlier ? request_.following(*earlier) : request_,
                                      {threads, piece_bytes(), inflate_bytes()},
                                      task.store,
                                      names_,
@@ -162,6 +163,7 @@ class Readers {
 
   const Executor& executor_;
   const ReadJob& job_;
+  const text::Request& request_;
   NameTable& names_;
   std::deque<Task> tasks_;
   std::int64_t total_bytes_ = 0;
@@ -173,56 +175,74 @@ class Readers {
   std::vector<std::jthread> threads_;
 };
 
-/// Takes a stored graph's entries as edges: on the device if they fit there, and otherwise as
-/// spilled.
-void take_stored(const Executor& executor, Workspace* workspace, const Graph& stored,
-                 RawEdges& edges) {
-  // The graph and its edges are held together, and a row may cost as much as an entry.
-  const Load load{2 * (stored.num_edges() + stored.num_rows()),
-                  bytes_per_edge({stored.indices, stored.indices, to_table(stored).columns})};
-  const bool is_spilled =
-      workspace != nullptr && workspace->budget().overflows_with(bytes_needed({}, load));
-  const Graph graph = is_spilled ? stored : on_device(executor, stored);
-  edges.batches = {edges_of(is_spilled ? workspace->paged() : executor, to_table(graph))};
-  edges.spilled = is_spilled ? 1 : 0;
-  edges.labels = {graph.source_labels, graph.destination_labels};
+void require_joinable(const InputResult& result, const std::filesystem::path& path) {
+  if (!result.graph) return;
+  throw DataError(path,
+                  "a built graph cannot be joined with other inputs, unless it is a .csr file and "
+                  "comes first; convert it to .csr, or write its edges as .csv");
 }
 
-RawEdges read_once(const Executor& executor, const ReadJob& job, bool may_guess,
-                   ReadSummary& summary) {
+/// Returns the stored graph that the later inputs add to, if the first input is one.
+std::optional<Graph> graph_to_grow(const Executor& executor, const ReadJob& job, NameTable& names,
+                                   ReadSummary& summary) {
+  const std::filesystem::path& path = job.inputs.front();
+  if (job.inputs.size() == 1 || !is_stored_graph(path)) return std::nullopt;
+  const ReadOptions& read = job.options;
+  if (read.labels || read.source_labels || read.destination_labels)
+    throw DataError(path, "it numbers the vertices itself; leave out the options for labels");
+  EdgeStore unused(executor, {job.workspace});
+  const ReadOptions weights{.drop_weights = read.drop_weights, .weight_type = read.weight_type};
+  const InputResult result = read_stored(path, {executor, {weights}, {}, unused, names});
+  summary.edges_read = result.edges;
+  return start_growing(result.graph.value_or(Graph{}), path, job.build, summary.warnings);
+}
+
+RawEdges read_once(const Executor& executor, ReadJob job, bool may_guess, ReadSummary& summary) {
   const auto names = std::make_shared<NameTable>(
       executor, job.workspace != nullptr ? &job.workspace->budget() : nullptr);
+  const std::filesystem::path first_input = job.inputs.front();
+  const std::optional<Graph> grown = graph_to_grow(executor, job, *names, summary);
+  if (grown) job.inputs.erase(job.inputs.begin());
+  const GivenVertices given = grown ? GivenVertices(*grown, first_input)
+                                    : GivenVertices(executor, job.workspace, job.options);
+  const text::Request asked{job.options, job.build};
+  text::Request request = asked;
+  given.prepare(request);
+  if (grown) request.columns = declaration_of(*grown).columns;
+
   EdgeStore store(executor, {job.workspace});
   InputResult all;
-  Readers readers(executor, job, *names, may_guess);
+  Readers readers(executor, job, request, *names, may_guess);
   for (std::size_t index = 0; index < job.inputs.size(); ++index) {
     const InputResult result = readers.collect(index, store);
     add_to_summary(result, summary);
+    if (grown) require_joinable(result, job.inputs[index]);
     if (index == 0) {
       all = result;
     } else {
       combine(all, result, job.inputs[index]);
     }
   }
-  if (job.options.labels) {
-    all.known_ids =
-        read_labels(*job.options.labels, {executor, all.declared, *names, all.marks, job.workspace},
-                    [&] { readers.report(); });
-  }
+  std::array known = given.known_ids({executor, all.declared, *names, all.marks, job.workspace},
+                                     asked, [&] { readers.report(); });
+  if (!known[0] && !known[1]) known.fill(all.known_ids);
+  if (grown) all.declared = declare_growth(*grown, first_input, all, job.build, summary.warnings);
+  all.declared.bipartite |= request.build.bipartite;
 
   RawEdges edges = store.take(all.declared);
-  if (all.graph) take_stored(executor, job.workspace, *all.graph, edges);
   edges.is_unsigned = (all.marks & text::kUnsignedId) != 0;
   edges.names = names;
-  edges.known_ids = all.known_ids;
+  edges.known_ids = known;
   edges.announced_vertices = all.claims.vertices;
+  if (const std::optional<Graph>& stored = grown ? grown : all.graph)
+    prepend_entries(executor, job.workspace, *stored, grown.has_value(), edges);
   return edges;
 }
 
 }  // namespace
 
 void add_to_summary(const InputResult& result, ReadSummary& summary) {
-  if (summary.edges_read == 0 && result.edges > 0) {
+  if (!summary.first_edge && result.edges > 0) {
     summary.source_column = result.source_column;
     summary.target_column = result.target_column;
     summary.first_edge = result.first_edge;
@@ -245,16 +265,19 @@ void add_to_summary(const InputResult& result, ReadSummary& summary) {
 }
 
 void combine(InputResult& all, const InputResult& later, const std::filesystem::path& path) {
-  if (all.graph || later.graph || (all.known_ids && later.known_ids)) {
-    throw DataError(path,
-                    "a .csr file, or edges with a vertex file, cannot be joined with other inputs; "
-                    "convert each by itself");
+  require_joinable(all, path);
+  require_joinable(later, path);
+  if (all.known_ids && later.known_ids) {
+    throw DataError(
+        path,
+        "edges with a vertex file cannot be joined with other such inputs; convert each "
+        "by itself");
   }
   if (later.is_empty) return;
   if (!all.is_empty && all.declared != later.declared) {
     throw DataError(
         path,
-        "its weights, vertices or symmetry differ from an earlier input's, so they are "
+        "its weights, attributes, vertices or symmetry differ from an earlier input's, so they are "
         "not one list; "
         "convert each by itself, or pass `.drop_weights = true` if only the weights differ");
   }
@@ -284,7 +307,7 @@ bool can_be_read_again(const std::filesystem::path& input) {
 RawEdges read_edges(const Executor& executor, const ReadJob& job, ReadSummary& summary) {
   // A wrong name fails at once, however long the inputs before it take.
   for (const std::filesystem::path& input : job.inputs) File::require_readable(input);
-  if (job.options.labels) File::require_readable(*job.options.labels);
+  for (const std::filesystem::path& file : label_files(job.options)) File::require_readable(file);
   const ReadSummary before = summary;
   try {
     return read_once(executor, job, true, summary);

@@ -27,6 +27,7 @@ void require_no_edge_list_options(const std::string& name, const text::Request& 
       {read.delimiter && format != InputFormat::konect, "`.delimiter`"},
       {read.skip_rows > 0 && !has_columns, "`.skip_rows`"},
       {read.weight && !has_columns, "`.weight`"},
+      {!read.attributes.empty() && !has_columns, "`.attributes`"},
       {read.base && !takes_base, "`.base`"},
       {request.build.ids == Ids::names, "`.ids = Ids::names`"},
   };
@@ -95,12 +96,13 @@ InputResult apply_common_options(InputResult result, const std::string& name, co
 
 InputResult read_rows(Input& input, const InputJob& job, text::Preamble preamble) {
   const text::Dialect& dialect = preamble.dialect;
-  if (preamble.first_row_line > 0 || dialect.has_names()) job.on_id_kinds(preamble.declared.ids);
+  if (!preamble.is_edge_list || preamble.first_row_line > 0 || dialect.has_names())
+    job.on_declared(preamble.declared);
   // Before the rows are read, so that a wrong option fails at once.
   require_applicable(job.request.build, preamble.declared);
   const auto first_edge = peek_first_edge(input, preamble);
   if (job.part) enter_part(input, *job.part, preamble);
-  text::EdgeSink sink{job.executor, dialect, job.store, job.names};
+  text::EdgeSink sink{job.executor, dialect, job.store, job.names, preamble.attributes};
   const auto [tally, timings] = text::read_body(input, preamble, sink, job.body);
   InputResult result{
       .declared = preamble.declared,
@@ -118,7 +120,9 @@ InputResult read_rows(Input& input, const InputJob& job, text::Preamble preamble
   const int columns =
       std::max({tally.columns, dialect.widest.filled, dialect.has_dictionaries ? 3 : 0});
   for (int column = 0; column < std::min<int>(columns, text::kMostFields); ++column) {
-    if (!dialect.uses(column)) result.unused_columns.push_back(column + 1);
+    if (!dialect.uses(column) &&
+        std::ranges::count(preamble.attributes, column, &text::AttributeRule::column) == 0)
+      result.unused_columns.push_back(column + 1);
   }
   result.claims = {preamble.announced_edges, !preamble.is_edge_list, preamble.is_triangular,
                    preamble.announced_vertices, preamble.doubts};
@@ -183,7 +187,7 @@ InputResult read_input(const std::filesystem::path& path, ReadState& state, cons
   const Format& format = detect_format(input, job.request.read.input_format);
   if (format.input != InputFormat::edgelist) {
     require_no_edge_list_options(input.name(), job.request, format.input, format.content);
-    job.on_id_kinds({IdKind::vertex, IdKind::vertex});
+    if (format.content != Content::edge_rows) job.on_declared({});
   }
   // Only rows of plain text can be shared out. The first part takes any other input whole.
   const bool is_divisible =

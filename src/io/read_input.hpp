@@ -29,8 +29,8 @@ struct InputJob {
   text::BodyOptions body;
   EdgeStore& store;
   NameTable& names;
-  /// Hears the kinds of id as soon as the top of the input has shown them.
-  std::function<void(std::array<IdKind, 2>)> on_id_kinds;
+  /// Hears the kinds of id and the columns as soon as the top of the input has shown them.
+  std::function<void(const Declaration&)> on_declared;
   /// If only a part is read, the caller must `check_rows` for all the parts together, if they have
   /// a `last_line`.
   std::optional<InputPart> part{};
@@ -59,7 +59,7 @@ struct InputResult {
   std::vector<Timing> timings;
   /// These are the ids that a Graphalytics vertex file lists.
   std::optional<KnownIds> known_ids;
-  /// A .csr file or a folder of shards, on the host. Its edges are not put in the store.
+  /// An input that is a built graph, on the host. Its edges are not put in the store.
   std::optional<Graph> graph;
   RowClaims claims;
   std::optional<std::int64_t> last_line;
@@ -76,6 +76,16 @@ void check_rows(const std::string& name, InputResult& result);
 
 /// Reads the rows below a text format's preamble.
 InputResult read_rows(Input& input, const InputJob& job, text::Preamble preamble);
+
+/// Says whether the path names a .csr file or a folder of shards.
+bool is_stored_graph(const std::filesystem::path& path);
+
+/// Returns such a graph in host memory, within the limits of the workspace if there is one.
+Graph load_stored(const Executor& executor, Workspace* workspace,
+                  const std::filesystem::path& path);
+
+/// Returns a built graph as an input, with the weights that the options ask for.
+InputResult take_built_graph(Graph graph, const std::filesystem::path& path, const InputJob& job);
 
 /// Reads a .csr file or a folder of shards.
 InputResult read_stored(const std::filesystem::path& path, const InputJob& job);

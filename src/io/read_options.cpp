@@ -7,6 +7,8 @@
 
 #include "builder/plan.hpp"
 #include "core/messages.hpp"
+#include "graph/attributes.hpp"
+#include "io/read_input.hpp"
 #include "io/text/layout.hpp"
 #include "io/text/preamble.hpp"
 
@@ -25,18 +27,60 @@ void require_valid_column(const std::optional<Column>& column, const ReadOptions
   }
 }
 
+void require_valid_attributes(const ReadOptions& options) {
+  std::vector<std::string> names;
+  for (const auto& [column, name, type] : options.attributes) {
+    require_valid_column(column, options, "`.attributes`");
+    const std::string* const in_header = std::get_if<std::string>(&column);
+    names.push_back(!name.empty()          ? name
+                    : in_header != nullptr ? *in_header
+                                           : fmt::format("column_{}", std::get<int>(column)));
+  }
+  if (const auto fault = fault_in_names(names)) {
+    throw UsageError(*fault + (names.size() > kMaxAttributes
+                                   ? "; keep fewer"
+                                   : "; give `.attributes` a name, as in NAME=COLUMN"));
+  }
+}
+
+void require_valid_labels(const ReadOptions& options, const BuildOptions& build) {
+  const bool has_sides = options.source_labels || options.destination_labels;
+  if (options.labels && has_sides)
+    throw UsageError("`.labels` contradicts `.source_labels` and `.destination_labels`");
+  for (const auto* source : {&options.source_labels, &options.destination_labels}) {
+    if (*source == LabelSource(std::shared_ptr<const Labels>()))
+      throw UsageError("a pointer to labels is null");
+  }
+  const bool keeps_ids = text::Request{options, build}.keeps_ids();
+  if (has_sides && keeps_ids)
+    throw UsageError("labels contradict `.ids = Ids::keep`, `.base` and `.vertices`");
+  if (options.labels && (keeps_ids || build.bipartite) && !is_stored_graph(*options.labels)) {
+    throw UsageError(
+        "a text file as `.labels` numbers one set of vertices, so it contradicts `.ids = "
+        "Ids::keep`, "
+        "`.base`, `.vertices` and `.bipartite`; `.source_labels` and `.destination_labels` number "
+        "two");
+  }
+}
+
 }  // namespace
+
+std::vector<std::filesystem::path> label_files(const ReadOptions& options) {
+  std::vector<std::filesystem::path> files;
+  if (options.labels) files.push_back(*options.labels);
+  for (const std::optional<LabelSource>& source :
+       {options.source_labels, options.destination_labels}) {
+    if (source && source->index() == 0) files.push_back(std::get<0>(*source));
+  }
+  return files;
+}
 
 void require_valid(const ReadOptions& options, const BuildOptions& build) {
   require_valid(build);
   if (options.base && renumbers(build.ids))
     throw UsageError("`.base` implies `.ids = Ids::keep`, and another `.ids` was given");
-  if (options.labels && (text::Request{options, build}.keeps_ids() || build.bipartite)) {
-    throw UsageError(
-        "`.labels` numbers one set of vertices, so it contradicts `.ids = Ids::keep`, `.base`, "
-        "`.vertices` "
-        "and `.bipartite`");
-  }
+  require_valid_labels(options, build);
+  require_valid_attributes(options);
   if (options.drop_weights && (options.weight || options.weight_type))
     throw UsageError("`.drop_weights = true` contradicts `.weight_type`");
   if (options.weight_type && !is_real(*options.weight_type))

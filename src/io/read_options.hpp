@@ -13,4 +13,7 @@ void require_valid(const ReadOptions& options, const BuildOptions& build);
 void require_valid(const std::vector<std::filesystem::path>& inputs, const ReadOptions& options,
                    const BuildOptions& build);
 
+/// Lists the files that the options for labels name.
+std::vector<std::filesystem::path> label_files(const ReadOptions& options);
+
 }  // namespace csrforge

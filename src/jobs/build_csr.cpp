@@ -5,8 +5,8 @@
 #include "builder/edge_store.hpp"
 #include "core/trace.hpp"
 #include "csrforge/build.hpp"
-#include "graph/coo.hpp"
 #include "graph/validate.hpp"
+#include "ids/raw_columns.hpp"
 #include "partition/ranged_build.hpp"
 
 namespace csrforge {
@@ -39,11 +39,18 @@ std::int64_t inspect(const Executor& executor, const EdgeTable& edges, const Dec
                   largest_id_of(executor, edges.destinations));
 }
 
-Graph build_from(const Executor& executor, const EdgeTable& edges, const BuildOptions& options) {
-  require_valid_for_arrays(options);
-  RawEdges raw{.batches = {edges}, .declared = declare(options, edges.columns)};
+/// Returns a caller's arrays as one batch, whose ids are not checked yet.
+RawEdges accept(const Executor& executor, EdgeTable edges, const std::vector<Attribute>& attributes,
+                const BuildOptions& options, const std::shared_ptr<NameTable>& names) {
+  Declaration declared = declare(options, edges.columns);
+  accept_attributes(executor, attributes, kAttributePrefix, *names, edges, declared.columns);
+  return {.batches = {edges}, .declared = declared, .names = names};
+}
+
+Graph build_from(const Executor& executor, RawEdges raw, const BuildOptions& options) {
+  const EdgeTable edges = raw.batches.front();
   // With known counts the sort checks the ids as it reads them, unless some never reach it.
-  if (options.vertices && !options.drop_self_loops) {
+  if (options.vertices && !options.drop_self_loops && options.where.empty() && !options.order_by) {
     try {
       return build_graph(executor, raw, options);
     } catch (const IdOutOfRange&) {
@@ -59,14 +66,23 @@ Graph build_from(const Executor& executor, const EdgeTable& edges, const BuildOp
 
 Graph build_csr(const Executor& executor, ArrayView sources, ArrayView destinations,
                 const BuildOptions& options) {
-  const TraceRange trace;
-  return build_from(executor, accept_edges(executor, sources, destinations, std::nullopt), options);
+  return build_csr(executor, sources, destinations, std::nullopt, {}, options);
 }
 
 Graph build_csr(const Executor& executor, ArrayView sources, ArrayView destinations,
                 ArrayView weights, const BuildOptions& options) {
+  return build_csr(executor, sources, destinations, weights, {}, options);
+}
+
+Graph build_csr(const Executor& executor, ArrayView sources, ArrayView destinations,
+                const std::optional<ArrayView>& weights, const std::vector<Attribute>& attributes,
+                const BuildOptions& options) {
   const TraceRange trace;
-  return build_from(executor, accept_edges(executor, sources, destinations, weights), options);
+  require_valid_for_arrays(options);
+  return build_from(executor,
+                    accept(executor, accept_edges(executor, sources, destinations, weights),
+                           attributes, options, std::make_shared<NameTable>(executor)),
+                    options);
 }
 
 Graph build_csr(const Executor& executor, const Graph& graph, const BuildOptions& options) {
@@ -76,9 +92,11 @@ Graph build_csr(const Executor& executor, const Graph& graph, const BuildOptions
     throw UsageError(
         "a graph keeps its vertices when it is built again; leave out `.vertices` and `.ids`");
   const Graph local = checked_on_device(executor, graph);
+  const auto names = std::make_shared<NameTable>(executor);
   return build_graph(executor,
-                     {.batches = {edges_of(executor, to_table(local))},
+                     {.batches = {raw_entries(executor, local, *names)},
                       .declared = declaration_of(local),
+                      .names = names,
                       .labels = {local.source_labels, local.destination_labels}},
                      options);
 }
@@ -92,6 +110,7 @@ struct GraphBuilder::State {
   EdgeStore store;
   /// The first batch sets this.
   std::optional<Declaration> declared;
+  std::shared_ptr<NameTable> names = std::make_shared<NameTable>(executor);
 };
 
 GraphBuilder::GraphBuilder(const Executor& executor, const BuildOptions& options)
@@ -104,13 +123,16 @@ GraphBuilder& GraphBuilder::operator=(GraphBuilder&&) noexcept = default;
 GraphBuilder::~GraphBuilder() = default;
 
 void GraphBuilder::add(ArrayView sources, ArrayView destinations,
-                       const std::optional<ArrayView>& weights) {
+                       const std::optional<ArrayView>& weights,
+                       const std::vector<Attribute>& attributes) {
   const TraceRange trace;
-  auto& [executor, options, store, declared] = *state_;
-  const EdgeTable edges = accept_edges(executor, sources, destinations, weights);
-  const Declaration own = declare(options, edges.columns);
+  auto& [executor, options, store, declared, names] = *state_;
+  const RawEdges batch = accept(executor, accept_edges(executor, sources, destinations, weights),
+                                attributes, options, names);
+  const EdgeTable& edges = batch.batches.front();
+  const Declaration& own = batch.declared;
   if (declared && declared != own)
-    throw UsageError("all batches must have weights of one type, or none");
+    throw UsageError("all batches must have weights of one type, or none, and the same attributes");
   store.append(store.reserve_copy(edges, inspect(executor, edges, own, store.size())));
   declared = own;
   executor.synchronize();
@@ -118,10 +140,10 @@ void GraphBuilder::add(ArrayView sources, ArrayView destinations,
 
 Graph GraphBuilder::finish() {
   const TraceRange trace;
-  auto& [executor, options, store, declared] = *state_;
-  return build_graph(
-      executor, store.take(std::exchange(declared, std::nullopt).value_or(declare(options, {}))),
-      options);
+  auto& [executor, options, store, declared, names] = *state_;
+  RawEdges edges = store.take(std::exchange(declared, std::nullopt).value_or(declare(options, {})));
+  edges.names = std::exchange(names, std::make_shared<NameTable>(executor));
+  return build_graph(executor, std::move(edges), options);
 }
 
 }  // namespace csrforge

@@ -32,12 +32,18 @@ ConvertSummary convert(const Paths& inputs, const std::filesystem::path& output,
                        const ConvertOptions& options, const ProgressCallback& progress) {
   const TraceRange trace;
   require_valid(inputs, options.read, options.build);
-  const Target target = target_of(output, options.output_format);
+  const Target target = target_of(output, options.output_format, options.exact_labels);
   const bool is_native = target.format.output == OutputFormat::csr;
   BuildOptions build = options.build;
   // Every other format has a row for each source, and building so spares a transposition.
   if (!is_native) build.rows = Rows::source;
-  require_valid_output(inputs, options.read, output);
+  // A graph may grow onto its own path, since the old file stays whole until the new one is.
+  std::error_code absent;
+  const bool replaces_first = is_native && inputs.size() > 1 && is_stored_graph(inputs[0]) &&
+                              std::filesystem::equivalent(inputs[0], output, absent);
+  if (output != "-")
+    require_valid_output({inputs.begin() + int{replaces_first}, inputs.end()}, options.read,
+                         output);
   const bool only_joins = is_native && inputs.size() == 1 && shards::is_shard_folder(inputs[0]) &&
                           options.read == ReadOptions{} && build == BuildOptions{};
   const auto job = [&](Workspace& workspace, const ProgressCallback& report) {
@@ -49,7 +55,7 @@ ConvertSummary convert(const Paths& inputs, const std::filesystem::path& output,
         return std::visit([&](const auto& graph) { save_csr(executor, graph, output, report); },
                           result.graph);
       const Graph graph = gather(workspace, std::move(result.graph), workspace.paged());
-      for (const std::filesystem::path& beside : files_written_beside(graph, output))
+      for (const std::filesystem::path& beside : files_written_beside(graph, output, target))
         require_valid_output(inputs, options.read, beside);
       const auto transposer = [&](const Graph& rows) { return transpose_within(workspace, rows); };
       std::ranges::move(export_graph(workspace.paged(), graph, output, target, transposer, report),

@@ -9,6 +9,7 @@
 #include "io/bytes/atomic_file.hpp"
 #include "io/formats/format.hpp"
 #include "io/read_edges.hpp"
+#include "io/read_options.hpp"
 #include "io/shards/manifest.hpp"
 #include "jobs/device_choice.hpp"
 
@@ -32,7 +33,7 @@ ConvertSummary run_on(Device device, const Resources& resources, const ProgressC
 
 Paths files_read(const Paths& inputs, const ReadOptions& read) {
   Paths files = inputs;
-  if (read.labels) files.push_back(*read.labels);
+  std::ranges::move(label_files(read), std::back_inserter(files));
   for (const fs::path& input : inputs) {
     std::ranges::move(files_read_beside(input), std::back_inserter(files));
     if (!shards::is_shard_folder(input)) continue;
@@ -61,7 +62,7 @@ ConvertSummary run_job(const Paths& inputs, const ReadOptions& read, const Resou
   if (resources.device) return run_on(*resources.device, resources, progress, job);
   std::optional<std::string> gpu_failure;
   // A pipe could not be read again if the GPU failed.
-  if ((!read.labels || can_be_read_again(*read.labels)) &&
+  if (std::ranges::all_of(label_files(read), can_be_read_again) &&
       gpu_is_worth_starting(inputs, Executor({.threads = resources.threads}).threads()) &&
       detail::has_gpu()) {
     try {

@@ -11,6 +11,7 @@
 #include "core/whole_number.hpp"
 #include "csrforge/convert.hpp"
 #include "csrforge/detail/front_ends.hpp"
+#include "graph/attributes.hpp"
 #include "io/formats/format.hpp"
 
 namespace csrforge {
@@ -52,6 +53,27 @@ struct Value {
 
   [[nodiscard]] Column column() const {
     return whole_number(text) ? Column(integer(1)) : Column(std::string(text));
+  }
+
+  /// Reads `[NAME=]COLUMN[:TYPE]`.
+  [[nodiscard]] AttributeColumn attribute() const {
+    AttributeColumn result;
+    std::string_view rest = text;
+    if (const std::size_t colon = rest.rfind(':'); colon != std::string_view::npos) {
+      const std::vector<std::string_view>& types = attribute_type_names();
+      const auto found = std::ranges::find(types, rest.substr(colon + 1));
+      if (found == types.end())
+        refuse(fmt::format("[NAME=]COLUMN[:TYPE] with one of {} as TYPE", fmt::join(types, ", ")));
+      result.type = static_cast<AttributeType>(found - types.begin());
+      rest = rest.substr(0, colon);
+    }
+    if (const std::size_t sign = rest.find('='); sign != std::string_view::npos) {
+      result.name = rest.substr(0, sign);
+      rest = sign > 0 ? rest.substr(sign + 1) : "";
+    }
+    if (rest.empty()) refuse("[NAME=]COLUMN[:TYPE]");
+    result.column = Value{name, rest}.column();
+    return result;
   }
 
   [[nodiscard]] char delimiter() const {
@@ -106,6 +128,11 @@ bool set_reading(ReadOptions& options, const Value& value) {
       value.choose(options.weight_type.emplace(), {"int32", "int64", "float32", "float64"});
   } else if (name == "labels") {
     options.labels = text;
+  } else if (name == "source-labels" || name == "destination-labels") {
+    (name == "source-labels" ? options.source_labels : options.destination_labels) =
+        std::filesystem::path(text);
+  } else if (name == "attribute") {
+    options.attributes.push_back(value.attribute());
   } else if (name == "header" || name == "no-header") {
     options.header = value.truth() == (name == "header");
   } else if (name == "skip-rows") {
@@ -129,6 +156,10 @@ bool set_building(BuildOptions& options, const Value& value) {
     value.choose(options.rows.emplace(), {"destination", "source"});
   } else if (value.name == "order") {
     value.choose(options.order.emplace(), {"sorted", "input"});
+  } else if (value.name == "order-by") {
+    options.order_by = value.text;
+  } else if (value.name == "where") {
+    options.where.emplace_back(value.text);
   } else if (value.name == "index-width") {
     value.choose(options.index_width, {"auto", "32", "64"});
   } else if (value.name == "vertices") {
@@ -168,6 +199,8 @@ void detail::set_option(ConvertOptions& options, std::string_view name, std::str
   const Value value{name, text};
   if (name == "output-format") {
     value.choose(options.output_format, output_format_names(), ", ");
+  } else if (name == "exact-labels") {
+    options.exact_labels = value.truth();
   } else if (!set_reading(options.read, value) && !set_building(options.build, value) &&
              !set_resource(options.resources, value)) {
     throw UsageError(fmt::format("{} is no option", excerpt(name)));

@@ -106,6 +106,7 @@ StatsSummary stats(const Paths& inputs, const StatsOptions& options,
   // No figure depends on the layout, so the cheapest is built.
   BuildOptions build = options.build;
   build.order = Order::sorted;
+  build.order_by.reset();
   build.edge_ids = false;
   GraphStatistics statistics;
   const auto job = [&](Workspace& workspace, const ProgressCallback& report) {

@@ -21,15 +21,19 @@ EdgeTable as_they_are(EdgeTable entries, bool /*is_sample*/) { return entries; }
 
 }  // namespace
 
-Partitioner::Partitioner(RangeStore store, const Plan& plan, Declaration declared,
+Partitioner::Partitioner(RangeStore store, const Plan& plan, const RawEdges& numbered,
                          std::int64_t capacity)
     : store_(std::move(store)),
       plan_(plan.for_ranges()),
-      declared_(std::move(declared)),
+      declared_(numbered.declared),
+      categories_(numbered.categories),
       capacity_(capacity) {}
 
 Build Partitioner::make_entries(EdgeTable edges, std::int64_t first_edge) const {
-  Build build{.edges = {.declared = declared_}, .first_edge = first_edge};
+  Build build{.edges = {.declared = declared_, .categories = categories_},
+              .first_edge = first_edge};
+  build.edges.declared.unmirrored =
+      std::clamp<std::int64_t>(declared_.unmirrored - first_edge, 0, edges.size());
   build.edges.batches.push_back(concatenate(store_.executor(), {std::exchange(edges, {})}));
   run_plan(store_.executor(), plan_, build, Reach::edge);
   return build;
@@ -42,15 +46,13 @@ EdgeTable Partitioner::no_entries() const {
 }
 
 EdgeKey Partitioner::after(EdgeKey key) const {
-  return plan_.layout.order == Order::sorted ? EdgeKey{key.row, key.column + 1}
-                                             : EdgeKey{key.row + 1, 0};
+  return plan_.divides_rows() ? EdgeKey{key.row, key.column + 1} : EdgeKey{key.row + 1, 0};
 }
 
 std::vector<EdgeKey> Partitioner::keys_of(const EdgeTable& entries) const {
   const Array rows = on_host(store_.executor(), entries.side(plan_.layout.row_side()));
   const Array columns = on_host(store_.executor(), entries.side(1 - plan_.layout.row_side()));
-  // A row in input order can be divided only as its entries come, not by their columns.
-  const bool has_columns = plan_.layout.order == Order::sorted;
+  const bool has_columns = plan_.divides_rows();
   std::vector<EdgeKey> keys(entries.size());
   for (std::int64_t at = 0; at < entries.size(); ++at)
     keys[at] = {IntegerReader(rows)[at], has_columns ? IntegerReader(columns)[at] : 0};
@@ -157,8 +159,8 @@ void Partitioner::run(const RangeVisitor& visit) {
     const bool fits = std::max(size_of(range.batches), range.end_row() - first_row) <= capacity_;
     if (!fits && range.end != after(range.first)) {
       split_and_queue(std::move(range), as_they_are, 1);
-    } else if (!fits && plan_.merges()) {
-      // One edge's repeats must be merged in one go.
+    } else if (!fits && (plan_.merges() || plan_.orders())) {
+      // One edge's repeats must be merged in one go, and one row must be ordered so.
       visit(first_row, build(store_.last_resort(), std::move(range)));
     } else {
       // A range of one key may be longer than the capacity, and is then in order already.

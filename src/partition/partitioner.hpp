@@ -31,9 +31,9 @@ class Partitioner {
   using ChunkVisitor = std::function<void(const Build&)>;
   using RangeVisitor = std::function<void(std::int64_t first_row, CsrTable rows)>;
 
-  /// `declared` has the vertex counts. `capacity` is the most entries, and the most rows, that can
-  /// be built at once.
-  Partitioner(RangeStore store, const Plan& plan, Declaration declared,
+  /// `numbered` declares the vertex counts and has the categories, but its edges are not used.
+  /// `capacity` is the most entries, and the most rows, that can be built at once.
+  Partitioner(RangeStore store, const Plan& plan, const RawEdges& numbered,
               std::int64_t capacity = std::numeric_limits<std::int64_t>::max());
 
   /// Runs the plan's steps on edges, for numbered edges that start at `first_edge` of the input.
@@ -70,6 +70,7 @@ class Partitioner {
   RangeStore store_;
   Plan plan_;
   Declaration declared_;
+  std::map<std::string, Labels> categories_;
   std::int64_t capacity_;
   std::deque<Range> waiting_;
 };

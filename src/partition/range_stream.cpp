@@ -8,29 +8,33 @@
 #include <utility>
 
 #include "core/transfer.hpp"
+#include "graph/attributes.hpp"
 
 namespace csrforge {
 namespace {
 
-/// The figures of some entries that decide their arrays' types.
+/// The figures of some entries that decide their arrays' types, and the categories that they use.
 struct Tally {
+  CategoryUse categories;
   std::int64_t entries = 0;
   std::int64_t largest_id = -1;
 
   void add(const Executor& executor, std::int64_t size, const ColumnList& columns) {
     entries += size;
     largest_id = std::max(largest_id, largest_edge_id(executor, columns));
+    categories.mark(executor, columns);
   }
 };
 
 class RangeStream {
  public:
-  RangeStream(const RangeStore& store, const Plan& plan, const Declaration& declared,
+  RangeStream(const RangeStore& store, const Plan& plan, const RawEdges& numbered,
               std::int64_t capacity, Graph head)
       : store_(store),
         plan_(plan),
-        partitioner_(store, plan, declared, capacity),
-        head_{std::move(head)} {}
+        partitioner_(store, plan, numbered, capacity),
+        head_{std::move(head)},
+        tally_{CategoryUse(head_.structure)} {}
 
   /// Does all that must be done before the number of entries is known.
   BuildCounts start(std::vector<EdgeTable> edges, Partitioner::Numbering numbering,
@@ -40,13 +44,14 @@ class RangeStream {
     partitioner_.start(std::move(edges), numbering, [&](const Build& made) {
       const EdgeTable& entries = made.edges.batches.front();
       counts.self_loops_dropped += made.counts.self_loops_dropped;
+      counts.edges_filtered += made.counts.edges_filtered;
       tally_.add(store_.executor(), entries.size(), entries.columns);
       if (progress) progress({Stage::build, made.first_edge, total});
     });
     // The vocabularies that it may hold are large, and of no more use.
     numbering = {};
     if (!plan_.merges()) return counts;
-    const std::int64_t unmerged = std::exchange(tally_, {}).entries;
+    const std::int64_t unmerged = std::exchange(tally_, {CategoryUse(head_.structure)}).entries;
     build_ranges([&](Entries entries) {
       tally_.add(executor_for(entries), entries.indices.size(), entries.columns);
       std::vector<Array*> arrays{&entries.indices};
@@ -74,11 +79,13 @@ class RangeStream {
         column.type = choose_type(executor, width, tally_.largest_id, "edge ids");
     }
     head_.columns = allocate_columns(store_.keeper(), schema, 0);
+    tally_.categories.drop_unused(store_.keeper(), head_.structure);
     return {head_, offset_type, tally_.entries};
   }
 
   void run(const EntryVisitor& visit) {
-    const auto pass_on = [&](const Entries& entries) {
+    const auto pass_on = [&](Entries entries) {
+      entries.columns = tally_.categories.recode(executor_for(entries), std::move(entries.columns));
       visit(with_types(executor_for(entries), entries, head_));
     };
     if (!plan_.merges()) build_ranges(pass_on);
@@ -112,7 +119,7 @@ class RangeStream {
 StreamedBuild stream_ranges(const RangeStore& store, const Plan& plan, RawEdges edges,
                             std::int64_t capacity, const Graph& head,
                             Partitioner::Numbering numbering, const ProgressCallback& progress) {
-  const auto ranges = std::make_shared<RangeStream>(store, plan, edges.declared, capacity, head);
+  const auto ranges = std::make_shared<RangeStream>(store, plan, edges, capacity, head);
   const BuildCounts counts =
       ranges->start(std::move(edges.batches), std::move(numbering), progress);
   GraphStream stream = ranges->describe();

@@ -25,6 +25,12 @@ std::int64_t entry_bytes(const Executor& executor, const Plan& plan, const RawEd
   return bytes + (is_forced_wide ? 2 : 0);
 }
 
+/// Ordering a row adds a key to each entry.
+std::int64_t entry_bytes_in_range(const Executor& executor, const Plan& plan,
+                                  const RawEdges& edges) {
+  return entry_bytes(executor, plan, edges) + (plan.orders() ? 8 : 0);
+}
+
 /// Returns how many entries a range may hold.
 std::int64_t range_capacity(const Budget& budget, std::int64_t entry_bytes) {
   // An entry is held as fetched, as grouped and as spilled. It also has a key, and perhaps a row.
@@ -91,13 +97,22 @@ bool fits_at_once(const Workspace& workspace, const Plan& plan, const RawEdges& 
     names.renumbered = std::max(names.renumbered, distinct_ids);
     return bytes_needed(plan, load) <= room && workspace.budget().holds(names);
   };
-  const Array known = edges.known_ids.value_or(KnownIds{}).ids;
-  if (!fits_with(known.size()) || numbering.sets.empty()) return fits_with(known.size());
+  std::int64_t known = 0;
+  std::int64_t sides = 0;
+  for (const std::vector<int>& set : numbering.sets) {
+    known += edges.known(set[0]).value_or(KnownIds{}).size();
+    sides += std::ssize(set);
+  }
+  if (!fits_with(known) || numbering.sets.empty()) return fits_with(known);
   // Counting the distinct ids costs a pass, so that is spared where all of them may be distinct.
-  if (fits_with((2 * edges.size()) + known.size(), edges.names->bound())) return true;
-  std::vector<Array> ids{on_device(executor, known)};
-  for (const EdgeTable& batch : edges.batches)
-    ids.insert(ids.end(), {batch.sources, batch.destinations});
+  if (fits_with((sides * edges.size()) + known, edges.names->bound())) return true;
+  std::vector<Array> ids;
+  for (const std::vector<int>& set : numbering.sets) {
+    ids.push_back(on_device(executor, edges.known(set[0]).value_or(KnownIds{}).ids));
+    for (const EdgeTable& batch : edges.batches) {
+      for (const int side : set) ids.push_back(batch.side(side));
+    }
+  }
   return fits_with(static_cast<std::int64_t>(2 * estimate_distinct(executor, ids)),
                    edges.names->measure());
 }
@@ -111,7 +126,7 @@ StreamedBuild build_in_ranges(const Workspace& workspace, const Plan& plan, RawE
   describe_graph(head, plan, edges);
   head.offsets = {workspace.host(), head.num_rows() + 1, offset_type_for(executor, plan, edges)};
   const std::int64_t capacity =
-      range_capacity(workspace.budget(), entry_bytes(executor, plan, edges));
+      range_capacity(workspace.budget(), entry_bytes_in_range(executor, plan, edges));
   const Ids way = numbering.plan.way();
   StreamedBuild built = stream_ranges(
       RangeStore(workspace), plan, std::move(edges), capacity, head,

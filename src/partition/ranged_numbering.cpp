@@ -22,22 +22,23 @@ void for_fetched(const Workspace& workspace, RawEdges& edges, const std::vector<
   const std::int64_t size =
       std::clamp(workspace.budget().room_for_step() / edge_bytes, kLeastCapacity, kLongest);
   for_chunks(edges.batches, size, false, [&](std::vector<EdgeTable> chunk) {
-    for (EdgeTable& batch : chunk) batch.columns.clear();
-    const EdgeTable ends = fetch(workspace, workspace.executor(), chunk);
-    for (const int side : sides) use(ends.side(side));
+    for (EdgeTable& batch : chunk) batch = {batch.side(sides.front()), batch.side(sides.back())};
+    const EdgeTable fetched = fetch(workspace, workspace.executor(), chunk);
+    for (int at = 0; at < std::ssize(sides); ++at) use(fetched.side(at));
   });
 }
 
 /// Reads the ids where they are spilled.
 std::int64_t estimate_vertices(const Workspace& workspace, const RawEdges& edges,
                                const std::vector<int>& sides) {
-  const Array known = edges.known_ids.value_or(KnownIds{}).ids;
-  std::vector<Array> ids{known};
+  const KnownIds known = edges.known(sides[0]).value_or(KnownIds{});
+  std::vector<Array> ids{known.ids};
   for (const EdgeTable& batch : edges.batches) {
     for (const int side : sides) ids.push_back(batch.side(side));
   }
   workspace.mappings().start_watching();
-  return static_cast<std::int64_t>(estimate_distinct(workspace.host(), ids));
+  return static_cast<std::int64_t>(estimate_distinct(workspace.host(), ids)) +
+         known.kept.value_or(0);
 }
 
 /// Returns about how many vertices each set has, if the budget holds them all.
@@ -50,7 +51,7 @@ std::vector<std::int64_t> require_room(const Workspace& workspace, const RawEdge
   require_row_count(load.kept_rows);
   std::vector<std::int64_t> vertices;
   for (const std::vector<int>& sides : plan.sets) {
-    const bool are_names = plan.ways.at(sides[0]) == Ids::names;
+    const bool are_names = plan.way_of(sides[0]) == Ids::names;
     vertices.push_back(are_names ? names.renumbered : estimate_vertices(workspace, edges, sides));
     if (!are_names) load.renumbered += vertices.back();
   }
@@ -83,14 +84,17 @@ RangedNumbering number_spilled(const Workspace& workspace, RawEdges& edges, cons
     const std::vector<int>& sides = numbering.plan.sets[set];
     const Array ids = distinct_values(
         executor, [&](const auto& use) { for_fetched(workspace, edges, sides, use); },
-        vertices[set], edges.largest_id);
+        vertices[set], sides[0] < kFirstColumn ? edges.largest_id : edges.names->id_bound());
     Array numbers = ids;
-    const Labels labels = renumber(executor, edges, numbering.plan.ways.at(sides[0]), {&numbers});
-    for (const int side : sides) edges.labels.at(side) = labels;
+    const Labels labels =
+        renumber(executor, edges, sides[0], numbering.plan.way_of(sides[0]), {&numbers});
+    for (const int side : sides) edges.set_labels(side, labels);
     numbering.vocabularies.emplace_back(executor, ids, numbers);
   }
   edges.names.reset();
-  edges.known_ids.reset();
+  edges.known_ids = {};
+  for (auto& [name, categories] : edges.categories)
+    categories = copy_into(executor, categories, workspace.host());
   finish_numbering(edges, numbering.plan);
   for (const int side : {0, 1}) {
     std::optional<Labels>& labels = edges.labels.at(side);

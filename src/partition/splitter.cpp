@@ -33,10 +33,10 @@ std::vector<EdgeTable> sample_edges(const Executor& executor, const std::vector<
     passed += batch.size();
     if (places.empty()) continue;
     const Array local = copy_to_device(executor, places);
-    picked.push_back(
-        {gather(executor, batch.sources, local), gather(executor, batch.destinations, local)});
-    if (!on_read) continue;
-    for (const int side : {0, 1}) on_read(batch.side(side));
+    for (Array* array : arrays_of(picked.emplace_back(batch))) {
+      const Array all = std::exchange(*array, gather(executor, *array, local));
+      if (on_read) on_read(all);
+    }
   }
   return picked;
 }

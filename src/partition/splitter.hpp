@@ -18,7 +18,7 @@ struct EdgeKey {
   friend auto operator<=>(const EdgeKey&, const EdgeKey&) = default;
 };
 
-/// Returns the ends of `count` of the edges, or of all if there are fewer, as one table for each
+/// Returns `count` of the edges, or of all if there are fewer, as one table for each
 /// batch that gave any. The batches are on the executor's device. If `on_read` is set, it sees each
 /// array that was read.
 std::vector<EdgeTable> sample_edges(const Executor& executor, const std::vector<EdgeTable>& batches,

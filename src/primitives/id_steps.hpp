@@ -75,6 +75,7 @@ struct GatherValues {
   CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
     gathered.set(index, values[places[index] + added]);
   }
+  void prefetch(std::int64_t index) const { values.prefetch(places[index] + added); }
 };
 
 /// Sets the bit of each id.

@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import subprocess
 from itertools import pairwise
 from pathlib import Path
@@ -91,6 +92,16 @@ class StoredGraph:
         edges = [(str(labels[s]), str(labels[t]), *weight) for s, t, *weight in self.edges]
         return sorted(edges, key=lambda edge: edge[:2])
 
+    def attribute(self, name):
+        """One value for each entry. A category's values are its names."""
+        values = self.arrays[f"attribute.{name}"].tolist()
+        if self.meta.get(f"type.{name}") != "category":
+            return values
+        text = self.arrays[f"category_bytes.{name}"].tobytes()
+        names = [text[a:b].decode() for a, b in pairwise(self.arrays[f"category_offsets.{name}"])]
+        assert names == sorted({names[code] for code in values}, key=str.encode)
+        return [names[code] for code in values]
+
     def labels(self, side=""):
         if f"{side}label_bytes" not in self.arrays:
             return self.arrays[f"{side}labels"].tolist() if f"{side}labels" in self.arrays else None
@@ -111,7 +122,15 @@ def convert(csrforge, device):
         for name, content in files.items():
             data = content.encode() if isinstance(content, str) else content
             (csrforge.folder / name).write_bytes(data)
-        words = [next(iter(files)), *options.split(), "--device", device, "--json", "-o", "out.csr"]
+        words = [
+            next(iter(files)),
+            *shlex.split(options),
+            "--device",
+            device,
+            "--json",
+            "-o",
+            "out.csr",
+        ]
         done = csrforge("convert", *words, status=status)
         if status:
             return done.stderr

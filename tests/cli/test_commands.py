@@ -23,6 +23,7 @@ def test_convert_summarises_as_json(csrforge, device):
         "num_destinations": 3,
         "num_edges": 2,
         "edges_read": 2,
+        "edges_filtered": 0,
         "self_loops_dropped": 0,
         "duplicates_merged": 0,
         "lines": {"edge": 2, "header": 1, "comment": 1, "blank": 1},

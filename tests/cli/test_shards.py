@@ -32,6 +32,12 @@ def test_joining(csrforge, shards, options, meaning, output):
     ).read_bytes()
 
 
+def test_version_2_joins_into_the_golden_file(csrforge, root):
+    csrforge("convert", root / "tests/golden/shards-version2", "-o", "g.csr")
+    golden = root / "tests/golden/version2.csr"
+    assert (csrforge.folder / "g.csr").read_bytes() == golden.read_bytes()
+
+
 def test_info_and_stats(csrforge, shards):
     info = json.loads(csrforge("info", "shards", "--json", "--verify").stdout)
     assert (info["num_edges"], info["rows"], len(info["shards"])) == (5, "source", 2)
@@ -53,7 +59,7 @@ def edit(path, old, new):
         (lambda f: shutil.copy(f / "shard-00000.csr", f / "shard-00001.csr"), "manifest lists"),
         (lambda f: edit(f / "labels.csr", b"ann", b"Ann"), "checksum"),
         (lambda f: edit(f / "manifest.json", b'"source"', b'"destination"'), "checksum"),
-        (lambda f: edit(f / "manifest.json", b'"version": 1', b'"version": 2'), "update csrforge"),
+        (lambda f: edit(f / "manifest.json", b'"version": 1', b'"version": 3'), "update csrforge"),
         (lambda f: (f / "manifest.json").write_text("[" * 100_000), "damaged"),
         (lambda f: (f / "manifest.json").unlink(), "manifest.json"),
     ],

@@ -50,6 +50,7 @@ def same_as_one_machine(client, root):
             "edges_read",
             "self_loops_dropped",
             "duplicates_merged",
+            "edges_filtered",
             "ids",
             "lines",
             "unused_columns",
@@ -83,6 +84,25 @@ def table(spell=lambda ids: ids, size=3000):
 def test_byte_ranges_of_one_file(same_as_one_machine, device, options):
     table().to_csv("edges.csv", index=False, lineterminator="\r\n")
     same_as_one_machine("edges.csv", device=device, **options)
+
+
+@pytest.mark.parametrize("name", ["edges.csv", "edges.parquet"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"order_by": "when", "where": ["kind != k0", "weight < 0.9"], "rows": "source"},
+        {"order_by": "weight", "symmetrize": True, "duplicates": "last", "where": "note == 0"},
+        {"where": "weight > 1", "bipartite": True, "ids": "compact", "source_labels": [7, 3]},
+    ],
+    ids=str,
+)
+def test_attributes_across_workers(same_as_one_machine, device, name, options):
+    edges = table()
+    edges["when"] = pd.to_datetime(edges.index % 17, unit="D")
+    edges["kind"] = [f"k{row // 500}" for row in edges.index]
+    edges.to_csv("edges.csv", index=False)
+    edges.to_parquet("edges.parquet", row_group_size=700)
+    same_as_one_machine(name, device=device, attributes=["when", "kind"], **options)
 
 
 @pytest.mark.parametrize(
@@ -213,7 +233,7 @@ def test_every_column_of_the_edge_table_reaches_its_shard(client, options):
         columns = five_columns(np.arange(first, first := first + part.facts["edges"]))
         read["edges"][2].update(columns)
         part.facts["columns"] = [
-            {"name": name, "type": element_types[values.dtype.name], "reversal": 0}
+            {"name": name, "type": element_types[values.dtype.name], "reversal": 0, "meaning": 0}
             for name, values in columns.items()
         ]
         parts.append(_reading.Part(client.submit(dict, read, pure=False), part.facts))

@@ -134,4 +134,4 @@ def test_the_docs_snippets_run(root, request, needs_gpu):
     snippets = [snippet for snippet in snippets if ('"cuda"' in snippet) == needs_gpu]
     assert snippets
     for snippet in snippets:
-        exec(snippet, {"csrforge": csrforge})
+        exec(snippet, {"csrforge": csrforge, "np": np})

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "csrforge/array.hpp"
+#include "csrforge/graph.hpp"
 
 #pragma GCC visibility push(default)
 namespace csrforge {
@@ -18,13 +18,24 @@ struct ConvertOptions;
 
 namespace csrforge::detail {
 
-/// Sets an option as the command's flag `--name` does. A switch takes `true` or `false`.
+/// Sets an option as the command's flag `--name` does. A switch takes `true` or `false`. A flag
+/// that may be repeated adds one more value.
 void set_option(ConvertOptions& options, std::string_view name, std::string_view text);
 
 enum class FrontEnd : std::uint8_t { command, python };
 
 /// The library's errors and warnings name options as C++ spells them. This respells them.
 std::string spell_options(std::string_view message, FrontEnd front_end);
+
+/// A column of a table that becomes an attribute, or that `where` only tests.
+struct TableAttribute {
+  int column = 0;
+  std::string name;
+  bool is_stored = true;
+  AttributeType type = AttributeType::int64;
+  /// The options gave the type. Otherwise it was told from the first rows as text.
+  bool is_type_given = false;
+};
 
 /// The columns of a table that hold its edges, counted from 0.
 struct TableLayout {
@@ -33,6 +44,7 @@ struct TableLayout {
   std::optional<int> weight{};
   /// These do not name the table.
   std::vector<std::string> warnings{};
+  std::vector<TableAttribute> attributes{};
 };
 
 /// Chooses a table's columns by the rules for a text file, from their names and the first rows as
@@ -40,6 +52,10 @@ struct TableLayout {
 TableLayout find_table_layout(const std::vector<std::string>& names,
                               const std::vector<std::vector<std::string>>& rows,
                               const ConvertOptions& options);
+
+/// Reads names in host memory as the fields of a text file are read. Returns their values, and the
+/// place of the first that does not fit the type, if there is one.
+std::pair<Array, std::optional<std::int64_t>> parse_texts(const Labels& texts, AttributeType type);
 
 struct Axis {
   std::int64_t size = 0;

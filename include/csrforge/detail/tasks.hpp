@@ -2,7 +2,6 @@
 // gives arrays in host memory and JSON, so that they can travel between processes.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -18,19 +17,19 @@ namespace csrforge::detail::tasks {
 
 /// The sources, the destinations, and each column with its name.
 using Edges = std::tuple<Array, Array, std::vector<std::tuple<std::string, Array>>>;
-/// For each side that has names, those that its ids stand for.
-using Names = std::array<std::optional<Labels>, 2>;
+/// For each end and then each column, the names that its ids stand for, if they do.
+using Names = std::vector<std::optional<Labels>>;
 /// Some of the input, and the facts about it.
 using Part = std::tuple<Edges, Names, std::string>;
-/// Whether each side has names.
-using IdKinds = std::optional<std::array<bool, 2>>;
+/// What the top of an input has settled for the later ones, as JSON.
+using Precedent = std::optional<std::string>;
 
-/// Tells the kinds of id from the top of an input, or returns nothing if it has no rows.
-IdKinds probe(const Executor& executor, const std::filesystem::path& path,
-              const ConvertOptions& options);
+/// Tells the kinds of id and the columns' types, or returns nothing if the input has no rows.
+Precedent probe(const Executor& executor, const std::filesystem::path& path,
+                const ConvertOptions& options);
 /// Reads the rows that start in the bytes `begin` up to before `end`.
 Part read_bytes(const Executor& executor, const std::filesystem::path& path, std::int64_t begin,
-                std::int64_t end, std::int64_t lines_before, const IdKinds& kinds,
+                std::int64_t end, std::int64_t lines_before, const Precedent& precedent,
                 const ConvertOptions& options);
 Part read_table(const Executor& executor, const BatchReader& next, const ConvertOptions& options);
 
@@ -42,13 +41,13 @@ std::string make_plan(const std::vector<std::filesystem::path>& inputs,
 
 /// Returns the distinct ids or names of them all, in order.
 Labels unite(const Executor& executor, const std::vector<Labels>& ids);
-/// Returns the vertex numbers of a set's united ids, and its labels.
-std::tuple<Array, Labels> number(const Executor& executor, const std::string& plan,
+/// Returns the numbers of the united ids of the set that holds `side`, and that set's labels.
+std::tuple<Array, Labels> number(const Executor& executor, const std::string& plan, int side,
                                  const Labels& ids, const ConvertOptions& options);
 
-/// Returns a part's entries, and the loops dropped. `vocabularies` has each set's united ids and
-/// their numbers.
-std::tuple<Edges, std::int64_t> make_entries(
+/// Returns a part's entries, the loops dropped and the edges filtered. `vocabularies` has each
+/// set's united ids and their numbers.
+std::tuple<Edges, std::int64_t, std::int64_t> make_entries(
     const Executor& executor, const std::string& plan, const Edges& edges, const Names& names,
     const std::vector<std::tuple<Labels, Array>>& vocabularies, std::int64_t first_edge);
 
@@ -64,7 +63,8 @@ std::vector<std::vector<Edges>> split(const Executor& executor, const std::strin
 /// Writes the shard of those rows, and returns its number of edges.
 std::int64_t build_shard(const Executor& executor, const std::string& plan,
                          const std::vector<Edges>& entries, std::int64_t first_row,
-                         std::int64_t end_row, const std::filesystem::path& path);
+                         std::int64_t end_row, const Names& categories,
+                         const std::filesystem::path& path);
 /// Writes any labels, then the manifest.
 void finish_folder(const Executor& host, const std::string& plan,
                    const std::vector<ShardInfo>& shards, const Names& labels,

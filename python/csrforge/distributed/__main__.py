@@ -30,10 +30,12 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--json", action="store_true", help="print the summary as JSON")
     parser.add_argument("--quiet", action="store_true", help="no summary; warnings still show")
-    for name in sorted(ReadOptions.__optional_keys__):
+    for name in sorted(ReadOptions.__optional_keys__ - {"attributes"}):
         kind: dict[str, Any] = (
             {"action": "store_true", "default": None} if name in _SWITCHES else {}
         )
+        if name in ("attribute", "where"):
+            kind["action"] = "append"
         if name in ("source", "target", "weight"):
             kind["type"] = lambda text: int(text) if text.isdecimal() else text
         parser.add_argument("--" + name.replace("_", "-"), **kind)

@@ -13,7 +13,7 @@ from typing import Any, Unpack
 from .. import _core
 from .._errors import UsageError, warn_of
 from .._making import path_list
-from .._options import PathName, ReadOptions, given, parse
+from .._options import LABEL_OPTIONS, PathName, ReadOptions, given, is_path, parse
 from .._parquet_files import parquet_files
 from .._parquet_plan import plan_files
 from . import _tasks
@@ -37,7 +37,9 @@ class _Job:
         facts = [[json.dumps(part.facts) for part in parts] for parts in inputs]
         self._plan = json.loads(_core.make_plan(paths, facts, parse(**options)))
         self._parts = [part for parts in inputs for part in parts if part.facts["edges"] > 0]
-        self._labels: list[Any] = [None, None]
+        # The ends' labels come first, and then each column's categories.
+        last_side = max([1, *(side for sides in self._plan["sets"] for side in sides)])
+        self._labels: list[Any] = [None] * (last_side + 1)
         self.summary: dict[str, Any] = self._plan.pop("summary")
 
     def _submit(self, task: Any, *arguments: Any) -> Any:
@@ -49,13 +51,14 @@ class _Job:
     def _number(self, sides: list[int]) -> tuple[Any, Any]:
         """Return the ids of those sides, and their vertex numbers."""
         ids = [self._submit(_tasks.ids_of_part, part.future, sides) for part in self._parts]
-        ids = ids or [_tasks.no_ids(are_names=self.summary["ids"] == "names")]
+        ids = ids or [_tasks.no_ids(are_names=sides[0] >= 2 or self.summary["ids"] == "names")]
         while len(ids) > 1:
             groups = (ids[at : at + _UNION_WIDTH] for at in range(0, len(ids), _UNION_WIDTH))
             ids = [self._submit(_tasks.unite, group) for group in groups]
-        numbered = self._submit(_tasks.number, json.dumps(self._plan), ids[0])
+        numbered = self._submit(_tasks.number, json.dumps(self._plan), sides[0], ids[0])
         for side in sides:
-            self._plan["counts"][side] = self._item(numbered, "count").result()
+            if side < 2:
+                self._plan["counts"][side] = self._item(numbered, "count").result()
             self._labels[side] = self._item(numbered, "labels")
         return ids[0], self._item(numbered, "numbers")
 
@@ -76,7 +79,10 @@ class _Job:
         tasks = [self._client.submit(_tasks.sample_rows, plan, made, stride) for made in entries]
         samples = self._client.gather(tasks)
         self.summary["duplicates_merged"] = sum(count for _, count, _ in samples)
-        self.summary["self_loops_dropped"] = sum(loops for _, _, loops in samples)
+        for key in ("self_loops_dropped", "edges_filtered"):
+            self.summary[key] = sum(counts[key] for _, _, counts in samples)
+        if self.summary["edges_filtered"] == self.summary["edges_read"] > 0:
+            self.summary["warnings"].append("no edge passes the tests of `.where`")
         sample = [row for rows, _, _ in samples for row in rows.tolist()]
         side = 0 if self._options.get("rows") == "source" else 1
         return [0, *_core.choose_rows(sample, shards), self._plan["counts"][side]]
@@ -91,6 +97,7 @@ class _Job:
                 plan,
                 [self._item(ranges, index) for ranges in split],
                 span,
+                [None, None, *self._labels[2:]],
                 str(folder / shard_name(index)),
             )
             for index, span in enumerate(pairwise(rows))
@@ -166,8 +173,9 @@ def run_job(
     parse(**chosen)
     if min(part_bytes, 1 if shards is None else shards) < 1:
         raise UsageError("shards and part_bytes must be at least 1")
-    if "labels" in chosen:
-        chosen["labels"] = str(Path(chosen["labels"]).absolute())
+    for name in LABEL_OPTIONS:
+        if is_path(chosen.get(name)):
+            chosen[name] = str(Path(chosen[name]).absolute())
     paths = [str(Path(path).absolute()) for path in path_list(inputs)]
     if not paths:
         raise UsageError("no input was named")

@@ -30,26 +30,26 @@ def _started(client: Any, task: Any, *arguments: Any) -> tuple[Any, Any]:
     return future, client.submit(getitem, future, "facts")
 
 
-def _decided_kinds(paths: list[str], options: Options) -> list[list[bool] | None]:
-    """For each input, the kinds of id that an earlier one has decided on."""
+def _precedents(paths: list[str], options: Options) -> list[str | None]:
+    """For each input, the kinds of id and the columns' types that an earlier one has decided on."""
     for index, path in enumerate(paths):
-        if kinds := _core.probe(executor_for("cpu", 1), path, parse(**options)):
-            return [None] * (index + 1) + [kinds] * (len(paths) - index - 1)
+        if precedent := _core.probe(executor_for("cpu", 1), path, parse(**options)):
+            return [None] * (index + 1) + [precedent] * (len(paths) - index - 1)
     return [None] * len(paths)
 
 
 class _TextFile:
     def __init__(
-        self, client: Any, options: Options, path: str, kinds: list[bool] | None, part_bytes: int
+        self, client: Any, options: Options, path: str, precedent: str | None, part_bytes: int
     ) -> None:
-        self._client, self._options, self._path, self._kinds = client, options, path, kinds
+        self._client, self._options, self._path, self._precedent = client, options, path, precedent
         size = Path(path).stat().st_size
         self._spans = [(at, at + part_bytes) for at in range(0, max(size, 1), part_bytes)]
         self._tasks = [self._start(span, 0) for span in self._spans]
 
     def _start(self, span: tuple[int, int], lines: int) -> tuple[Any, Any]:
         return _started(
-            self._client, _tasks.read_bytes, self._options, self._path, span, lines, self._kinds
+            self._client, _tasks.read_bytes, self._options, self._path, span, lines, self._precedent
         )
 
     def parts(self) -> list[Part]:
@@ -92,9 +92,10 @@ def read_text(client: Any, options: Options, paths: list[str], part_bytes: int) 
             raise DataError(
                 f"{path}: every input must be a file that all the workers can read", path
             )
-    kinds = _decided_kinds(paths, options)
+    precedents = _precedents(paths, options)
     files = [
-        _TextFile(client, options, *pair, part_bytes) for pair in zip(paths, kinds, strict=True)
+        _TextFile(client, options, *pair, part_bytes)
+        for pair in zip(paths, precedents, strict=True)
     ]
     return [file.parts() for file in files]
 

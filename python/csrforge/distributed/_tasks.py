@@ -26,6 +26,8 @@ Result = TypeVar("Result")
 Edges = tuple[Any, Any, dict[str, Any]]
 # The ids and None, or the names' bytes and their offsets.
 Ids = list[Any]
+# A part's entries, and what it adds to the summary's counts.
+Made = tuple[Edges, dict[str, int]]
 
 
 @functools.cache
@@ -103,10 +105,10 @@ def read_bytes(
     path: str,
     span: tuple[int, int],
     lines_before: int,
-    kinds: list[bool] | None,
+    precedent: str | None,
 ) -> dict[str, Any]:
     return _numpy_part(
-        _core.read_bytes(executor, path, *span, lines_before, kinds, parse(**options))
+        _core.read_bytes(executor, path, *span, lines_before, precedent, parse(**options))
     )
 
 
@@ -132,8 +134,10 @@ def ids_of_part(options: Options, part: Mapping[str, Any], sides: Sequence[int])
 
 
 @_on_best_device
-def number(executor: _core.Executor, options: Options, plan: str, ids: Ids) -> dict[str, Any]:
-    numbers, labels = _core.number(executor, plan, _our_ids(ids), parse(**options))
+def number(
+    executor: _core.Executor, options: Options, plan: str, side: int, ids: Ids
+) -> dict[str, Any]:
+    numbers, labels = _core.number(executor, plan, side, _our_ids(ids), parse(**options))
     count = labels.name_offsets.size - 1 if labels.name_offsets else labels.values.size
     return {"numbers": to_numpy(numbers), "labels": _numpy_ids(labels), "count": count}
 
@@ -146,8 +150,8 @@ def make_entries(
     part: Mapping[str, Any],
     vocabularies: Sequence[tuple[Ids, Any]],
     first_edge: int,
-) -> tuple[Edges, int]:
-    entries, loops = _core.make_entries(
+) -> Made:
+    entries, loops, filtered = _core.make_entries(
         executor,
         plan,
         _our_edges(part["edges"]),
@@ -155,20 +159,20 @@ def make_entries(
         [(_our_ids(ids), *_ours([numbers])) for ids, numbers in vocabularies],
         first_edge,
     )
-    return _numpy_edges(entries), loops
+    return _numpy_edges(entries), {"self_loops_dropped": loops, "edges_filtered": filtered}
 
 
-def sample_rows(plan: str, made: tuple[Edges, int], stride: int) -> tuple[Any, int, int]:
-    """Return a row from each `stride` entries, the number of entries, and the loops dropped."""
-    entries, loops = made
+def sample_rows(plan: str, made: Made, stride: int) -> tuple[Any, int, dict[str, int]]:
+    """Return a row from each `stride` entries, the number of entries, and the summary's counts."""
+    entries, counts = made
     size = len(entries[0])
     rows = _core.sample_rows(plan, _our_edges(entries), -(-size // stride))
-    return np.array(rows, np.int64), size, loops
+    return np.array(rows, np.int64), size, counts
 
 
 @_on_best_device
 def split(
-    executor: _core.Executor, _options: Options, plan: str, made: tuple[Edges, int], rows: list[int]
+    executor: _core.Executor, _options: Options, plan: str, made: Made, rows: list[int]
 ) -> list[list[Edges]]:
     ranges = _core.split(executor, plan, _our_edges(made[0]), rows)
     # Each range gets copies, so that its memory goes as soon as its own shard is built.
@@ -182,10 +186,13 @@ def build_shard(
     plan: str,
     entries: Sequence[Sequence[Edges]],
     rows: tuple[int, int],
+    categories: Sequence[Ids | None],
     path: str,
 ) -> int:
     batches = [_our_edges(batch) for of_part in entries for batch in of_part]
-    return _core.build_shard(executor, plan, batches, *rows, path)
+    return _core.build_shard(
+        executor, plan, batches, *rows, [_our_ids(c) for c in categories], path
+    )
 
 
 def finish_folder(

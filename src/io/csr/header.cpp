@@ -9,9 +9,11 @@
 #include <stdexcept>
 #include <tuple>
 
+#include "core/element_types.hpp"
 #include "core/host_device.hpp"
 #include "core/messages.hpp"
 #include "core/whole_number.hpp"
+#include "graph/attributes.hpp"
 #include "io/csr/checksum.hpp"
 
 namespace csrforge::csr {
@@ -52,17 +54,24 @@ bool choice_at(const json& metadata, const char* key, std::string_view first,
   return text == second;
 }
 
-GraphProperties decode_properties(const json& metadata) {
+Order decode_order(const json& metadata, int version) {
+  if (version >= 2 && metadata.at("order") == "attribute") return Order::attribute;
+  return choice_at(metadata, "order", "sorted", "input") ? Order::input : Order::sorted;
+}
+
+GraphProperties decode_properties(const json& metadata, int version) {
+  const Order order = decode_order(metadata, version);
   return {
       .num_sources = integer_at(metadata, "num_sources"),
       .num_destinations = integer_at(metadata, "num_destinations"),
       .rows =
           choice_at(metadata, "rows", "destination", "source") ? Rows::source : Rows::destination,
-      .order = choice_at(metadata, "order", "sorted", "input") ? Order::input : Order::sorted,
+      .order = order,
       .base = metadata.contains("base") ? integer_at(metadata, "base") : 0,
       .bipartite = choice_at(metadata, "bipartite", "false", "true"),
       .symmetric = choice_at(metadata, "symmetric", "false", "true"),
       .unique = choice_at(metadata, "unique", "false", "true"),
+      .order_by = order == Order::attribute ? metadata.at("order_by").get<std::string>() : "",
   };
 }
 
@@ -112,7 +121,28 @@ std::optional<std::int64_t> length_of(const CsrInfo& info, std::string_view name
         (array->bytes == 0 || array->offset % width == 0))
       return shape.front();
   }
-  throw Malformed(fmt::format("the {} have a wrong type, shape or alignment", name));
+  throw Malformed(fmt::format("the {} have a wrong type, shape or alignment", printable(name)));
+}
+
+/// Sets the attributes' types, and returns the names of their arrays.
+std::vector<std::string> decode_attributes(const json& metadata, CsrInfo& info) {
+  std::vector<std::string> arrays;
+  for (const StoredArray& array : info.arrays) {
+    if (!array.name.starts_with(kAttributePrefix)) continue;
+    if (info.attributes.size() == kMaxAttributes) throw Malformed("it has too many attributes");
+    const std::string name = name_of_column(array.name);
+    length_of(info, array.name);
+    if (!is_real(element_type_in(array)))
+      throw Malformed(fmt::format("the attribute {} has a wrong type", excerpt(name)));
+    arrays.push_back(array.name);
+    AttributeType& type = info.attributes[name] =
+        static_cast<AttributeType>(element_type_in(array));
+    if (!metadata.contains("type." + name)) continue;
+    const bool is_category = choice_at(metadata, ("type." + name).c_str(), "time", "category");
+    type = is_category ? AttributeType::category : AttributeType::time;
+    if (is_category) arrays.insert(arrays.end(), {kCategoryOffsets + name, kCategoryBytes + name});
+  }
+  return arrays;
 }
 
 Header decode(json header, std::int64_t start, std::int64_t file_bytes) {
@@ -120,7 +150,8 @@ Header decode(json header, std::int64_t start, std::int64_t file_bytes) {
   const std::string claimed = metadata.at(kHeaderChecksum);
   metadata.erase(kHeaderChecksum);
   if (claimed != checksum_of(header.dump())) throw Malformed("its header fails its checksum");
-  Header result{{decode_properties(metadata), kVersion, 0, file_bytes,
+  const auto version = static_cast<int>(integer_at(metadata, "version"));
+  Header result{{decode_properties(metadata, version), version, 0, file_bytes,
                  decode_arrays(header, start, file_bytes)},
                 {},
                 claimed};
@@ -129,9 +160,11 @@ Header decode(json header, std::int64_t start, std::int64_t file_bytes) {
     if (const std::string key = "checksum." + array.name; metadata.contains(key))
       result.checksums[array.name] = metadata.at(key);
   }
-  for (const std::string_view name : kKnownArrays) {
-    if (length_of(info, name) && !result.checksums.contains(std::string(name)))
-      throw Malformed(fmt::format("the {} have no checksum", name));
+  std::vector<std::string> known(kKnownArrays.begin(), kKnownArrays.end());
+  if (version >= 2) std::ranges::move(decode_attributes(metadata, info), std::back_inserter(known));
+  for (const std::string& name : known) {
+    if (length_of(info, name) && !result.checksums.contains(name))
+      throw Malformed(fmt::format("the {} have no checksum", printable(name)));
   }
   info.num_edges = length_of(info, "indices").value_or(-1);
   if (std::min({info.num_sources, info.num_destinations, info.num_edges}) < 0 ||
@@ -154,12 +187,12 @@ void require_known_format(const File& file, const json& header) {
     throw DataError(file.name(), "this is a safetensors file, but not a graph that csrforge wrote");
   }
   const std::int64_t version = integer_at(header.at(kMetadata), "version");
-  if (version > kVersion) {
+  if (version > kNewestVersion) {
     throw DataError(
         file.name(),
         fmt::format(
             "this is .csr version {} and this csrforge reads up to version {}; update csrforge",
-            version, kVersion));
+            version, kNewestVersion));
   }
   if (version < 1) throw Malformed(fmt::format("there is no version {}", version));
 }
@@ -187,7 +220,7 @@ std::string encode_header(const Header& header) {
   json document;
   json& metadata = document[kMetadata] = {
       {"format", "csrforge"},
-      {"version", std::to_string(kVersion)},
+      {"version", std::to_string(version_for(info))},
       {"rows", name_of(info.rows)},
       {"order", name_of(info.order)},
       {"num_sources", std::to_string(info.num_sources)},
@@ -197,8 +230,14 @@ std::string encode_header(const Header& header) {
       {"symmetric", spell(info.symmetric)},
       {"unique", spell(info.unique)},
   };
+  if (info.order == Order::attribute) metadata["order_by"] = info.order_by;
+  for (const auto& [name, type] : info.attributes) {
+    if (type == AttributeType::time || type == AttributeType::category)
+      metadata["type." + name] = name_of(type);
+  }
   const auto labelled = std::ranges::count_if(info.arrays, [](const StoredArray& array) {
-    return array.name.ends_with("labels") || array.name.ends_with("label_bytes");
+    return array.name.find('.') == std::string::npos &&
+           (array.name.ends_with("labels") || array.name.ends_with("label_bytes"));
   });
   if (labelled < (info.bipartite ? 2 : 1)) metadata["base"] = std::to_string(info.base);
   for (const StoredArray& array : info.arrays) {

@@ -12,7 +12,17 @@
 
 namespace csrforge::csr {
 
-inline constexpr int kVersion = 1;
+inline constexpr int kNewestVersion = 2;
+
+/// Returns the oldest version that holds such a graph, which is the one that is written.
+template <class Info>
+int version_for(const Info& info) {
+  return info.attributes.empty() && info.order != Order::attribute ? 1 : 2;
+}
+
+/// These stand before an attribute's name in the arrays of its categories.
+inline constexpr const char* kCategoryOffsets = "category_offsets.";
+inline constexpr const char* kCategoryBytes = "category_bytes.";
 
 struct Header {
   CsrInfo info;

@@ -60,13 +60,22 @@ Graph graph_in(const CsrInfo& info, const std::shared_ptr<std::byte>& mapping) {
     return values || offsets ? std::optional(Labels{values.value_or(Array{}), offsets})
                              : std::nullopt;
   };
+  std::vector<Attribute> attributes;
+  for (const auto& [name, type] : info.attributes) {
+    attributes.push_back({name, find(std::string(kAttributePrefix) + name).value_or(Array{}),
+                          type == AttributeType::time});
+    if (type != AttributeType::category) continue;
+    attributes.back().categories = {find(csr::kCategoryBytes + name).value_or(Array{}),
+                                    find(csr::kCategoryOffsets + name)};
+  }
   return {static_cast<const GraphProperties&>(info),
           find("offsets").value_or(Array{}),
           find("indices").value_or(Array{}),
           find("weights"),
           find("edge_ids"),
           find_labels(info.bipartite ? "source_" : ""),
-          find_labels(info.bipartite ? "destination_" : "")};
+          find_labels(info.bipartite ? "destination_" : ""),
+          attributes};
 }
 
 }  // namespace

@@ -43,6 +43,11 @@ std::list<NamedArray> arrays_in_file_order(const CsrTable& table) {
   for (const auto& [name, values] : table.columns) arrays.push_back({name, values, true});
   add_labels(arrays, graph.bipartite ? "source_" : "", graph.source_labels);
   if (graph.bipartite) add_labels(arrays, "destination_", graph.destination_labels);
+  for (const auto& [name, values, is_time, categories] : graph.attributes) {
+    if (!categories || !categories->name_offsets) continue;
+    arrays.push_back({csr::kCategoryOffsets + name, *categories->name_offsets});
+    arrays.push_back({csr::kCategoryBytes + name, categories->values});
+  }
   const auto place_of = [](const NamedArray& array) {
     return std::pair(-static_cast<int>(size_of(array.values.type())),
                      std::ranges::find(csr::kKnownArrays, array.name));
@@ -111,6 +116,8 @@ void save_csr(const Executor& executor, const GraphStream& stream,
   const std::list<NamedArray> arrays = arrays_in_file_order(head);
   csr::Header header;
   static_cast<GraphProperties&>(header.info) = head.structure;
+  for (const Attribute& attribute : to_graph(head).attributes)
+    header.info.attributes[attribute.name] = attribute.type();
   std::int64_t total = 0;
   for (const auto& [name, values, is_streamed] : arrays) {
     header.info.arrays.push_back(csr::describe_array(

@@ -5,28 +5,18 @@
 #include <cmath>
 #include <limits>
 
+#include "ids/raw_columns.hpp"
 #include "io/csr/load.hpp"
 #include "io/formats/format.hpp"
 #include "io/shards/folder.hpp"
+#include "io/shards/manifest.hpp"
 #include "memory/workspace.hpp"
 
 namespace csrforge {
 namespace {
 
-Executor host_of(const InputJob& job) {
-  const Workspace* const workspace = job.store.overflow().workspace;
-  return workspace != nullptr ? workspace->paged() : host_executor(job.executor);
-}
-
-/// The graph ends in host memory.
-Graph load_stored(const std::filesystem::path& path, const InputJob& job) {
-  Workspace* const workspace = job.store.overflow().workspace;
-  const Executor host = host_of(job);
-  Mappings* const mappings = workspace != nullptr ? &workspace->mappings() : nullptr;
-  if (mappings != nullptr) mappings->start_watching();
-  if (std::error_code absent; !std::filesystem::is_directory(path, absent))
-    return map_csr(host, path, {}, mappings);
-  return to_graph(collect(host, shards::stream_folder(host, path, mappings), host));
+Executor host_of(const Executor& executor, const Workspace* workspace) {
+  return workspace != nullptr ? workspace->paged() : host_executor(executor);
 }
 
 /// As in text, an integer must be exact, and a real number is rounded but may not overflow.
@@ -64,13 +54,33 @@ bool is_csr(std::string_view top) {
   return top.size() > 9 && top.substr(4, 6) == "\0\0\0\0{\""sv;
 }
 
-InputResult read_stored(const std::filesystem::path& path, const InputJob& job) {
-  Graph graph = load_stored(path, job);
+bool is_stored_graph(const std::filesystem::path& path) {
+  if (shards::is_shard_folder(path)) return true;
+  if (std::error_code absent; path == "-" || !std::filesystem::is_regular_file(path, absent))
+    return false;
+  const File file = File::open_to_read(path);
+  std::string top(std::min<std::int64_t>(file.size().value_or(0), 16), '\0');
+  file.read_at(0, top);
+  return is_csr(top);
+}
+
+Graph load_stored(const Executor& executor, Workspace* workspace,
+                  const std::filesystem::path& path) {
+  const Executor host = host_of(executor, workspace);
+  Mappings* const mappings = workspace != nullptr ? &workspace->mappings() : nullptr;
+  if (mappings != nullptr) mappings->start_watching();
+  if (std::error_code absent; !std::filesystem::is_directory(path, absent))
+    return map_csr(host, path, {}, mappings);
+  return to_graph(collect(host, shards::stream_folder(host, path, mappings), host));
+}
+
+InputResult take_built_graph(Graph graph, const std::filesystem::path& path, const InputJob& job) {
   if (job.request.read.drop_weights) graph.weights.reset();
   if (const std::optional<ElementType> wanted = job.request.read.weight_type;
       wanted && graph.weights && wanted != graph.weights->type()) {
     const ElementType stored = graph.weights->type();
-    graph.weights = with_weight_type(host_of(job), *graph.weights, *wanted);
+    graph.weights = with_weight_type(host_of(job.executor, job.store.overflow().workspace),
+                                     *graph.weights, *wanted);
     if (!graph.weights) {
       throw DataError(
           path, fmt::format("its weights are {}, and not all fit {}; leave out `.weight_type`",
@@ -78,12 +88,18 @@ InputResult read_stored(const std::filesystem::path& path, const InputJob& job) 
     }
   }
   const bool has_labels = graph.source_labels || graph.destination_labels;
-  if (has_labels && (job.request.build.ids == Ids::compact || job.request.read.labels ||
-                     job.request.build.vertices)) {
+  const ReadOptions& read = job.request.read;
+  if (has_labels && (job.request.build.ids == Ids::compact || read.labels || read.source_labels ||
+                     read.destination_labels || job.request.build.vertices)) {
     throw DataError(
         path, "its vertices have labels already; leave out `.ids`, `.labels` and `.vertices`");
   }
   return {.declared = declaration_of(graph), .edges = graph.num_edges(), .graph = graph};
+}
+
+InputResult read_stored(const std::filesystem::path& path, const InputJob& job) {
+  return take_built_graph(load_stored(job.executor, job.store.overflow().workspace, path), path,
+                          job);
 }
 
 InputResult read_csr(Input& input, const InputJob& job) {

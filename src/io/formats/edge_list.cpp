@@ -40,7 +40,9 @@ void read_beside_graphalytics(const Input& input, const InputJob& job, char sepa
                                       "no .properties beside it says whether the graph is "
                                       "directed; pass `.symmetrize = true` if it is not"));
   }
-  if (job.request.read.labels || job.request.keeps_ids() || job.request.build.bipartite) return;
+  const ReadOptions& read = job.request.read;
+  if (read.labels || read.source_labels || job.request.keeps_ids() || job.request.build.bipartite)
+    return;
   if (const std::unique_ptr<Input> vertices = input.open_beside(kVertices)) {
     // A vertex's properties follow its id. Only names can hold a space between tabs.
     if (separator == '\t' && result.declared.ids[0] != IdKind::name) separator = text::kBlanks;

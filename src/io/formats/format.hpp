@@ -25,6 +25,7 @@ struct WriteJob {
   const Graph& graph;
   Output& output;
   const Transposer& transpose;
+  bool exact_labels = false;
 };
 
 /// Says whether the top of an input is of this format. A text format sees it in lower case, from
@@ -58,6 +59,10 @@ struct Format {
   Writer* write = nullptr;
   Reviewer* review = nullptr;
 
+  /// Whether the file itself holds the labels and the attributes.
+  [[nodiscard]] bool is_table() const {
+    return output == OutputFormat::csv || output == OutputFormat::tsv;
+  }
   [[nodiscard]] bool is_text() const {
     return content == Content::edge_rows || content == Content::other_text;
   }
@@ -73,10 +78,11 @@ std::vector<std::filesystem::path> files_read_beside(const std::filesystem::path
 struct Target {
   const Format& format;
   Compression compression;
+  bool exact_labels = false;
 };
 
 /// Says what is to be written under that name. Throws UsageError if that is unclear.
-Target target_of(const std::filesystem::path& path, OutputFormat given);
+Target target_of(const std::filesystem::path& path, OutputFormat given, bool exact_labels = false);
 
 /// These list the values that the two options take, each at the place of its enumerator.
 std::vector<std::string_view> input_format_names();
@@ -85,8 +91,8 @@ std::vector<std::string_view> output_format_names();
 Detector is_csr, is_dimacs, is_konect, is_matrix_market, is_npy;
 Reader read_csr, read_dimacs, read_edge_list, read_int32_pairs, read_int64_pairs, read_konect,
     read_matrix_market, read_metis, read_npy;
-Writer write_edge_list, write_galois, write_gap, write_ligra, write_matrix_market, write_metis,
-    write_npz, write_weighted_edge_list, write_weighted_gap;
+Writer write_csv, write_tsv, write_edge_list, write_galois, write_gap, write_ligra,
+    write_matrix_market, write_metis, write_npz, write_weighted_edge_list, write_weighted_gap;
 Reviewer review_edge_list, review_galois, review_gap;
 
 }  // namespace csrforge

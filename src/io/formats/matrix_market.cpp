@@ -97,7 +97,7 @@ Preamble read_top(Input& input, const Request& request) {
   if (!symmetry) return preamble;
   preamble.declared.symmetry = Symmetry::mirrored;
   // Without its weights, a skew or hermitian matrix is simply symmetric.
-  for (ColumnType& weights : preamble.declared.columns) weights.reversal = *symmetry;
+  if (preamble.declared.weight_type()) preamble.declared.columns.front().reversal = *symmetry;
   if (symmetry == Reversal::conjugated && request.read.weight)
     top.refuse("a hermitian matrix needs both parts of its weights; leave out `.weight`", 0);
   return preamble;

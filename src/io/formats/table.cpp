@@ -22,6 +22,8 @@ constexpr auto kFormats = std::to_array<Format>({
   // name      extensions             content      input         detector          reader              output      writer                    reviewer
   {"edgelist", {".el"},               edge_rows,   In::edgelist, {},               read_edge_list,     Out::el,    write_edge_list,          review_edge_list},
   {"",         {".wel"},              edge_rows,   {},           {},               {},                 Out::wel,   write_weighted_edge_list, review_edge_list},
+  {"",         {".csv"},              edge_rows,   {},           {},               {},                 Out::csv,   write_csv},
+  {"",         {".tsv"},              edge_rows,   {},           {},               {},                 Out::tsv,   write_tsv},
   {"mtx",      {".mtx"},              edge_rows,   In::mtx,      is_matrix_market, read_matrix_market, Out::mtx,   write_matrix_market},
   {"konect",   {},                    edge_rows,   In::konect,   is_konect,        read_konect,        {},         {}},
   {"dimacs",   {},                    edge_rows,   In::dimacs,   is_dimacs,        read_dimacs,        {},         {}},
@@ -104,10 +106,12 @@ const Format& detect_format(Input& input, InputFormat given) {
   return by_extension != nullptr ? *by_extension : format_with(&Format::input, In::edgelist);
 }
 
-Target target_of(const std::filesystem::path& path, OutputFormat given) {
-  if (path == "-")
+Target target_of(const std::filesystem::path& path, OutputFormat given, bool exact_labels) {
+  if (path == "-" && (given == Out::automatic || !format_with(&Format::output, given).is_text())) {
     throw UsageError(
-        "a graph cannot go to standard output, which could not be taken back; name a file");
+        "only text can go to standard output; name a file, or pass a format such as "
+        "`.output_format = OutputFormat::csv`");
+  }
   const Compression compression = compression_of(path);
   const std::string extension = extension_of(compression == Compression::none ? path : path.stem());
   const Format* const format = given != Out::automatic ? &format_with(&Format::output, given)
@@ -122,8 +126,8 @@ Target target_of(const std::filesystem::path& path, OutputFormat given) {
                     excerpt(path.string()), fmt::join(names.begin() + 1, names.end(), " .")));
   }
   if (compression != Compression::none && format->content != edge_rows)
-    throw UsageError("only .mtx, .el and .wel outputs can be compressed");
-  return {*format, compression};
+    throw UsageError("only .csv, .tsv, .mtx, .el and .wel outputs can be compressed");
+  return {*format, compression, exact_labels};
 }
 
 }  // namespace csrforge

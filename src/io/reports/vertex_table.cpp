@@ -9,14 +9,6 @@
 namespace csrforge {
 namespace {
 
-void add_name(std::string_view name, bool exact, Bytes& bytes) {
-  const bool is_formula = name.find_first_of("=+-@\t\r") == 0;
-  std::string cell = is_formula && !exact ? "'" : "";
-  cell += name;
-  // Some spreadsheets split on a semicolon or a tab too, and would run what follows it.
-  add_field(cell, cell.find_first_of(",;\t\"\r\n") != std::string::npos, bytes);
-}
-
 void add_number(const Array& values, std::int64_t at, Bytes& bytes) {
   if (values.type() == ElementType::complex128) {
     const std::complex<double> value = values.as<std::complex<double>>()[at];
@@ -56,7 +48,7 @@ void write_rows(Output& output, const VertexSide* in, const VertexSide* out, boo
     bytes.text(vertex, ',');
     if (either.labels) {
       add_label(*either.labels, vertex, ',', bytes,
-                [&](std::string_view name) { add_name(name, exact_labels, bytes); });
+                [&](std::string_view name) { add_cell(name, exact_labels, bytes); });
     } else if (either.base != 0) {
       bytes.text(vertex + either.base, ',');
     } else {

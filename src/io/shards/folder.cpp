@@ -10,7 +10,7 @@
 #include "core/trace.hpp"
 #include "core/transfer.hpp"
 #include "graph/assemble.hpp"
-#include "graph/csr_table.hpp"
+#include "graph/attributes.hpp"
 #include "io/csr/header.hpp"
 #include "io/csr/load.hpp"
 #include "io/shards/manifest.hpp"
@@ -43,7 +43,8 @@ struct Folder {
                           Mappings* mappings) const {
     Graph graph = map(host, shard.file, options, mappings);
     if (graph.num_rows() != shard.num_rows || graph.num_edges() != shard.num_edges ||
-        graph.num_columns() != manifest.info.num_columns() || graph.rows != manifest.info.rows) {
+        graph.num_columns() != manifest.info.num_columns() || graph.rows != manifest.info.rows ||
+        graph.order_by != manifest.info.order_by) {
       refuse(shard.file);
     }
     return graph;
@@ -53,6 +54,12 @@ struct Folder {
 /// Each shard chooses the width of its edge ids for itself.
 bool are_alike(const ColumnType& a, const ColumnType& b) {
   return a.name == b.name && (a.type == b.type || a.name == kEdgeIds);
+}
+
+/// All the shards of a folder have the same categories.
+bool are_described_alike(const Attribute& a, const Attribute& b) {
+  if (a.is_time != b.is_time || a.categories.has_value() != b.categories.has_value()) return false;
+  return !a.categories || !b.categories || a.categories->size() == b.categories->size();
 }
 
 /// Returns the graph without its entries, with the types that one machine would have chosen.
@@ -65,10 +72,15 @@ CsrTable head_of(const Executor& host, const Folder& folder, Mappings* mappings)
   head.indices = {host, 0, choose_type(host, width, info.num_columns() - 1, "indices")};
   Schema schema;
   for (const ShardInfo& shard : info.shards) {
-    const Schema own =
-        schema_of(to_table(folder.map(host, shard, {.verify = false}, mappings)).columns);
-    if (&shard == info.shards.data()) schema = own;
-    if (!std::ranges::equal(own, schema, are_alike)) folder.refuse(shard.file);
+    const CsrTable table = to_table(folder.map(host, shard, {.verify = false}, mappings));
+    const Schema own = schema_of(table.columns);
+    if (&shard == info.shards.data()) {
+      schema = own;
+      head.attributes = table.structure.attributes;
+    }
+    if (!std::ranges::equal(own, schema, are_alike) ||
+        !std::ranges::equal(table.structure.attributes, head.attributes, are_described_alike))
+      folder.refuse(shard.file);
     for (std::size_t at = 0; at < own.size(); ++at)
       schema[at].type = wider_of(schema[at].type, own[at].type);
   }
@@ -80,7 +92,14 @@ CsrTable head_of(const Executor& host, const Folder& folder, Mappings* mappings)
 
 GraphStream stream_folder(const Executor& host, const fs::path& path, Mappings* mappings) {
   const Folder folder{path};
-  const CsrTable head = head_of(host, folder, mappings);
+  CsrTable head = head_of(host, folder, mappings);
+  // A shard lists the categories of all the edges read, and one file only those that it stores.
+  CategoryUse categories(head.structure);
+  for (const ShardInfo& shard : folder.manifest.info.shards) {
+    if (categories.has_categories())
+      categories.mark(host, to_table(folder.map(host, shard, {}, mappings)).columns);
+  }
+  categories.drop_unused(host, head.structure);
   const auto run = [=](const EntryVisitor& visit) {
     OffsetsWriter offsets(host, head.structure.offsets);
     // A stretch is short enough for the copies that a change of width makes.
@@ -92,8 +111,8 @@ GraphStream stream_folder(const Executor& host, const fs::path& path, Mappings* 
         const auto part = [&](const Array& values) {
           return shared_slice(values, begin, std::min(stretch, shard.num_edges - begin));
         };
-        visit(with_types(host, {part(table.structure.indices), map_columns(table.columns, part)},
-                         head));
+        const ColumnList columns = categories.recode(host, map_columns(table.columns, part));
+        visit(with_types(host, {part(table.structure.indices), columns}, head));
       }
     }
     offsets.finish();

@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "graph/attributes.hpp"
 #include "io/bytes/atomic_file.hpp"
 #include "io/csr/checksum.hpp"
 #include "io/csr/header.hpp"
@@ -16,13 +17,27 @@ namespace fs = std::filesystem;
 // Its objects keep their keys sorted, which is the form that the checksum is taken of.
 using nlohmann::json;
 
-constexpr int kVersion = 1;
 constexpr const char* kFormat = "csrforge-shards";
 constexpr std::int64_t kLongestManifest = std::int64_t{256} << 20;
 
 json describe_file(const fs::path& folder, const std::string& name) {
   return {{"file", name},
           {"checksum", csr::read_header(File::open_to_read(folder / name)).own_checksum}};
+}
+
+/// Reads what version 2 adds. Returns false if that breaks the format.
+bool decode_attributes(const json& document, ShardsInfo& info) {
+  if (document.at("order") == "attribute") {
+    info.order = Order::attribute;
+    info.order_by = document.at("order_by");
+  }
+  const std::vector<std::string_view>& types = attribute_type_names();
+  for (const auto& [name, type] : document.at("attributes").items()) {
+    const auto found = std::ranges::find(types, type.get<std::string>());
+    if (found == types.end()) return false;
+    info.attributes[name] = static_cast<AttributeType>(found - types.begin());
+  }
+  return true;
 }
 
 /// Returns nothing if the document breaks the format.
@@ -42,6 +57,7 @@ std::optional<Manifest> decode(json document) {
       document.at("symmetric"),
       document.at("unique")};
   info.version = document.at("version");
+  if (info.version >= 2 && !decode_attributes(document, info)) return std::nullopt;
   const json& width = document.at("index_width");
   if (width != "auto")
     manifest.index_width = width == "64" ? IndexWidth::bits64 : IndexWidth::bits32;
@@ -77,7 +93,7 @@ void write_manifest(const fs::path& folder, const ShardsInfo& info, IndexWidth i
   constexpr std::array kWidths{"auto", "32", "64"};
   json document{
       {"format", kFormat},
-      {"version", kVersion},
+      {"version", csr::version_for(info)},
       {"num_sources", info.num_sources},
       {"num_destinations", info.num_destinations},
       {"num_edges", info.num_edges},
@@ -89,6 +105,9 @@ void write_manifest(const fs::path& folder, const ShardsInfo& info, IndexWidth i
       {"unique", info.unique},
       {"index_width", kWidths.at(static_cast<std::size_t>(index_width))},
       {"labels", info.labels_file.empty() ? json() : describe_file(folder, info.labels_file)}};
+  if (csr::version_for(info) >= 2) document["attributes"] = json::object();
+  for (const auto& [name, type] : info.attributes) document["attributes"][name] = name_of(type);
+  if (info.order == Order::attribute) document["order_by"] = info.order_by;
   for (const ShardInfo& shard : info.shards) {
     json entry = describe_file(folder, shard.file);
     entry.update({{"first_row", shard.first_row},
@@ -119,10 +138,10 @@ Manifest read_manifest(const fs::path& folder) {
         json::parse(text, [](int depth, json::parse_event_t, json&) { return depth < 16; });
     if (document.value("format", "") != kFormat)
       throw DataError(file.name(), "this is not a manifest that csrforge wrote");
-    if (const std::int64_t version = document.at("version"); version > kVersion) {
+    if (const std::int64_t version = document.at("version"); version > csr::kNewestVersion) {
       throw DataError(file.name(), fmt::format("these shards are version {} and this csrforge "
                                                "reads up to version {}; update csrforge",
-                                               version, kVersion));
+                                               version, csr::kNewestVersion));
     }
     if (std::optional<Manifest> manifest = decode(document)) return *std::move(manifest);
   } catch (const json::exception&) {

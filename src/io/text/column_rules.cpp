@@ -127,12 +127,19 @@ std::optional<Doubt> unusable_options(const Reading& reading) {
 
 std::optional<Doubt> shared_column(const Reading& reading) {
   const Columns& columns = reading.layout.columns;
-  const bool is_weight = columns.weight == columns.source || columns.weight == columns.target;
-  if (!is_weight && columns.source != columns.target) return std::nullopt;
-  return about_top(reading.layout,
-                   fmt::format("column {} would be both {}; {}",
-                               (is_weight ? columns.weight : columns.source) + 1,
-                               is_weight ? "a weight and an id" : "source and target", kNameThem));
+  // An end may be kept as an attribute too, but only by options that name it as both.
+  const auto is_taken = [&](int column, const std::optional<Column>& choice) {
+    return column == columns.weight || (!choice && columns.holds_values(column));
+  };
+  const ReadOptions& options = reading.request.read;
+  const bool at_target = is_taken(columns.target, options.target);
+  const bool has_values = at_target || is_taken(columns.source, options.source);
+  const int column = at_target ? columns.target : columns.source;
+  if (!has_values && columns.source != columns.target) return std::nullopt;
+  const char* const values = column == columns.weight ? "a weight" : "an attribute";
+  return about_top(reading.layout, fmt::format("column {} would be both {} and {}; {}", column + 1,
+                                               has_values ? values : "source",
+                                               has_values ? "an id" : "target", kNameThem));
 }
 
 std::optional<Doubt> several_pairs(const Reading& reading) {
@@ -223,7 +230,7 @@ std::optional<Doubt> text_between_integers(const Reading& reading) {
   const ColumnProfile& text = layout.column(1);
   const ColumnProfile& third = layout.column(2);
   if (layout.column(0).type != FieldType::integer || text.type != FieldType::text ||
-      third.type != FieldType::integer || layout.columns.weight == 2 ||
+      third.type != FieldType::integer || layout.columns.holds_values(2) ||
       is_number(field_at(layout.body()[0].fields, 1)))
     return std::nullopt;
   // Relations are few. Names of items, above their ratings or counts, are many.
@@ -239,7 +246,7 @@ std::optional<Doubt> third_column_of_text(const Reading& reading) {
   const Layout& layout = reading.layout;
   const SampleRow& first = layout.body()[0];
   const std::string_view third = field_at(first.fields, 2);
-  if (!reading.has_names || third.empty() || is_number(third) || layout.columns.weight == 2 ||
+  if (!reading.has_names || third.empty() || is_number(third) || layout.columns.holds_values(2) ||
       layout.has_dictionary(first) ||
       (layout.separator == ';' && layout.column(2).type == FieldType::fraction))
     return std::nullopt;
@@ -291,7 +298,7 @@ std::optional<Doubt> unused_end(const Reading& reading) {
                                         ends.source + 1, ends.target + 1),
                             ends, false);
   };
-  if (layout.columns.weight == 2 || layout.columns.passed_over ||
+  if (layout.columns.holds_values(2) || layout.columns.passed_over ||
       is_about(field_at(layout.names, 0), Topic::time))
     return std::nullopt;
   const bool has_edge_ids = is_about(field_at(layout.names, 0), Topic::edge) &&

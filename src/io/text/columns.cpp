@@ -122,8 +122,19 @@ void choose_pair(const Layout& layout, Columns& columns) {
   }
 }
 
-/// Returns the column that the user chose, or else sets the problem.
-std::optional<int> find_choice(const std::optional<Column>& choice, const Fields& header,
+/// In a table, an end that nothing names takes the first column that is free.
+Ends free_ends(std::optional<int> source, std::optional<int> target, const Columns& columns) {
+  const auto take = [&](std::optional<int>& end) {
+    int column = 0;
+    while (column == source || column == target || columns.holds_values(column)) ++column;
+    return *(end = end.value_or(column));
+  };
+  return {take(source), take(target)};
+}
+
+}  // namespace
+
+std::optional<int> find_column(const std::optional<Column>& choice, const Fields& header,
                                std::string& problem) {
   if (!choice) return std::nullopt;
   if (const int* number = std::get_if<int>(&*choice)) return *number - 1;
@@ -137,43 +148,36 @@ std::optional<int> find_choice(const std::optional<Column>& choice, const Fields
   return std::nullopt;
 }
 
-/// In a table, an end that nothing names takes the first column that is free.
-Ends free_ends(std::optional<int> source, std::optional<int> target, int weight) {
-  const auto take = [&](std::optional<int>& end) {
-    int column = 0;
-    while (column == source || column == target || column == weight) ++column;
-    return *(end = end.value_or(column));
-  };
-  return {take(source), take(target)};
-}
-
-}  // namespace
-
 Columns choose_columns(const Layout& layout, const ReadOptions& options) {
   Columns columns;
   const Fields none;
   const Fields& header = layout.heading.header ? layout.names : none;
-  const std::optional<int> source = find_choice(options.source, header, columns.problem);
-  const std::optional<int> target = find_choice(options.target, header, columns.problem);
+  const std::optional<int> source = find_column(options.source, header, columns.problem);
+  const std::optional<int> target = find_column(options.target, header, columns.problem);
   std::optional<Column> weight = options.weight;
   if (!weight && !options.drop_weights && !columns_called(header, "weight").empty())
     weight = "weight";
-  columns.weight = find_choice(weight, header, columns.problem).value_or(-1);
+  columns.weight = find_column(weight, header, columns.problem).value_or(-1);
+  for (const AttributeColumn& attribute : options.attributes) {
+    if (const auto column = find_column(attribute.column, header, columns.problem))
+      columns.attributes.push_back(*column);
+  }
 
   choose_pair(layout, columns);
   // An option that contradicts a pair shows that those names mean something else.
   if (const std::optional<NamedPair>& pair = columns.pair;
       pair && pair->kind != Kind::standard &&
       (source.value_or(pair->source) != pair->source ||
-       target.value_or(pair->target) != pair->target || columns.weight == pair->source ||
-       columns.weight == pair->target)) {
+       target.value_or(pair->target) != pair->target || columns.holds_values(pair->source) ||
+       columns.holds_values(pair->target))) {
     columns.pair = columns.rival = std::nullopt;
   }
   Ends usual = columns.pair ? Ends(*columns.pair) : Ends{};
   // Where one end is named and several columns are free, the other end is as unclear as in text.
-  const bool has_one_free = std::ssize(header) == (columns.weight < 0 ? 2 : 3);
+  const bool has_one_free =
+      std::ssize(header) - std::ssize(columns.attributes) == (columns.weight < 0 ? 2 : 3);
   if (layout.is_table && !columns.pair && (has_one_free || (!source && !target)))
-    usual = free_ends(source, target, columns.weight);
+    usual = free_ends(source, target, columns);
   columns.source = source.value_or(usual.source);
   columns.target = target.value_or(usual.target);
   return columns;

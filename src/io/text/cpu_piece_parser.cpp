@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/buffer.hpp"
 #include "io/text/host_parser.hpp"
 #include "io/text/piece_parser.hpp"
 
@@ -52,7 +53,7 @@ class CpuPieceParser final : public PieceParser {
   /// The one given back last, which is most likely this worker's own and still in its cache.
   HostParser take_parser() {
     const std::scoped_lock lock(idle_mutex_);
-    if (idle_.empty()) return {executor_, job_.dialect};
+    if (idle_.empty()) return {executor_, job_.dialect, job_.sink.attributes};
     HostParser parser = std::move(idle_.back());
     idle_.pop_back();
     return parser;

@@ -3,9 +3,24 @@
 
 #include <fmt/core.h>
 
+#include "io/text/attribute_choice.hpp"
 #include "io/text/words.hpp"
 
 namespace csrforge::text {
+namespace {
+
+/// These formats have no header, so the options can only number their columns.
+void describe_further_columns(TopLines& top, Preamble& preamble, const Request& request) {
+  Layout layout;
+  layout.sample = split_sample(top.sample(), preamble.dialect.separator);
+  std::erase_if(layout.sample.rows, [&](const SampleRow& row) {
+    return classify_line(row.text.begin(), row.text.end(), preamble.dialect) != RowKind::edge;
+  });
+  layout.columns.weight = preamble.dialect.weight_column;
+  describe_attributes(top, preamble, layout, request);
+}
+
+}  // namespace
 
 void describe_rows(TopLines& top, Preamble& preamble, const Request& request, RowShape shape) {
   Dialect& dialect = preamble.dialect;
@@ -33,7 +48,10 @@ void describe_rows(TopLines& top, Preamble& preamble, const Request& request, Ro
   }
   declared.columns = weights_schema(dialect.stored_weight_type());
   const int width = first + 2 + shape.values;
-  if (shape.exact && !options.weight && !options.drop_weights) dialect.widest = {width, width};
+  if (!options.attributes.empty() || !request.build.where.empty())
+    describe_further_columns(top, preamble, request);
+  const bool picks_columns = options.weight || options.drop_weights || !preamble.attributes.empty();
+  if (shape.exact && !picks_columns) dialect.widest = {width, width};
 }
 
 std::string first_line(TopLines& top, Preamble& preamble, const Request& request) {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/messages.hpp"
-#include "io/text/preamble.hpp"
+#include "io/text/attribute_choice.hpp"
 #include "io/text/rules.hpp"
 #include "io/text/words.hpp"
 
@@ -66,6 +66,7 @@ class EdgeListTop {
     limit_widths(layout);
     const std::size_t heading_bytes = count_heading(layout, sample);
     apply_rules(layout);
+    describe_attributes(top_, result_, layout, request_);
     input_.skip(heading_bytes);
     return std::move(result_);
   }
@@ -147,6 +148,11 @@ class EdgeListTop {
                : std::array{IdKind::name, IdKind::name};
   }
 
+  [[nodiscard]] ElementType earlier_weight_type() const {
+    const ColumnType* const weights = type_named(request_.columns, kWeights);
+    return weights != nullptr && is_real(weights->type) ? weights->type : ElementType::float64;
+  }
+
   void choose_dialect(const Layout& layout, const std::array<IdKind, 2>& kinds) {
     Dialect& dialect = result_.dialect;
     const std::int64_t open_count =
@@ -162,7 +168,7 @@ class EdgeListTop {
     dialect.has_dictionaries =
         !layout.body().empty() && layout.has_dictionary(layout.body()[0]) &&
         (dialect.has_names() || !is_blank(layout.separator) || layout.heading.header);
-    dialect.weight_type = options_.weight_type.value_or(ElementType::float64);
+    dialect.weight_type = options_.weight_type.value_or(earlier_weight_type());
     for (EndRule* end : {&dialect.source, &dialect.target}) {
       if (!dialect.has_names() || end->column >= std::ssize(result_.header)) continue;
       const std::string_view name = result_.header[end->column];

@@ -73,6 +73,43 @@ std::string explain_header(std::string_view line) {
       excerpt(line));
 }
 
+/// Returns the first type after `type` that would hold the field.
+AttributeType type_that_holds(Field field, AttributeType type) {
+  using enum AttributeType;
+  for (const AttributeType other : {int64, float64, time}) {
+    const bool rounds_integer =
+        other == float64 && type == int64 &&
+        std::string_view(field.begin, field.end).find_first_of(".eEiI") == std::string_view::npos;
+    if (std::uint64_t bits = 0;
+        other != type && !rounds_integer && parse_attribute(field, other, field.begin, bits))
+      return other;
+  }
+  return category;
+}
+
+std::string explain_attribute(const Row& row, const char* begin, const Preamble& preamble) {
+  const int column = row.faulty_column;
+  const char separator = preamble.dialect.separator;
+  FieldReader<> fields(begin, row.end, separator);
+  Field field;
+  for (int at = 0; at <= column && !fields.done(); ++at) field = fields.next();
+  const auto rule = std::ranges::find_if(preamble.attributes, [&](const AttributeRule& own) {
+    if (own.column != column) return false;
+    if (own.type == AttributeType::time && separator == kBlanks)
+      field = with_time_of_day(field, row.end);
+    std::uint64_t bits = 0;
+    return !parse_attribute(field, own.type, begin, bits);
+  });
+  if (rule == preamble.attributes.end()) return fmt::format("column {} cannot be read", column + 1);
+  return fmt::format("{} in column {} ({}) {}; correct it, or pass `.attributes` {}",
+                     field.empty() ? "the empty field" : excerpt({field.begin, field.end}),
+                     column + 1, excerpt(name_of_column(rule->name)),
+                     rule->type == AttributeType::time
+                         ? "is no ISO 8601 time, such as 2023-01-31 or 2023-01-31T12:00:00Z"
+                         : fmt::format("does not fit {}", name_of(rule->type)),
+                     spell_attribute(*rule, preamble.header, type_that_holds(field, rule->type)));
+}
+
 std::string explain_row(const Row& row, std::string_view line, const Preamble& preamble) {
   const Dialect& dialect = preamble.dialect;
   const std::string_view id(row.faulty_field.begin, row.faulty_field.end);
@@ -102,6 +139,8 @@ std::string explain_row(const Row& row, std::string_view line, const Preamble& p
           excerpt(line));
     case Fault::bad_weight:
       return explain_weight(id, dialect.weight_type);
+    case Fault::bad_attribute:
+      return explain_attribute(row, line.begin(), preamble);
     case Fault::wrong_tag:
       return fmt::format(
           "{} is neither a comment nor an edge, which starts with '{}'; correct or remove it",
@@ -137,7 +176,8 @@ std::string explain_fault(const Row& row, const char* begin, std::int64_t line,
   const std::string_view text(begin, find_line_end(begin, row.end));
   const bool about_fields = preamble.is_edge_list &&
                             (row.fault == Fault::missing_field || row.fault == Fault::empty_field ||
-                             row.fault == Fault::not_an_id || row.fault == Fault::bad_weight);
+                             row.fault == Fault::not_an_id || row.fault == Fault::bad_weight ||
+                             row.fault == Fault::bad_attribute);
   if (about_fields && (has_standard_names(text) ||
                        split_fields(text, preamble.dialect.separator) == preamble.header))
     return explain_header(text);
@@ -148,6 +188,18 @@ std::string explain_fault(const Row& row, const char* begin, std::int64_t line,
   if (row.fault == Fault::ragged && line == preamble.first_row_line + 1)
     message += fmt::format(", or pass `.skip_rows = {}` if the row above is no edge", line - 1);
   return message;
+}
+
+std::string spell_attribute(const AttributeRule& rule, const std::vector<std::string>& header,
+                            AttributeType type) {
+  const std::string name = name_of_column(rule.name);
+  std::string column = std::to_string(rule.column + 1);
+  if (name == field_at(header, rule.column) && name.find('=') == std::string::npos) {
+    column = name;
+  } else if (name != column && name != "column_" + column) {
+    column = name + "=" + column;
+  }
+  return excerpt(fmt::format("{}:{}", column, name_of(type)));
 }
 
 std::string explain_weight(std::string_view weight, ElementType type) {

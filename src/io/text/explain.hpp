@@ -17,4 +17,8 @@ std::string explain_weight(std::string_view weight, ElementType type);
 /// For a row that starts with `text` and is longer than kMaxLineBytes.
 std::string explain_long_row(std::string_view text);
 
+/// Returns, in quotes, the option's value that would keep the rule's column with that type.
+std::string spell_attribute(const AttributeRule& rule, const std::vector<std::string>& header,
+                            AttributeType type);
+
 }  // namespace csrforge::text

@@ -6,9 +6,8 @@
 #include <cstdint>
 #include <limits>
 
-#include "ids/name_steps.hpp"
+#include "io/text/attribute_fields.hpp"
 #include "io/text/dialect.hpp"
-#include "io/text/weight.hpp"
 
 namespace csrforge::text {
 
@@ -20,6 +19,7 @@ enum class Fault : std::uint8_t {
   empty_field,
   not_an_id,
   bad_weight,
+  bad_attribute,
   out_of_range,
   mixed_signs,
   wrong_tag,
@@ -187,9 +187,9 @@ CSRFORGE_HOST_DEVICE bool read_edge(const UsedFields& used, const Dialect& diale
   return !Rich || dialect.weight_column < 0 || read_weight(used, dialect, row);
 }
 
-template <bool Rich>
+template <bool Rich, class Attributes>
 CSRFORGE_HOST_DEVICE Row parse_fields(const char* at, const char* end, const Dialect& dialect,
-                                      char separator, const char* origin) {
+                                      char separator, const char* origin, Attributes attributes) {
   Row row;
   UsedFields used;
   FieldReader<Rich> fields(at, end, separator);
@@ -204,6 +204,7 @@ CSRFORGE_HOST_DEVICE Row parse_fields(const char* at, const char* end, const Dia
       if (column == dialect.weight_column + 1) used.imaginary = field;
       if (column == 1 && dialect.has_dictionaries) fields.skip_dictionary();
     }
+    attributes.take(column, field, separator, end, origin);
     row.width.add(!field.empty());
   }
   row.end = fields.position();
@@ -213,7 +214,10 @@ CSRFORGE_HOST_DEVICE Row parse_fields(const char* at, const char* end, const Dia
   const Width width = row.width;
   row.kind = width.filled == 0 ? RowKind::blank : RowKind::edge;
   if (width.filled == 0 || !read_edge<Rich>(used, dialect, origin, row)) return row;
-  if (dialect.is_too_wide(width)) {
+  if (const int missing = attributes.missing_column(); missing >= 0) {
+    row.fail(missing < width.fields ? Fault::bad_attribute : Fault::missing_field);
+    row.faulty_column = missing;
+  } else if (dialect.is_too_wide(width)) {
     row.fail(Fault::too_wide);
   } else if (dialect.is_ragged_for_numbers(width) && holds_only_numbers<Rich>(at, end, separator)) {
     row.fail(Fault::ragged);
@@ -222,9 +226,9 @@ CSRFORGE_HOST_DEVICE Row parse_fields(const char* at, const char* end, const Dia
 }
 
 /// The row that starts at `at`. Its names are packed from `origin`.
-template <bool Rich = true>
+template <bool Rich = true, class Attributes = NoAttributes>
 CSRFORGE_HOST_DEVICE Row parse_row(const char* at, const char* end, const Dialect& dialect,
-                                   const char* origin) {
+                                   const char* origin, Attributes attributes = {}) {
   const RowKind kind = classify_line<Rich>(at, end, dialect);
   if (kind != RowKind::edge) {
     return {.kind = kind,
@@ -233,7 +237,7 @@ CSRFORGE_HOST_DEVICE Row parse_row(const char* at, const char* end, const Dialec
                      (Rich && opens_with_vertex_tag(at, end) ? kVertexWeight : 0)};
   }
   for (char separator = dialect.separator;; separator = kBlanks) {
-    const Row row = parse_fields<Rich>(at, end, dialect, separator, origin);
+    const Row row = parse_fields<Rich>(at, end, dialect, separator, origin, attributes);
     if (row.width.filled != 1 || !dialect.spaces_too || separator == kBlanks) return row;
   }
 }

@@ -37,6 +37,10 @@ bool is_known(const Fields& fields, const ReadOptions& options) {
     if (name != nullptr && columns_called(fields, *name).empty()) return false;
     names_any |= name != nullptr;
   }
+  for (const AttributeColumn& attribute : options.attributes) {
+    const std::string* const name = std::get_if<std::string>(&attribute.column);
+    names_any |= name != nullptr && !columns_called(fields, *name).empty();
+  }
   return names_any || !standard_pairs(fields).empty();
 }
 

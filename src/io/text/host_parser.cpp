@@ -5,24 +5,34 @@
 
 namespace csrforge::text {
 
+void HostParser::make_room(std::int64_t edges) {
+  if (edges <= edges_.size()) return;
+  edges_ = {};
+  edges_ =
+      allocate_edges(host_, edges, ElementType::int64,
+                     with_attributes(weights_schema(dialect_.stored_weight_type()), attributes_));
+  slots_ = slots_for(attributes_, edges_.columns);
+}
+
 HostParser::Result HostParser::parse(std::string_view text, unsigned marks_before) {
-  // The first line may be very long, and holds one edge at most. The count is rounded up, so that
-  // pieces of slightly different sizes share one buffer.
+  // The first line may be very long, and holds one edge at most. A row that is no edge may still
+  // write to the next place. The count is rounded up, so that pieces of slightly different sizes
+  // share one buffer.
   const std::int64_t later_bytes = text.end() - find_line_end(text.begin(), text.end());
-  const std::int64_t most_edges = std::int64_t{1}
-                                  << bits_for(1 + (later_bytes / kShortestEdgeBytes));
-  sources_.make_room(host_, most_edges);
-  destinations_.make_room(host_, most_edges);
-  if (dialect_.weight_column >= 0) weights_.make_room(host_, most_edges);
-  const ValueArray weights(weights_.data(), dialect_.weight_type);
-  const RowArrays arrays{sources_.data(), destinations_.data(), weights};
+  const std::int64_t spare = attributes_.empty() ? 1 : 2;
+  make_room(std::int64_t{1} << bits_for(spare + (later_bytes / shortest_row_bytes(attributes_))));
+  const RowArrays arrays{edges_.sources.as<std::int64_t>().data(),
+                         edges_.destinations.as<std::int64_t>().data(),
+                         column_named(edges_.columns, kWeights), slots_};
   Result result;
   const char* at = text.begin();
   const char* const end = text.end();
   while (at < end) {
     at = read_plain_rows(at, end, text.begin(), dialect_, arrays, result.tally);
     if (at == end) break;
-    Row row = parse_row(at, end, dialect_, text.begin());
+    const std::int64_t edge = result.tally.edges;
+    Row row = parse_row(at, end, dialect_, text.begin(),
+                        AttributeReader(slots_.data(), static_cast<int>(slots_.size()), edge));
     if (row.kind == RowKind::edge && mixes_signs(marks_before | result.tally.marks | row.marks))
       row.fail(Fault::mixed_signs);
     if (row.kind == RowKind::fault) {
@@ -30,18 +40,15 @@ HostParser::Result HostParser::parse(std::string_view text, unsigned marks_befor
       break;
     }
     if (row.kind == RowKind::edge) {
-      sources_.data()[result.tally.edges] = row.source;
-      destinations_.data()[result.tally.edges] = row.destination;
-      if (dialect_.weight_column >= 0) weights.set(result.tally.edges, row.weight);
+      arrays.sources[edge] = row.source;
+      arrays.destinations[edge] = row.destination;
+      arrays.weights.set(edge, row.weight);
     }
     result.tally.add(row);
     at = pass_line_end(row.end, end);
   }
   result.consumed = at - text.begin();
-  const std::int64_t edges = result.tally.edges;
-  result.edges = {{{sources_.data(), edges}, nullptr}, {{destinations_.data(), edges}, nullptr}};
-  if (dialect_.weight_column >= 0)
-    result.edges.columns = {{kWeights, {{weights_.data(), edges, dialect_.weight_type}, nullptr}}};
+  result.edges = slice(edges_, 0, result.tally.edges);
   return result;
 }
 

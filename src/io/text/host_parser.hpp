@@ -6,8 +6,8 @@
 #include <optional>
 #include <string_view>
 
-#include "core/buffer.hpp"
 #include "graph/edge_table.hpp"
+#include "io/text/attribute_rules.hpp"
 #include "io/text/grammar.hpp"
 
 namespace csrforge::text {
@@ -26,17 +26,20 @@ class HostParser {
   };
 
   /// `host` is a CPU executor.
-  HostParser(const Executor& host, const Dialect& dialect) : host_(host), dialect_(dialect) {}
+  HostParser(const Executor& host, const Dialect& dialect, const AttributeRules& attributes)
+      : host_(host), dialect_(dialect), attributes_(attributes) {}
 
   /// Reads rows until one has a fault or the text ends. `marks_before` are those of earlier rows.
   Result parse(std::string_view text, unsigned marks_before = 0);
 
  private:
+  void make_room(std::int64_t edges);
+
   Executor host_;
   Dialect dialect_;
-  Buffer<std::int64_t> sources_;
-  Buffer<std::int64_t> destinations_;
-  Buffer<ValueBits> weights_;
+  AttributeRules attributes_;
+  EdgeTable edges_;
+  std::vector<AttributeSlot> slots_;
 };
 
 }  // namespace csrforge::text

@@ -140,7 +140,7 @@ bool Layout::has_ids(const SampleRow& row) const {
 }
 
 bool Layout::has_dictionary(const SampleRow& row) const {
-  if (std::max({columns.source, columns.target, columns.weight}) > 1) return false;
+  if (columns.last() > 1) return false;
   FieldReader<> reader(row.text.begin(), row.text.end(), separator);
   for (int column = 0; column < 2 && !reader.done(); ++column) reader.next();
   if (reader.done()) return false;

@@ -2,6 +2,7 @@
 // profiled once for each separator, and the reading that fits best wins. rules.hpp then judges it.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -15,6 +16,8 @@ namespace csrforge::text {
 struct Columns : Ends {
   /// This is -1 if there are no weights.
   int weight = -1;
+  /// The options make attributes of these.
+  std::vector<int> attributes{};
   /// The pair of names that picked the ends, if one did.
   std::optional<NamedPair> pair{};
   /// Another pair that may be the ends. If `pair` is unset, there were several to pick from.
@@ -23,6 +26,16 @@ struct Columns : Ends {
   std::optional<NamedPair> passed_over{};
   /// This reads `cause; remedy` if the columns in the options cannot be used.
   std::string problem{};
+
+  /// Whether the column is taken for the weights or an attribute.
+  [[nodiscard]] bool holds_values(int column) const {
+    return column == weight || std::ranges::count(attributes, column) > 0;
+  }
+  /// Returns the last column that is taken for anything.
+  [[nodiscard]] int last() const {
+    return std::max(
+        {source, target, weight, attributes.empty() ? 0 : std::ranges::max(attributes)});
+  }
 };
 
 /// It cannot be copied, since the profile refers to the rows.
@@ -55,6 +68,10 @@ struct Layout {
 
 /// The layout refers to the sample's text.
 Layout find_layout(const Sample& sample, const ReadOptions& options);
+
+/// Returns the column that the user chose, counted from 0, or else sets the problem.
+std::optional<int> find_column(const std::optional<Column>& choice, const Fields& header,
+                               std::string& problem);
 
 /// Takes the ends from the options, else from the names, else from the first two columns.
 Columns choose_columns(const Layout& layout, const ReadOptions& options);

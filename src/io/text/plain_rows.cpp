@@ -59,11 +59,12 @@ bool may_open_other_line(char letter) {
 
 /// With `Pairs`, the rows are only a source's id and then a target's. Each step returns false for
 /// a row that is not plain.
-template <bool Pairs>
+template <bool Pairs, class Attributes>
 class PlainRow {
  public:
-  PlainRow(const Dialect& dialect, const char* at, const char* limit, const char* origin)
-      : dialect_(dialect), at_(at), limit_(limit), origin_(origin) {}
+  PlainRow(const Dialect& dialect, const char* at, const char* limit, const char* origin,
+           Attributes attributes)
+      : dialect_(dialect), at_(at), limit_(limit), origin_(origin), attributes_(attributes) {}
 
   bool read() {
     if (!Pairs && may_open_other_line(*at_)) return false;
@@ -87,10 +88,17 @@ class PlainRow {
     if constexpr (Pairs)
       return column == 0 ? read_id(dialect_.source, source) : read_id(dialect_.target, destination);
     const int filled_before = std::exchange(filled, column + 1);
+    Field field;
+    if (attributes_.wants(column)) {
+      const char* const begin = at_;
+      if (!delimit(field) || field.empty()) return false;
+      attributes_.take(column, field, dialect_.separator, limit_ + kFieldMargin, origin_);
+      if (!dialect_.uses(column)) return true;
+      at_ = begin;
+    }
     if (column == dialect_.source.column) return read_end(dialect_.source, source);
     if (column == dialect_.target.column) return read_end(dialect_.target, destination);
     if (column == dialect_.weight_column && read_short_weight()) return true;
-    Field field;
     if (!delimit(field)) return false;
     if (column == dialect_.weight_column)
       return parse_weight(field.begin, field.end, dialect_.weight_type, weight);
@@ -149,18 +157,21 @@ class PlainRow {
     at_ += at_[0] == '\r' && at_[1] == '\n' ? 2 : 1;
     return Pairs || (filled > std::max({dialect_.source.column, dialect_.target.column,
                                         dialect_.weight_column}) &&
-                     dialect_.allows({fields, filled}));
+                     dialect_.allows({fields, filled}) && attributes_.missing_column() < 0);
   }
 
   const Dialect& dialect_;
   const char* at_;
   const char* limit_;
   const char* origin_;
+  Attributes attributes_;
 };
 
-template <bool Pairs>
+/// `attributes_at(edge)` gives the reader of that edge's attributes.
+template <bool Pairs, class AttributesAt>
 [[gnu::flatten]] const char* read_rows(const char* at, const char* end, const char* origin,
-                                       const Dialect& rules, RowArrays arrays, Tally& tally) {
+                                       const Dialect& rules, RowArrays arrays, Tally& tally,
+                                       AttributesAt attributes_at) {
   // The stores below cannot alias this copy.
   const Dialect dialect = rules;
   const char* const limit = end - std::min(end - at, kFieldMargin);
@@ -172,7 +183,8 @@ template <bool Pairs>
   std::int64_t least_lead = 0;
   std::int64_t most_lead = 0;
   for (; at < limit; ++edge) {
-    PlainRow<Pairs> row(dialect, at, limit, origin);
+    PlainRow<Pairs, decltype(attributes_at(0))> row(dialect, at, limit, origin,
+                                                    attributes_at(edge));
     if (!row.read()) break;
     at = row.next();
     arrays.sources[edge] = row.source;
@@ -195,15 +207,22 @@ template <bool Pairs>
 
 const char* read_plain_rows(const char* at, const char* end, const char* origin,
                             const Dialect& dialect, const RowArrays& arrays, Tally& tally) {
-  if (!dialect.is_rich() && dialect.source.column == 0 && dialect.target.column == 1 &&
-      dialect.allows({2, 2})) {
+  const auto none = [](std::int64_t /*edge*/) { return NoAttributes{}; };
+  const auto some = [slots = arrays.attributes](std::int64_t edge) {
+    return AttributeReader(slots.data(), static_cast<int>(slots.size()), edge);
+  };
+  if (!dialect.is_rich() && arrays.attributes.empty() && dialect.source.column == 0 &&
+      dialect.target.column == 1 && dialect.allows({2, 2})) {
     at = read_short_pairs(at, end, dialect, arrays.sources + tally.edges,
                           arrays.destinations + tally.edges, tally);
-    at = read_rows<true>(at, end, origin, dialect, arrays, tally);
+    at = read_rows<true>(at, end, origin, dialect, arrays, tally, none);
   }
   const bool has_plain_rows = !dialect.has_dictionaries && dialect.separator != kDoubleColon &&
                               dialect.stored_weight_type() != ElementType::complex128;
-  return has_plain_rows ? read_rows<false>(at, end, origin, dialect, arrays, tally) : at;
+  if (!has_plain_rows) return at;
+  return arrays.attributes.empty()
+             ? read_rows<false>(at, end, origin, dialect, arrays, tally, none)
+             : read_rows<false>(at, end, origin, dialect, arrays, tally, some);
 }
 
 }  // namespace csrforge::text

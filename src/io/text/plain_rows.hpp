@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "io/text/grammar.hpp"
 
@@ -12,6 +13,7 @@ struct RowArrays {
   std::int64_t* sources;
   std::int64_t* destinations;
   ValueArray weights;
+  std::span<const AttributeSlot> attributes{};
 };
 
 /// Reads rows from `at` for as long as they are plain, and returns where it stopped. In a plain row

@@ -10,6 +10,7 @@
 
 #include "csrforge/read.hpp"
 #include "io/bytes/input.hpp"
+#include "io/text/attribute_rules.hpp"
 #include "io/text/doubt.hpp"
 #include "io/text/grammar.hpp"
 
@@ -20,7 +21,13 @@ struct Request {
   BuildOptions build;
   /// The kinds of id that an earlier input has decided on, if any has.
   std::optional<std::array<IdKind, 2>> ids{};
+  /// A column that an earlier input has keeps its type, unless the options give one.
+  Schema columns{};
 
+  /// Returns the request for an input that comes after one with this declaration.
+  [[nodiscard]] Request following(const Declaration& earlier) const {
+    return {read, build, ids.value_or(earlier.ids), columns.empty() ? earlier.columns : columns};
+  }
   /// Whether the options make ids vertex numbers.
   [[nodiscard]] bool keeps_ids() const {
     return build.ids == Ids::keep || read.base || build.vertices;
@@ -35,6 +42,7 @@ struct Request {
 /// What stands above an input's first edge, and how the rows below are to be read.
 struct Preamble {
   Dialect dialect;
+  AttributeRules attributes;
   Declaration declared;
   bool is_edge_list = false;
   /// Its entries should lie on one side of the diagonal.

@@ -17,7 +17,7 @@ enum Fact : std::uint16_t {
   told = 1 << 3,       ///< The options say whether there is a header.
   skipped = 1 << 4,    ///< The options skip rows.
   as_names = 1 << 5,   ///< The options or an earlier input make the ids names.
-  as_edges = 1 << 6,   ///< The options say that it is an edge list, or name its weights.
+  as_edges = 1 << 6,   ///< The options say that it is an edge list, or name its values.
   two_sided = 1 << 7,  ///< The options make the graph bipartite.
   mirrored = 1 << 8,   ///< The options make the graph symmetric.
   table = 1 << 9,      ///< The input is not text.
@@ -86,7 +86,8 @@ unsigned facts_of(const Reading& reading) {
       {told, read.header.has_value()},
       {skipped, read.skip_rows > 0},
       {as_names, reading.request.asks_for_names()},
-      {as_edges, read.input_format == InputFormat::edgelist || layout.columns.weight >= 0},
+      {as_edges, read.input_format == InputFormat::edgelist || layout.columns.weight >= 0 ||
+                     !read.attributes.empty()},
       {two_sided, build.bipartite || is_rectangular(build.vertices)},
       {mirrored, build.symmetrize},
       {table, layout.is_table},

@@ -3,6 +3,9 @@
 
 #include "csrforge/convert.hpp"
 #include "csrforge/detail/front_ends.hpp"
+#include "graph/attributes.hpp"
+#include "ids/name_table.hpp"
+#include "io/text/attribute_choice.hpp"
 #include "io/text/rules.hpp"
 
 namespace csrforge::detail {
@@ -24,8 +27,7 @@ TableLayout find_table_layout(const std::vector<std::string>& names,
   layout.sample.is_whole = rows.size() < text::kSampleRows;
   layout.profile = text::profile_columns(layout.body());
   const text::Columns& columns = layout.columns = text::choose_columns(layout, options.read);
-  if (const int last = std::max({columns.source, columns.target, columns.weight});
-      last >= std::ssize(names)) {
+  if (const int last = columns.last(); last >= std::ssize(names)) {
     throw DataError(fmt::format("it has no column {}; name the source and target among {}",
                                 last + 1, text::show_names(names)));
   }
@@ -38,7 +40,29 @@ TableLayout find_table_layout(const std::vector<std::string>& names,
     if (doubt.refuses) throw DataError(doubt.message);
     result.warnings.push_back(doubt.message);
   }
+  const std::optional<ElementType> weight_type =
+      result.weight ? options.read.weight_type.value_or(ElementType::float64)
+                    : std::optional<ElementType>();
+  const text::AttributeChoice choice = text::choose_attributes(layout, request, weight_type);
+  if (!choice.problem.empty()) throw DataError(choice.problem);
+  for (const auto& [column, type, name, is_type_given] : choice.rules) {
+    result.attributes.push_back(
+        {column, name_of_column(name), name.starts_with(kAttributePrefix), type, is_type_given});
+  }
   return result;
+}
+
+std::pair<Array, std::optional<std::int64_t>> parse_texts(const Labels& texts, AttributeType type) {
+  require_valid_names(texts);
+  const Array values(Executor(), texts.size(), element_type_for(type));
+  for (std::int64_t at = 0; at < texts.size(); ++at) {
+    const std::string_view field = name_at(texts, at);
+    std::uint64_t bits = 0;
+    if (!text::parse_attribute({field.begin(), field.end()}, type, field.begin(), bits))
+      return {values, at};
+    ValueArray(values).set(at, {bits});
+  }
+  return {values, std::nullopt};
 }
 
 }  // namespace csrforge::detail

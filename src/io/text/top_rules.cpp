@@ -110,9 +110,7 @@ std::optional<Doubt> counts_above_other_rows(const Reading& reading) {
                          !layout.columns.pair;
   const bool heads_names =
       !reading.has_names && !layout.has_ids(below[0]) && has_two_names(layout, below[0]);
-  const bool lacks_column =
-      rows[0].width.filled <=
-      std::max({layout.columns.source, layout.columns.target, layout.columns.weight});
+  const bool lacks_column = rows[0].width.filled <= layout.columns.last();
   if (!is_ragged && !heads_names && !lacks_column) return std::nullopt;
   const std::vector<std::int64_t> counts = possible_edge_counts(rows[0], below);
   const auto is_plausible = [&](std::int64_t count) {

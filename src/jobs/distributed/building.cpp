@@ -2,8 +2,9 @@
 #include <algorithm>
 
 #include "core/transfer.hpp"
+#include "graph/attributes.hpp"
 #include "io/csr/save.hpp"
-#include "io/labels.hpp"
+#include "io/given_vertices.hpp"
 #include "io/shards/manifest.hpp"
 #include "jobs/distributed/messages.hpp"
 #include "partition/partitioner.hpp"
@@ -45,8 +46,9 @@ void translate(const Executor& executor, EdgeTable& edges, const Names& names,
 }
 
 /// A task keeps its ranges on its own device. Between tasks, Dask holds them.
-Partitioner partitioner_on(const Executor& executor, const JobPlan& job) {
-  return {RangeStore(executor), job.plan, job.numbered().declared};
+Partitioner partitioner_on(const Executor& executor, const JobPlan& job,
+                           const Names& categories = {}) {
+  return {RangeStore(executor), job.plan, job.numbered(categories)};
 }
 
 // A shard holds whole rows, so only the rows of keys travel.
@@ -79,32 +81,39 @@ Labels unite(const Executor& executor, const std::vector<Labels>& ids) {
                    host_executor(executor));
 }
 
-std::tuple<Array, Labels> number(const Executor& executor, const std::string& plan_text,
+std::tuple<Array, Labels> number(const Executor& executor, const std::string& plan_text, int side,
                                  const Labels& ids, const ConvertOptions& options) {
   JobPlan plan = decode_plan(plan_text);
   RawEdges edges{.declared = plan.declared, .names = std::make_shared<NameTable>(executor)};
   Array numbers = ids_of(executor, ids, *edges.names);
-  if (options.read.labels) {
-    edges.known_ids =
-        read_labels(*options.read.labels, {executor, plan.declared, *edges.names, plan.marks});
+  if (side < kFirstColumn) {
+    edges.known_ids = GivenVertices(executor, nullptr, options.read)
+                          .known_ids({executor, plan.declared, *edges.names, plan.marks},
+                                     {options.read, options.build});
   }
   edges.is_unsigned = (plan.marks & text::kUnsignedId) != 0;
   const Labels labels =
-      renumber(executor, edges, ids.name_offsets ? Ids::names : Ids::compact, {&numbers});
+      renumber(executor, edges, side, ids.name_offsets ? Ids::names : Ids::compact, {&numbers});
   return {on_host(executor, numbers), copy_into(executor, labels, host_executor(executor))};
 }
 
-std::tuple<Edges, std::int64_t> make_entries(
+std::tuple<Edges, std::int64_t, std::int64_t> make_entries(
     const Executor& executor, const std::string& plan_text, const Edges& edges, const Names& names,
     const std::vector<std::tuple<Labels, Array>>& vocabularies, std::int64_t first_edge) {
   const JobPlan job = decode_plan(plan_text);
   EdgeTable table = unpack(executor, edges);
+  Names categories(names.size());
   for (std::size_t set = 0; set < vocabularies.size(); ++set) {
     const auto& [ids, numbers] = vocabularies[set];
-    translate(executor, table, names, job.numbering.sets.at(set), ids, numbers);
+    const std::vector<int>& sides = job.numbering.sets.at(set);
+    translate(executor, table, names, sides, ids, numbers);
+    // United names are in byte order, as a column's categories are.
+    if (sides[0] >= kFirstColumn) categories.at(sides[0]) = ids;
   }
-  const Build made = partitioner_on(executor, job).make_entries(std::move(table), first_edge);
-  return {pack(executor, made.edges.batches.front()), made.counts.self_loops_dropped};
+  const Build made =
+      partitioner_on(executor, job, categories).make_entries(std::move(table), first_edge);
+  return {pack(executor, made.edges.batches.front()), made.counts.self_loops_dropped,
+          made.counts.edges_filtered};
 }
 
 std::vector<std::int64_t> sample_rows(const std::string& plan_text, const Edges& entries,
@@ -136,7 +145,7 @@ std::vector<std::vector<Edges>> split(const Executor& executor, const std::strin
 
 std::int64_t build_shard(const Executor& executor, const std::string& plan_text,
                          const std::vector<Edges>& entries, std::int64_t first_row,
-                         std::int64_t end_row, const fs::path& path) {
+                         std::int64_t end_row, const Names& categories, const fs::path& path) {
   const JobPlan job = decode_plan(plan_text);
   const Partitioner partitioner = partitioner_on(executor, job);
   // Building changes the rows in place. With this empty batch it works on a copy, never on Dask's
@@ -145,6 +154,7 @@ std::int64_t build_shard(const Executor& executor, const std::string& plan_text,
   for (const Edges& some : entries) range.batches.push_back(unpack(executor, some));
   CsrTable shard = partitioner.build(executor, std::move(range));
   shard.structure.unique = job.plan.merges();
+  shard.structure.attributes = describe_attributes(job.numbered(categories));
   save_csr(executor, shard, path, {});
   return shard.structure.num_edges();
 }
@@ -154,8 +164,7 @@ void finish_folder(const Executor& host, const std::string& plan_text,
                    const fs::path& folder) {
   const JobPlan job = decode_plan(plan_text);
   const IndexWidth width = job.plan.layout.index_width;
-  RawEdges numbered = job.numbered();
-  numbered.labels = labels;
+  const RawEdges numbered = job.numbered(labels);
   Graph vertices;
   describe_graph(vertices, job.plan, numbered);
   ShardsInfo info{vertices};
@@ -163,7 +172,14 @@ void finish_folder(const Executor& host, const std::string& plan_text,
   for (const ShardInfo& shard : shards) info.num_edges += shard.num_edges;
   choose_type(host, width, info.num_edges, "offsets");
   choose_type(host, width, info.num_columns() - 1, "indices");
-  if (labels[0] || labels[1]) {
+  for (const ColumnType& column : numbered.declared.columns) {
+    if (column.name.starts_with(kAttributePrefix))
+      info.attributes[name_of_column(column.name)] = attribute_type_of(column);
+  }
+  if (numbered.labels[0] || numbered.labels[1]) {
+    // The file of labels has no entries, and so nothing that they could be ordered by.
+    vertices.attributes.clear();
+    if (!std::exchange(vertices.order_by, {}).empty()) vertices.order = Order::sorted;
     vertices.offsets = zeros(host, vertices.num_rows() + 1, ElementType::int32);
     save_csr(host, vertices, folder / (info.labels_file = kLabelsFile));
   }

@@ -8,12 +8,14 @@
 namespace csrforge {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, sources, destinations)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnType, name, type, reversal)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnType, name, type, reversal, meaning)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EdgeTest, column, low, high, is_negated, is_by_name, name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NumberingOptions, compacts, bipartite)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MirrorOptions, adds_reverses, drops_loops)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RowLayout, rows, order, index_width, adds_edge_ids)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, numbering, lists_edge_ids, mirroring, layout, duplicates,
-                                   symmetric, unique, expects_renumbering)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, numbering, lists_edge_ids, tests, mirroring, layout,
+                                   duplicates, order_by, drops_edge_ids, symmetric, unique,
+                                   expects_renumbering)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCounts, edge, header, comment, blank)
 
 namespace text {
@@ -95,6 +97,19 @@ void visit_plan(auto& field, auto& job) {
 }
 
 }  // namespace
+
+std::string encode(const Declaration& declared) {
+  Writer writer;
+  visit_declaration(writer, declared);
+  return writer.document.dump();
+}
+
+Declaration decode_declaration(const std::string& text) {
+  const Reader reader{json::parse(text)};
+  Declaration declared;
+  visit_declaration(reader, declared);
+  return declared;
+}
 
 std::string encode(const PartFacts& facts) {
   Writer writer;

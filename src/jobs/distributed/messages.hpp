@@ -23,14 +23,19 @@ struct JobPlan {
   unsigned marks = 0;
   NumberingPlan numbering;
 
-  /// Returns no edges, declared as they are once they have vertex numbers.
-  [[nodiscard]] RawEdges numbered() const {
+  /// Returns no edges, declared as they are once they are numbered. `labels` may be cut short.
+  [[nodiscard]] RawEdges numbered(const Names& labels = {}) const {
     RawEdges edges{.declared = declared};
+    for (int side = 0; side < std::ssize(labels); ++side) {
+      if (const std::optional<Labels>& own = labels[side]) edges.set_labels(side, *own);
+    }
     finish_numbering(edges, numbering);
     return edges;
   }
 };
 
+std::string encode(const Declaration& declared);
+Declaration decode_declaration(const std::string& text);
 std::string encode(const PartFacts& facts);
 PartFacts decode_facts(const std::string& text);
 std::string encode(const JobPlan& job, const ReadSummary& summary);

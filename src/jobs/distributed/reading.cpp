@@ -4,6 +4,7 @@
 #include "builder/steps.hpp"
 #include "core/transfer.hpp"
 #include "ids/unused_ids.hpp"
+#include "io/given_vertices.hpp"
 #include "io/read_batches.hpp"
 #include "io/read_edges.hpp"
 #include "io/read_options.hpp"
@@ -17,16 +18,27 @@ namespace fs = std::filesystem;
 /// Ids in a NameTable mean nothing to another process, so names are numbered within the part.
 Part make_part(const Executor& executor, RawEdges raw, const InputResult& result) {
   EdgeTable edges = concatenate(executor, std::exchange(raw.batches, {}));
-  Names names;
-  PartFacts facts{result};
-  for (const int side : {0, 1}) {
-    if (result.declared.ids.at(side) == IdKind::name) {
-      names.at(side) = copy_into(executor, renumber(executor, raw, Ids::names, {&edges.side(side)}),
-                                 host_executor(executor));
+  const Declaration& declared = raw.declared;
+  Names names(kFirstColumn + declared.columns.size());
+  raw.known_ids = {};
+  for (int side = 0; side < std::ssize(names); ++side) {
+    if (side < kFirstColumn ? declared.ids.at(side) == IdKind::name
+                            : declared.columns[side - kFirstColumn].meaning == Meaning::category) {
+      names[side] =
+          copy_into(executor, renumber(executor, raw, side, Ids::names, {&edges.side(side)}),
+                    host_executor(executor));
     }
-    facts.largest_ids.at(side) = largest_id_of(executor, edges.side(side));
   }
+  const PartFacts facts{
+      result,
+      {largest_id_of(executor, edges.sources), largest_id_of(executor, edges.destinations)}};
   return {pack(executor, edges), names, encode(facts)};
+}
+
+text::Request request_for(const Executor& executor, const ConvertOptions& options) {
+  text::Request request{options.read, options.build};
+  GivenVertices(executor, nullptr, options.read).prepare(request);
+  return request;
 }
 
 /// Returns what reading the input whole would have found.
@@ -55,34 +67,33 @@ InputResult join_parts(const fs::path& input, const std::vector<std::string>& pa
 
 }  // namespace
 
-IdKinds probe(const Executor& executor, const fs::path& path, const ConvertOptions& options) {
+Precedent probe(const Executor& executor, const fs::path& path, const ConvertOptions& options) {
   struct Found {
-    std::array<IdKind, 2> ids;
+    Declaration declared;
   };
   require_valid({path}, options.read, options.build);
   EdgeStore store(executor);
   NameTable names(executor);
   ReadState state;
   try {
-    read_input(
-        path, state,
-        {executor, {options.read, options.build}, {}, store, names, [](std::array<IdKind, 2> ids) {
-           throw Found{ids};
-         }});
+    read_input(path, state,
+               {executor,
+                request_for(executor, options),
+                {},
+                store,
+                names,
+                [](const Declaration& declared) { throw Found{declared}; }});
   } catch (const Found& found) {
-    return std::array{found.ids[0] == IdKind::name, found.ids[1] == IdKind::name};
+    return encode(found.declared);
   }
   return std::nullopt;
 }
 
 Part read_bytes(const Executor& executor, const fs::path& path, std::int64_t begin,
-                std::int64_t end, std::int64_t lines_before, const IdKinds& kinds,
+                std::int64_t end, std::int64_t lines_before, const Precedent& precedent,
                 const ConvertOptions& options) {
-  text::Request request{options.read, options.build};
-  const IdKind of_integers = request.keeps_ids() ? IdKind::vertex : IdKind::integer;
-  if (kinds)
-    request.ids = {(*kinds)[0] ? IdKind::name : of_integers,
-                   (*kinds)[1] ? IdKind::name : of_integers};
+  text::Request request = request_for(executor, options);
+  if (precedent) request = request.following(decode_declaration(*precedent));
   EdgeStore store(executor);
   const auto names = std::make_shared<NameTable>(executor);
   ReadState state;
@@ -92,10 +103,10 @@ Part read_bytes(const Executor& executor, const fs::path& path, std::int64_t beg
                                          {executor.threads()},
                                          store,
                                          *names,
-                                         [](std::array<IdKind, 2>) {},
+                                         [](const Declaration&) {},
                                          InputPart{begin, end, lines_before}});
   if (result.graph)
-    throw DataError(path, "a stored graph cannot be shared out; write it as .el or .wel first");
+    throw DataError(path, "a stored graph cannot be shared out; write it as .csv first");
   if (result.known_ids)
     throw DataError(path,
                     "its vertices are listed in the .v file beside it; name that with `.labels`");
@@ -106,11 +117,9 @@ Part read_bytes(const Executor& executor, const fs::path& path, std::int64_t beg
 
 Part read_table(const Executor& executor, const BatchReader& next, const ConvertOptions& options) {
   require_valid(options.read, options.build);
-  ReadOptions read = options.read;
-  read.labels.reset();
   ReadSummary summary;
   unsigned marks = 0;
-  RawEdges raw = collect_batches(executor, next, read, options.build, summary, &marks);
+  RawEdges raw = collect_batches(executor, next, options.read, options.build, summary, &marks);
   const InputResult result{.declared = raw.declared,
                            .is_empty = summary.edges_read == 0,
                            .edges = summary.edges_read,
@@ -121,6 +130,7 @@ Part read_table(const Executor& executor, const BatchReader& next, const Convert
 std::string make_plan(const std::vector<fs::path>& inputs,
                       const std::vector<std::vector<std::string>>& facts,
                       const ConvertOptions& options) {
+  const Executor executor;
   InputResult all;
   ReadSummary summary;
   std::array<std::int64_t, 2> largest_ids{-1, -1};
@@ -131,11 +141,16 @@ std::string make_plan(const std::vector<fs::path>& inputs,
     combine(all, input, inputs[index]);
   }
   RawEdges edges{.declared = all.declared, .largest_id = std::ranges::max(largest_ids)};
-  if (options.read.labels) edges.known_ids.emplace();
+  const text::Request request = request_for(executor, options);
+  edges.declared.bipartite |= request.build.bipartite;
+  NameTable names(executor);
+  edges.known_ids =
+      GivenVertices(executor, nullptr, options.read)
+          .known_ids({executor, edges.declared, names, all.marks}, {options.read, options.build});
   const Plan plan = csrforge::make_plan(options.build, edges);
   const NumberingPlan numbering = plan_numbering(edges, summary.edges_read, plan.numbering,
                                                  [&](int side) { return largest_ids.at(side); });
-  if (numbering.sets.empty()) require_row_count(numbering.counts.at(plan.layout.row_side()));
+  require_row_count(numbering.counts.at(plan.layout.row_side()));
   edges.announced_vertices = all.claims.vertices;
   warn_of_unused_ids(summary.edges_read, edges, options.build, summary.warnings);
   add_counts(summary, plan, {numbering.way()});

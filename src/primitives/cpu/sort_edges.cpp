@@ -167,7 +167,12 @@ class Sorter {
     }
     const ValueArray input(payload.input);
     const ValueArray output(payload.output.data(), payload.output.type());
-    for (const Item item : bucket.items) output.set(at++, input[position(item)]);
+    constexpr std::size_t kAhead = 48;
+    const std::span<const Item> items = bucket.items;
+    for (std::size_t index = 0; index < items.size(); ++index) {
+      if (index + kAhead < items.size()) input.prefetch(position(items[index + kAhead]));
+      output.set(at++, input[position(items[index])]);
+    }
   }
 
   Cpu backend_;

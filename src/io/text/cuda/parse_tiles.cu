@@ -12,6 +12,7 @@ namespace {
 using namespace cuda;
 
 constexpr int kThreads = kTileBytes / kWarpSize;
+static_assert(kThreads == kRoundLines);
 
 /// Lists where lines start in the block's tile, and returns how many do.
 __device__ int find_lines(const char* text, int size, int tile, std::uint16_t* starts) {
@@ -48,7 +49,20 @@ __device__ bool follow_rows(int first, int lines, int quoted_line_breaks, int& n
   return starts_row;
 }
 
-template <bool Rich>
+/// A thread stores attributes as it meets them, before it knows how many lines ahead of its own are
+/// edges. This closes the gaps that the other lines have left.
+__device__ void close_gaps(const ParsedTiles& parsed, bool is_edge, std::int64_t from,
+                           std::int64_t to) {
+  if (__syncthreads_or(is_edge && from != to ? 1 : 0) == 0) return;
+  for (int at = 0; at < parsed.num_attributes; ++at) {
+    const ValueArray values = parsed.attributes[at].values;
+    const ValueBits value = is_edge ? values[from] : ValueBits{};
+    __syncthreads();
+    if (is_edge) values.set(to, value);
+  }
+}
+
+template <bool Rich, bool HasAttributes>
 __global__ void __launch_bounds__(kThreads, 4)
     parse_kernel(const char* __restrict__ text, int size, Dialect dialect, ParsedTiles parsed,
                  TileResult* results, bool is_first_pass) {
@@ -58,7 +72,7 @@ __global__ void __launch_bounds__(kThreads, 4)
   const int skipped = is_first_pass ? 0 : result.lines_skipped;
   const int tile = static_cast<int>(block_index()) * kTileBytes;
   const int lines = find_lines(text, size, tile, starts);
-  ParsedEdge* const edges = parsed.edges + (block_index() * kTileEdges);
+  const std::int64_t first_place = block_index() * parsed.tile_edges;
   Tally tally;
   int stored = 0;
   int next_row = skipped;
@@ -67,7 +81,16 @@ __global__ void __launch_bounds__(kThreads, 4)
     const int line = first + thread_index();
     bool starts_row = line >= next_row && line < lines;
     Row row{.kind = RowKind::blank};
-    if (starts_row) row = parse_row<Rich>(text + tile + starts[line], text + size, dialect, text);
+    const std::int64_t own_place = first_place + stored + thread_index();
+    if (starts_row) {
+      const char* const at = text + tile + starts[line];
+      if constexpr (HasAttributes) {
+        row = parse_row<Rich>(at, text + size, dialect, text,
+                              AttributeReader(parsed.attributes, parsed.num_attributes, own_place));
+      } else {
+        row = parse_row<Rich>(at, text + size, dialect, text);
+      }
+    }
     if (__syncthreads_or(row.kind == RowKind::fault || row.quoted_line_breaks > 0 ? 1 : 0) != 0) {
       starts_row = follow_rows(first, lines, row.quoted_line_breaks, next_row);
       has_fault = __syncthreads_or(starts_row && row.kind == RowKind::fault ? 1 : 0) != 0;
@@ -76,9 +99,10 @@ __global__ void __launch_bounds__(kThreads, 4)
     if (starts_row) tally.add(row);
     const bool is_edge = starts_row && row.kind == RowKind::edge;
     const Scanned<int> place = block_scan<kThreads>(is_edge ? 1 : 0);
-    if (is_edge) edges[stored + place.before] = {row.source, row.destination};
-    if (Rich && is_edge)
-      parsed.weights.set((block_index() * kTileEdges) + stored + place.before, row.weight);
+    const std::int64_t edge = first_place + stored + place.before;
+    if (is_edge) parsed.edges[edge] = {row.source, row.destination};
+    if (Rich && is_edge) parsed.weights.set(edge, row.weight);
+    if constexpr (HasAttributes) close_gaps(parsed, is_edge, own_place, edge);
     stored += place.total;
   }
   tally = block_reduce<kThreads>(tally, [](Tally a, const Tally& b) {
@@ -94,19 +118,28 @@ __global__ void __launch_bounds__(kThreads, 4)
 __global__ void gather_kernel(ParsedTiles parsed, IntegerWriter sources, IntegerWriter destinations,
                               ValueArray weights) {
   const int first = sum_of_earlier_blocks<kThreads, int>(parsed.counts);
-  const ParsedEdge* const edges = parsed.edges + (block_index() * kTileEdges);
+  const std::int64_t first_place = block_index() * parsed.tile_edges;
+  const ParsedEdge* const edges = parsed.edges + first_place;
   for (int at = thread_index(); at < parsed.counts[block_index()]; at += kThreads) {
     sources.set(first + at, edges[at].source);
     destinations.set(first + at, edges[at].destination);
-    weights.set(first + at, parsed.weights[(block_index() * kTileEdges) + at]);
+    weights.set(first + at, parsed.weights[first_place + at]);
   }
+}
+
+__global__ void gather_attribute_kernel(ParsedTiles parsed, ValueArray values, ValueArray into) {
+  const int first = sum_of_earlier_blocks<kThreads, int>(parsed.counts);
+  for (int at = thread_index(); at < parsed.counts[block_index()]; at += kThreads)
+    into.set(first + at, values[(block_index() * parsed.tile_edges) + at]);
 }
 
 }  // namespace
 
 void parse_tiles(const Context& context, const char* text, int size, const Dialect& dialect,
                  ParsedTiles parsed, TileResult* results, bool is_first_pass) {
-  launch(context, dialect.is_rich() ? parse_kernel<true> : parse_kernel<false>,
+  const auto plain_kernel =
+      dialect.is_rich() ? parse_kernel<true, false> : parse_kernel<false, false>;
+  launch(context, parsed.num_attributes > 0 ? parse_kernel<true, true> : plain_kernel,
          {ceil_div(size, kTileBytes), kThreads}, text, size, dialect, parsed, results,
          is_first_pass);
 }
@@ -114,6 +147,11 @@ void parse_tiles(const Context& context, const char* text, int size, const Diale
 void gather_tiles(const Context& context, ParsedTiles parsed, int tiles, const EdgeTable& edges) {
   launch(context, gather_kernel, {tiles, kThreads}, parsed, IntegerWriter(edges.sources),
          IntegerWriter(edges.destinations), ValueArray(column_named(edges.columns, kWeights)));
+}
+
+void gather_attribute(const Context& context, ParsedTiles parsed, int tiles, ValueArray values,
+                      ValueArray into) {
+  launch(context, gather_attribute_kernel, {tiles, kThreads}, parsed, values, into);
 }
 
 }  // namespace csrforge::text

@@ -12,7 +12,8 @@
 namespace csrforge::text {
 
 inline constexpr int kTileBytes = 8192;
-inline constexpr int kTileEdges = kTileBytes / kShortestEdgeBytes;
+/// A tile's threads take this many of its lines at a time.
+inline constexpr int kRoundLines = 256;
 
 struct alignas(16) TileResult {
   Tally tally;
@@ -30,11 +31,15 @@ struct alignas(16) ParsedEdge {
   std::int64_t destination;
 };
 
-/// GPU memory for kTileEdges edges and one count for each tile.
+/// GPU memory with one count for each tile, and `tile_edges` places for it in each other array.
 struct ParsedTiles {
   ParsedEdge* edges;
   ValueArray weights;
   int* counts;
+  /// This is the most edges that a tile can hold, and kRoundLines more if it has attributes.
+  int tile_edges;
+  const AttributeSlot* attributes;
+  int num_attributes;
 };
 
 /// `text` is whole lines in GPU memory; `results` may be pinned host memory. Neither call waits.
@@ -43,5 +48,8 @@ void parse_tiles(const cuda::Context& context, const char* text, int size, const
                  ParsedTiles parsed, TileResult* results, bool is_first_pass);
 void gather_tiles(const cuda::Context& context, ParsedTiles parsed, int tiles,
                   const EdgeTable& edges);
+/// Does the same for one attribute, whose `values` stand where its slot has put them.
+void gather_attribute(const cuda::Context& context, ParsedTiles parsed, int tiles,
+                      ValueArray values, ValueArray into);
 
 }  // namespace csrforge::text

@@ -38,10 +38,18 @@ class TileParser {
   TileParser(Cuda backend, const PieceJob& job)
       : context_(backend.context),
         job_(job),
+        schema_(
+            with_attributes(weights_schema(job.dialect.stored_weight_type()), job.sink.attributes)),
+        tile_edges_(
+            static_cast<int>(ceil_div(kTileBytes, shortest_row_bytes(job.sink.attributes))) +
+            (job.sink.attributes.empty() ? 0 : kRoundLines)),
         counts_(backend.executor, ceil_div(static_cast<std::int64_t>(job.piece_bytes), kTileBytes)),
-        edges_(backend.executor, counts_.size() * kTileEdges) {
-    if (job.dialect.weight_column >= 0)
-      weights_.emplace(backend.executor, edges_.size(), job.dialect.weight_type);
+        edges_(backend.executor, counts_.size() * tile_edges_),
+        columns_(allocate_columns(backend.executor, schema_, edges_.size())) {
+    const std::vector<AttributeSlot> slots = slots_for(job.sink.attributes, columns_);
+    slots_ = copy_to_device(backend.executor,
+                            {slots.data(), std::ssize(slots) * std::int64_t{sizeof(AttributeSlot)},
+                             ElementType::uint8});
   }
 
   /// `pinned` has room for a TileResult for each tile. Queued work may still read the lines
@@ -50,7 +58,12 @@ class TileParser {
     const auto size = static_cast<int>(lines.size());
     const auto tiles = static_cast<int>(ceil_div(size, kTileBytes));
     const std::span results(reinterpret_cast<TileResult*>(pinned), tiles);
-    const ParsedTiles parsed{edges_.data(), weights_, counts_.data()};
+    const ParsedTiles parsed{edges_.data(),
+                             column_named(columns_, kWeights),
+                             counts_.data(),
+                             tile_edges_,
+                             static_cast<const AttributeSlot*>(slots_.data()),
+                             static_cast<int>(job_.sink.attributes.size())};
     for (int pass = 0; pass == 0 || mark_stale_tiles(results); ++pass) {
       if (pass == kMostPasses) return std::nullopt;
       parse_tiles(context_, static_cast<const char*>(lines.data()), size, job_.dialect, parsed,
@@ -64,15 +77,21 @@ class TileParser {
     }
     if (tally.edges == 0) return tally;
     EdgeSink& sink = job_.sink;
-    const Schema schema = weights_schema(job_.dialect.stored_weight_type());
-    if (job_.dialect.has_names()) {
-      const EdgeTable edges =
-          allocate_edges(sink.executor, tally.edges, ElementType::int64, schema);
+    const auto gather = [&](const EdgeTable& edges) {
       gather_tiles(context_, parsed, tiles, edges);
+      for (std::size_t at = 0; at < columns_.size(); ++at) {
+        if (columns_[at].name != kWeights)
+          gather_attribute(context_, parsed, tiles, columns_[at].values, edges.columns[at].values);
+      }
+    };
+    if (sink.interns()) {
+      const EdgeTable edges =
+          allocate_edges(sink.executor, tally.edges, ElementType::int64, schema_);
+      gather(edges);
       sink.store.append(sink.reserve(lines, edges, tally.largest_id));
     } else {
-      const EdgeStore::Room room = sink.store.reserve(tally.edges, tally.largest_id, schema);
-      gather_tiles(context_, parsed, tiles, room.arrays());
+      const EdgeStore::Room room = sink.store.reserve(tally.edges, tally.largest_id, schema_);
+      gather(room.arrays());
       sink.store.append(room);
     }
     return tally;
@@ -81,9 +100,12 @@ class TileParser {
  private:
   cuda::Context& context_;
   PieceJob job_;
+  Schema schema_;
+  int tile_edges_;
   Buffer<int> counts_;
   Buffer<ParsedEdge> edges_;
-  std::optional<Array> weights_;
+  ColumnList columns_;
+  Array slots_;
 };
 
 /// The workers only read pieces and send them off, each on its slot's stream. The draining thread
@@ -126,7 +148,7 @@ class CudaPieceParser final : public PieceParser {
     const ArrayView lines(text_of(slot) + lead_of(slot), std::ssize(slots_[slot].lines),
                           ElementType::uint8, device_);
     const std::optional<Tally> tally = parser_.parse(lines, pinned.bytes.get() + kTextBytes);
-    if (!job_.dialect.has_names()) return tally;
+    if (!job_.sink.interns()) return tally;
     // Interning reads the text, so the slot's next piece must wait for it.
     check(cudaEventRecord(pinned.copied.get(), context_.stream()), "parsing text");
     check(cudaStreamWaitEvent(pinned.stream.get(), pinned.copied.get()), "parsing text");

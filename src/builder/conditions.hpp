@@ -1,0 +1,38 @@
+// The tests of `where`: their text, and what they come to for a column of known type.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "graph/columns.hpp"
+
+namespace csrforge {
+
+struct Condition {
+  std::string column;
+  std::string comparison;
+  std::string value;
+};
+
+/// Throws UsageError unless the text reads `COLUMN OP VALUE`.
+Condition parse_condition(std::string_view text);
+
+/// An edge passes if its value's OrderKey lies from `low` to `high`, or with `is_negated` if not.
+struct EdgeTest {
+  std::string column;
+  std::int64_t low = 0;
+  std::int64_t high = 0;
+  bool is_negated = false;
+  /// For a column of categories, the code of this name takes the place of both bounds.
+  bool is_by_name = false;
+  std::string name{};
+};
+
+/// Throws DataError if no column has that name, or its type cannot be compared with the value.
+EdgeTest make_test(std::string_view text, const Schema& columns);
+
+/// Lists for a message what a user can call the columns.
+std::string show_columns(const Schema& columns);
+
+}  // namespace csrforge

@@ -1,0 +1,116 @@
+// The edge sort orders rows by any integer that plays the neighbour, while the true neighbour
+// travels as a column. It is stable, so a key that is too wide is sorted a digit at a time from the
+// lowest, and ties are settled by sorting on the edge ids first.
+#include "graph/ordered_rows.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "graph/coo.hpp"
+#include "graph/order_keys.hpp"
+#include "primitives/for_each.hpp"
+#include "primitives/ids.hpp"
+#include "primitives/reduce.hpp"
+
+namespace csrforge {
+namespace {
+
+constexpr const char* kNeighbours = "neighbours";
+
+class RowSorter {
+ public:
+  RowSorter(const Executor& executor, Array rows, std::int64_t num_rows, ColumnList columns)
+      : executor_(executor),
+        rows_(std::move(rows)),
+        num_rows_(num_rows),
+        columns_(std::move(columns)) {}
+
+  void sort_by(const std::string& name) {
+    const std::int64_t size = columns_.front().values.size();
+    const KeySpread spread =
+        size > 0 ? reduce_items(executor_, size, SpreadOfKeys{values_of(name)}) : KeySpread{0, 0};
+    const KeyScale scale{spread.least, spread.fractions == 0, std::countr_zero(spread.bits) % 64};
+    const std::uint64_t highest = scale.steps_to(spread.greatest);
+    // A row, a digit and an edge's position must fit 128 bits together.
+    const int digit_bits = std::min(62, 127 - bits_for(num_rows_) - bits_for(size));
+    const auto mask = low_mask<std::uint64_t>(digit_bits);
+    const ElementType type = values_of(name).type();
+    const bool is_restored = is_integer(type) && highest <= mask;
+    for (int bit = 0; bit == 0 || shift_right(highest, bit) > 0; bit += digit_bits) {
+      const auto largest = static_cast<std::int64_t>(std::min(highest >> bit, mask));
+      Array digits(executor_, size, integer_type_for(executor_, largest));
+      for_each(executor_, size, TakeDigits{values_of(name), scale, bit, mask, digits});
+      if (is_restored) values_of(name) = {};
+      sort_by_digits(std::move(digits), largest + 1, is_restored ? name : "");
+    }
+    if (!is_restored) return;
+    // The sorted digits tell the integers, which is cheaper than carrying them.
+    values_of(name) = {executor_, size, type};
+    for_each(executor_, size, RestoreIntegers{sorted_.indices, scale, values_of(name)});
+  }
+
+  [[nodiscard]] const Array& offsets() const { return sorted_.offsets; }
+  [[nodiscard]] ColumnList take_columns() { return std::move(columns_); }
+
+ private:
+  Array& values_of(const std::string& name) {
+    return std::ranges::find(columns_, name, &TableColumn::name)->values;
+  }
+
+  void sort_by_digits(Array digits, std::int64_t count, const std::string& left_out) {
+    if (sorted_.offsets.size() > 0) rows_ = expand_rows(executor_, std::exchange(sorted_, {}));
+    std::vector<EdgeTable> keyed(1);
+    keyed[0] = {std::exchange(rows_, {}), std::move(digits)};
+    for (auto& [name, values] : columns_) {
+      if (name != left_out) keyed[0].columns.push_back({name, std::exchange(values, {})});
+    }
+    CsrTable table = assemble(executor_, std::move(keyed), {num_rows_, count}, {Rows::source});
+    for (const auto& [name, values] : table.columns) values_of(name) = values;
+    sorted_ = std::move(table.structure);
+  }
+
+  const Executor& executor_;
+  /// Once the entries have been sorted, `sorted_` tells their rows.
+  Array rows_;
+  std::int64_t num_rows_;
+  ColumnList columns_;
+  Graph sorted_;
+};
+
+bool ascends(const Executor& executor, const Array& values) {
+  return reduce_items(executor, values.size(), FirstWhere<Falls>{{values}}) == kNowhere;
+}
+
+}  // namespace
+
+CsrTable assemble_ordered(const Executor& executor, EdgeTable edges, Shape vertices,
+                          const RowLayout& layout, const std::string& order_by) {
+  Graph graph;
+  static_cast<GraphProperties&>(graph) = {.num_sources = vertices.sources,
+                                          .num_destinations = vertices.destinations,
+                                          .rows = layout.rows,
+                                          .order = Order::attribute,
+                                          .order_by = order_by};
+  const IndexWidth width = layout.index_width;
+  const ElementType offset_type = choose_type(executor, width, edges.size(), "offsets");
+  const ElementType index_type = choose_type(executor, width, graph.num_columns() - 1, "indices");
+  const auto ids = std::ranges::find(edges.columns, kEdgeIds, &TableColumn::name);
+  const bool sorts_ids = ids != edges.columns.end() && !ascends(executor, ids->values);
+  edges.columns.push_back(
+      {kNeighbours,
+       with_type(executor, std::exchange(edges.side(1 - layout.row_side()), {}), index_type)});
+
+  RowSorter sorter(executor, std::exchange(edges.side(layout.row_side()), {}), graph.num_rows(),
+                   std::move(edges.columns));
+  if (sorts_ids) sorter.sort_by(kEdgeIds);
+  sorter.sort_by(column_for(order_by));
+  ColumnList columns = sorter.take_columns();
+  graph.offsets = with_type(executor, sorter.offsets(), offset_type);
+  graph.indices = columns.back().values;
+  columns.pop_back();
+  executor.synchronize();
+  return {graph, columns};
+}
+
+}  // namespace csrforge
