@@ -39,6 +39,11 @@ inline Graph allocate_graph(const Executor& executor, const BuildInput& input) {
 /// weights as values, and of (row, source) pairs for input order.
 Graph cub_build(const Executor& executor, const BuildInput& input);
 
+/// Builds rows by source in the order of the int64 `times`, which lie below 2^time_bits. CUB's
+/// radix sort takes the row and the time as one key, and the neighbours and weights are gathered.
+Graph cub_ordered_build(const Executor& executor, const BuildInput& input, const Array& times,
+                        int time_bits);
+
 /// These three take int32 ids to sorted rows, and no values.
 /// Global atomics to count and to scatter, then CUB's segmented sort.
 Graph atomic_build(const Executor& executor, const BuildInput& input);

@@ -106,6 +106,36 @@ void sort_by_row(const Executor& executor, const EdgeList& edges, const Graph& g
                         data_of<int>(graph.offsets), nullptr});
 }
 
+struct PackTimes {
+  const int* rows;
+  const std::int64_t* times;
+  int bits;
+  std::uint64_t* keys;
+  int* positions;
+
+  __device__ void operator()(int index) const {
+    keys[index] = (static_cast<std::uint64_t>(rows[index]) << bits) | times[index];
+    positions[index] = index;
+  }
+};
+
+struct GatherRatings {
+  const std::uint64_t* keys;
+  const int* positions;
+  int bits;
+  const int* items;
+  const float* ratings;
+  int* sorted_items;
+  float* sorted_ratings;
+  std::int64_t* sorted_times;
+
+  __device__ void operator()(int index) const {
+    sorted_items[index] = items[positions[index]];
+    sorted_ratings[index] = ratings[positions[index]];
+    sorted_times[index] = static_cast<std::int64_t>(keys[index] & ((1ULL << bits) - 1));
+  }
+};
+
 struct CountRow {
   const int* rows;
   int* counts;
@@ -144,6 +174,39 @@ Graph cub_build(const Executor& executor, const BuildInput& input) {
     with_word(input.weights.value_or(Array{}),
               [&]<class Value>(Value) { sort_packed<Value>(executor, input, graph); });
   }
+  executor.synchronize();
+  return graph;
+}
+
+Graph cub_ordered_build(const Executor& executor, const BuildInput& input, const Array& times,
+                        int time_bits) {
+  const auto count = static_cast<int>(times.size());
+  const auto rows = static_cast<int>(input.options.vertices.value_or(Shape{}).sources);
+  const auto make = [&](ElementType type) { return Array(executor, count, type); };
+  const std::array keys{make(ElementType::int64), make(ElementType::int64)};
+  const std::array positions{make(ElementType::int32), make(ElementType::int32)};
+  cub::DoubleBuffer key_buffers(data_of<std::uint64_t>(keys[0]), data_of<std::uint64_t>(keys[1]));
+  cub::DoubleBuffer position_buffers(data_of<int>(positions[0]), data_of<int>(positions[1]));
+  each(executor, count,
+       PackTimes{data_of<int>(input.sources), data_of<std::int64_t>(times), time_bits,
+                 key_buffers.Current(), position_buffers.Current()});
+  with_scratch(executor, [&](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+    return cub::DeviceRadixSort::SortPairs(scratch, bytes, key_buffers, position_buffers, count, 0,
+                                           bits_for(rows) + time_bits, stream);
+  });
+  Graph graph;
+  graph.offsets = {executor, rows + 1, ElementType::int32};
+  graph.indices = make(ElementType::int32);
+  graph.attributes = {{"time", make(ElementType::int64)}};
+  each(executor, count + 1,
+       Unpack<std::uint64_t, int>{key_buffers.Current(), count, time_bits, rows,
+                                  data_of<int>(graph.offsets), nullptr});
+  each(executor, count,
+       GatherRatings{key_buffers.Current(), position_buffers.Current(), time_bits,
+                     data_of<int>(input.destinations),
+                     data_of<float>(input.weights.value_or(Array{})), data_of<int>(graph.indices),
+                     data_of<float>(graph.weights.emplace(make(ElementType::float32))),
+                     data_of<std::int64_t>(graph.attributes[0].values)});
   executor.synchronize();
   return graph;
 }

@@ -1,10 +1,14 @@
 #include "harness.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cstring>
 #include <mutex>
 #include <vector>
+
+#include "baselines.hpp"
 
 namespace csrforge::bench {
 namespace {
@@ -119,6 +123,22 @@ void measure_traffic(benchmark::State& state, std::int64_t items, std::size_t by
                      const std::function<void()>& work) {
   const double seconds = measure(state, items, work, 3 * settings().repeats);
   state.counters["GB/s"] = static_cast<double>(bytes) / seconds / 1e9;
+}
+
+void count_stages(benchmark::State& state, const ReadSummary& summary) {
+  for (const Timing& timing : summary.timings)
+    state.counters[timing.stage + "_ms"] = 1e3 * timing.seconds;
+}
+
+void add_copies(const std::string& group, const Executor& executor,
+                const std::function<std::filesystem::path()>& make_file) {
+  if constexpr (kHasCuda) {
+    if (!executor.device().is_cuda()) return;
+    for (const int threads : {8, 16}) {
+      add(fmt::format("{}/copy-{}-threads", group, threads),
+          [=](benchmark::State& state) { measure(state, 1, file_copier(make_file(), threads)); });
+    }
+  }
 }
 
 void require_equal(const Executor& executor, ArrayView ours, ArrayView theirs) {

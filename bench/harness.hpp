@@ -49,12 +49,19 @@ double measure(benchmark::State& state, std::int64_t edges, const std::function<
 void measure_traffic(benchmark::State& state, std::int64_t items, std::size_t bytes,
                      const std::function<void()>& work);
 
+void count_stages(benchmark::State& state, const ReadSummary& summary);
+
+/// On a GPU, gives the group baselines that only copy the file's bytes there.
+void add_copies(const std::string& group, const Executor& executor,
+                const std::function<std::filesystem::path()>& make_file);
+
 /// Throw unless the two are the same, element for element.
 void require_equal(const Executor& executor, ArrayView ours, ArrayView theirs);
 void require_equal(const Executor& executor, const Graph& ours, const Graph& theirs);
 
 void add_build_benchmarks();
 void add_primitives_benchmarks();
+void add_ratings_benchmarks();
 void add_read_benchmarks();
 void add_stats_benchmarks();
 /// These two only in a build with CUDA.

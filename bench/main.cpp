@@ -91,6 +91,7 @@ int main(int argc, char** argv) try {
   add_build_benchmarks();
   add_primitives_benchmarks();
   add_read_benchmarks();
+  add_ratings_benchmarks();
   add_stats_benchmarks();
   if constexpr (kHasCuda) {
     if (gpu()) {

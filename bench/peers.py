@@ -9,6 +9,7 @@ import argparse
 from pathlib import Path
 
 import build_peers
+import ratings_peers
 import stats_peers
 from peer_support import load_reference
 
@@ -20,6 +21,8 @@ def main() -> None:
         "coalesce": build_peers.time_coalesce,
         "names": build_peers.time_names,
         "package": build_peers.time_package,
+        "pytorch-ratings": ratings_peers.time_pytorch,
+        "pandas-ratings": ratings_peers.time_pandas,
         "cupy": stats_peers.time_cupy,
         "pytorch-stats": stats_peers.time_pytorch,
         "scipy-stats": stats_peers.time_scipy,

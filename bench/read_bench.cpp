@@ -71,11 +71,6 @@ std::uintmax_t inflate_alone(std::vector<char>& packed) {
   return total;
 }
 
-void count_stages(benchmark::State& state, const ReadSummary& summary) {
-  for (const Timing& timing : summary.timings)
-    state.counters[timing.stage + "_ms"] = 1e3 * timing.seconds;
-}
-
 void add_read(const std::string& name, const Executor& executor, TextKind kind,
               const std::function<Paths()>& make_inputs, int repeats) {
   add(name, [=](benchmark::State& state) {
@@ -90,17 +85,6 @@ void add_read(const std::string& name, const Executor& executor, TextKind kind,
     count_stages(state, last);
     require_equal(executor, read().graph, graph_in(executor, kind));
   });
-}
-
-void add_copies(const std::string& group, const Executor& executor,
-                const std::function<fs::path()>& make_file) {
-  if constexpr (kHasCuda) {
-    if (!executor.device().is_cuda()) return;
-    for (const int threads : {8, 16}) {
-      add(fmt::format("{}/copy-{}-threads", group, threads),
-          [=](benchmark::State& state) { measure(state, 1, file_copier(make_file(), threads)); });
-    }
-  }
 }
 
 void add_given(const std::string& group, const Executor& executor) {

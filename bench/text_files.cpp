@@ -53,30 +53,41 @@ std::string format_rows(TextKind kind, const EdgeList& edges, std::int64_t begin
 }
 
 void write_rows(TextKind kind, const fs::path& path) {
-  constexpr std::int64_t kPiece = 1 << 18;
   const Workload workload = text_workload();
   const EdgeList edges = generate_edges(cpu(), workload);
+  std::string header = kind == TextKind::names ? "source,target\n" : "";
+  if (kind == TextKind::matrix_market) {
+    header = fmt::format("%%MatrixMarket matrix coordinate real general\n{0} {0} {1}\n",
+                         workload.vertices, workload.edges);
+  }
+  made_once(path.filename(), header, workload.edges, [&](std::int64_t begin, std::int64_t end) {
+    return format_rows(kind, edges, begin, end);
+  });
+}
+
+}  // namespace
+
+fs::path made_once(const std::string& name, const std::string& header, std::int64_t rows,
+                   const RowFormat& format) {
+  constexpr std::int64_t kPiece = 1 << 18;
+  fs::path path = settings().data_folder / name;
+  if (fs::exists(path)) return path;
+  fs::create_directories(settings().data_folder);
   const fs::path partial = fs::path(path) += ".partial";
   std::ofstream file(partial, std::ios::binary);
   file.exceptions(std::ios::failbit | std::ios::badbit);
-  if (kind == TextKind::names) file << "source,target\n";
-  if (kind == TextKind::matrix_market) {
-    file << fmt::format("%%MatrixMarket matrix coordinate real general\n{0} {0} {1}\n",
-                        workload.vertices, workload.edges);
-  }
+  file << header;
   std::deque<std::future<std::string>> pieces;
-  for (std::int64_t begin = 0; begin < workload.edges || !pieces.empty(); pieces.pop_front()) {
-    for (; begin < workload.edges && std::ssize(pieces) < cpu().threads(); begin += kPiece) {
-      pieces.push_back(std::async(std::launch::async, format_rows, kind, edges, begin,
-                                  std::min(workload.edges, begin + kPiece)));
-    }
+  for (std::int64_t begin = 0; begin < rows || !pieces.empty(); pieces.pop_front()) {
+    for (; begin < rows && std::ssize(pieces) < cpu().threads(); begin += kPiece)
+      pieces.push_back(
+          std::async(std::launch::async, format, begin, std::min(rows, begin + kPiece)));
     file << pieces.front().get();
   }
   file.close();
   fs::rename(partial, path);
+  return path;
 }
-
-}  // namespace
 
 Workload text_workload() { return shrunk(named_workload("skewed148")); }
 

@@ -3,12 +3,21 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <string>
 
 #include "csrforge/csrforge.hpp"
 
 namespace csrforge::bench {
 
 enum class TextKind : std::uint8_t { snap, matrix_market, sparse_ids, names };
+
+/// Gives the text of the rows from `begin` up to before `end`, on any thread.
+using RowFormat = std::function<std::string(std::int64_t begin, std::int64_t end)>;
+
+/// Returns a file of the data folder, which is written first unless an earlier run left it.
+std::filesystem::path made_once(const std::string& name, const std::string& header,
+                                std::int64_t rows, const RowFormat& format);
 
 Workload text_workload();
 
