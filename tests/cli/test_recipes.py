@@ -1,0 +1,45 @@
+"""The shell commands of docs/recipes.md, each recipe in a folder of its own."""
+
+import os
+import re
+import subprocess
+
+import pytest
+
+RATINGS = """user,item,rating,time
+ann,tea,4,2023-05-01T08:00:00Z
+bo,jam,2.5,2022-07-09T12:30:00Z
+ann,jam,5,2022-12-31T23:59:59Z
+ann,rye,1,2021-02-03T00:00:00Z
+cy,tea,3,2023-01-01T00:00:00Z
+"""
+
+
+@pytest.fixture
+def recipe(csrforge, root):
+    def run(heading):
+        text = (
+            (root / "docs/recipes.md").read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
+        )
+        return subprocess.check_output(
+            ["bash", "-ec", "".join(re.findall(r"```sh\n(.*?)```", text, re.S))],
+            cwd=csrforge.folder,
+            env=os.environ | {"PATH": f"{csrforge.program.parent}:{os.environ['PATH']}"},
+            text=True,
+        )
+
+    return run
+
+
+def test_ratings(recipe, stored, tmp_path):
+    (tmp_path / "ratings.csv").write_text(RATINGS)
+    (tmp_path / "more-ratings.csv").write_text("user,item,rating,time\nal,tea,2,2024-01-01\n")
+    recipe("A ratings table to training and test graphs")
+    train = stored("train.csr")
+    assert (train.labels("source_"), train.shape) == (["ann", "bo", "cy"], (3, 3))
+    assert train.arrays["weights"].tolist() == [1, 5, 2.5]
+    assert (tmp_path / "test.csv").read_text().splitlines()[1:] == [
+        "ann,tea,4.0,2023-05-01T08:00:00Z",
+        "cy,tea,3.0,2023-01-01T00:00:00Z",
+        "al,tea,2.0,2024-01-01T00:00:00Z",
+    ]
