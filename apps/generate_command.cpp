@@ -6,8 +6,9 @@
 
 #include "arguments.hpp"
 #include "commands.hpp"
-#include "csrforge/csr_file.hpp"
+#include "csrforge/detail/front_ends.hpp"
 #include "csrforge/generate.hpp"
+#include "graph_flags.hpp"
 #include "monitor.hpp"
 #include "report.hpp"
 
@@ -16,9 +17,9 @@ namespace {
 
 constexpr std::string_view kUsage = R"(Usage: csrforge generate KIND -o OUTPUT [options]
 
-Makes a synthetic graph. A kind, size and seed give the same edges on every machine. OUTPUT is a
-.csr file; SNAP text if it is - or ends in .txt, .tsv, .el or .edges; a .npy array of shape (m, 2);
-or .bin, raw pairs of int32 (int64 past 2^31 vertices).
+Makes a synthetic graph. A kind, size and seed give the same edges on every machine. OUTPUT is
+SNAP text if it is - or ends in .txt, .tsv, .el or .edges; a .npy array of shape (m, 2); .bin, raw
+pairs of int32 (int64 past 2^31 vertices); or any graph file that convert writes.
 
   KIND           vertices    edges
   skewed148      9,805,926   148,151,720  Graph500 Kronecker, ids scrambled, in random order
@@ -30,6 +31,7 @@ or .bin, raw pairs of int32 (int64 past 2^31 vertices).
   star           2^24        2^27         one destination has half the edges
 
   csrforge generate kron24 --scale 20 -o kron20.txt
+  csrforge generate kron24 --symmetrize --drop-self-loops --random-weights 1:255 -o kron24.wsg
 )";
 
 Flags generate_flags() {
@@ -40,9 +42,13 @@ Flags generate_flags() {
   add("vertices", takes("N"), "the vertex count");
   add("scale", takes("S"), "2^S vertices");
   add("edges", takes("M"), "the edge count");
-  add("seed", takes("N"), "another number gives other edges (default: 1)");
   Flags flags = flag_group("");
-  return flags.add(own).add(layout_flags()).add(resource_flags()).add(report_flags());
+  return flags.add(own)
+      .add(cleaning_flags())
+      .add(preparing_flags())
+      .add(layout_flags())
+      .add(resource_flags())
+      .add(report_flags());
 }
 
 Workload workload_of(const Arguments& arguments) {
@@ -66,27 +72,39 @@ Workload workload_of(const Arguments& arguments) {
   return workload;
 }
 
-/// Nothing for a .csr file.
+bool names_text(const std::filesystem::path& output) {
+  const std::filesystem::path extension = output.extension();
+  return output == "-" || extension == ".txt" || extension == ".tsv" || extension == ".el" ||
+         extension == ".edges";
+}
+
+/// Returns the format in which the edges are written as they are made, or nothing if a graph must
+/// be built first.
 std::optional<EdgeFormat> edge_format_of(const Arguments& arguments) {
   const std::filesystem::path output = arguments.output();
   const std::filesystem::path extension = output.extension();
-  if (extension == ".csr") return std::nullopt;
-  EdgeFormat format = EdgeFormat::text;
-  if (extension == ".npy" || extension == ".bin") {
-    format = extension == ".npy" ? EdgeFormat::npy : EdgeFormat::pairs;
-  } else if (output != "-" && extension != ".txt" && extension != ".tsv" && extension != ".el" &&
-             extension != ".edges") {
-    arguments.refuse("output",
-                     "- or a name that ends in .csr, .txt, .tsv, .el, .edges, .npy or .bin");
+  if (output == "-" && arguments.has("json"))
+    throw UsageError("--json and -o - would share standard output");
+  if (!names_text(output) && extension != ".npy" && extension != ".bin") return std::nullopt;
+  BuildOptions steps = arguments.options({cleaning_flags(), preparing_flags()}).build;
+  steps.seed = BuildOptions{}.seed;
+  if (steps != BuildOptions{}) {
+    if (names_text(output)) return std::nullopt;
+    arguments.refuse("output", "text or a graph file if the edges are cleaned or prepared");
   }
   for (const char* flag : {"rows", "order", "edge-ids", "index-width"}) {
     if (arguments.has(flag))
       throw UsageError(
           fmt::format("--{} describes a .csr file, and the output is a list of edges", flag));
   }
-  if (output == "-" && arguments.has("json"))
-    throw UsageError("--json and -o - would share standard output");
-  return format;
+  if (names_text(output)) return EdgeFormat::text;
+  return extension == ".npy" ? EdgeFormat::npy : EdgeFormat::pairs;
+}
+
+OutputFormat graph_format_of(const std::filesystem::path& output, const Graph& graph) {
+  if (!names_text(output) || output.extension() == ".tsv" || output.extension() == ".el")
+    return OutputFormat::automatic;
+  return graph.weights ? OutputFormat::wel : OutputFormat::el;
 }
 
 }  // namespace
@@ -97,7 +115,8 @@ void run_generate(const Words& words) {
   if (!arguments) return;
   const Workload workload = workload_of(*arguments);
   const std::optional<EdgeFormat> format = edge_format_of(*arguments);
-  const ConvertOptions options = arguments->options({layout_flags(), resource_flags()});
+  const ConvertOptions options =
+      arguments->options({cleaning_flags(), preparing_flags(), layout_flags(), resource_flags()});
   BuildOptions layout = options.build;
   layout.vertices = {workload.vertices, workload.vertices};
   const Executor executor({.device = options.resources.device.value_or(Device::cpu()),
@@ -124,15 +143,28 @@ void run_generate(const Words& words) {
     });
   } else {
     EdgeList edges;
-    Graph graph;
+    BuildResult built;
+    const Graph& graph = built.graph;
+    if (!names_text(outcome.file) && detail::output_format_of(outcome.file) == OutputFormat::csr) {
+      outcome.json["rows"] = name_of(shape.rows);
+    } else {
+      layout.rows = Rows::source;
+    }
     stage("generate", [&](const auto&) { edges = generate_edges(executor, workload); });
     stage("build", [&](const auto&) {
-      graph = build_csr(executor, edges.sources, edges.destinations, layout);
+      built = build_graph(executor, {edges.sources, edges.destinations}, layout);
     });
-    stage("write",
-          [&](const auto& progress) { save_csr(executor, graph, outcome.file, progress); });
-    outcome.lines.push_back(describe_rows(graph));
-    outcome.json["rows"] = name_of(graph.rows);
+    edges = {};
+    stage("write", [&](const auto& progress) {
+      outcome.warnings = write_graph(executor, graph, outcome.file,
+                                     graph_format_of(outcome.file, graph), progress);
+    });
+    if (graph.num_sources == 0 && workload.vertices > 0)
+      outcome.warnings.emplace_back("no vertex is left; lower --min-degree");
+    outcome.lines = {describe_size(graph, graph.num_edges()), describe_rows(graph)};
+    outcome.json.update(size_as_json(graph, graph.num_edges()));
+    outcome.json.update({{"vertices_removed", built.counts.vertices_removed},
+                         {"edges_removed", built.counts.edges_removed}});
   }
   outcome.seconds = stopwatch.seconds();
   report(*arguments, outcome);

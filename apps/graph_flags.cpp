@@ -13,6 +13,8 @@ Flags input_flags() {
   add("attribute", takes_many("[NAME=]COLUMN[:TYPE]"),
       "keep a further column; may be repeated. TYPE is int32, int64, float32, float64, time or "
       "category");
+  add("where", takes_many("'COLUMN OP VALUE'"),
+      "keep only the edges that pass; may be repeated. OP is <, <=, >, >=, == or !=");
   add("header", "the first row is a header");
   add("no-header", "the first row is an edge");
   add("skip-rows", takes("N"), "pass over the first N lines of each input");
@@ -37,18 +39,6 @@ Flags vertex_flags() {
   return flags;
 }
 
-Flags cleaning_flags() {
-  Flags flags = flag_group("Cleaning, in this order");
-  auto add = flags.add_options();
-  add("where", takes_many("'COLUMN OP VALUE'"),
-      "keep only the edges that pass; may be repeated. OP is <, <=, >, >=, == or !=");
-  add("symmetrize", "add the reverse of every edge; implies --duplicates first");
-  add("drop-self-loops", "the vertex count does not change");
-  add("duplicates", takes("POLICY"), "keep (default), first, last, sum, min, max or mean");
-  add("order-by", takes("NAME"), "each row ascends by that attribute, or by weight");
-  return flags;
-}
-
 Flags memory_flags() {
   Flags flags = flag_group("Memory (a graph that does not fit is built in ranges)");
   auto add = flags.add_options();
@@ -60,11 +50,35 @@ Flags memory_flags() {
 
 }  // namespace
 
+Flags cleaning_flags() {
+  Flags flags = flag_group("Cleaning, in this order");
+  auto add = flags.add_options();
+  add("symmetrize", "add the reverse of every edge; implies --duplicates first");
+  add("drop-self-loops", "the vertex count does not change");
+  add("duplicates", takes("POLICY"), "keep (default), first, last, sum, min, max or mean");
+  return flags;
+}
+
+Flags preparing_flags() {
+  Flags flags = flag_group("Preparing, in this order");
+  auto add = flags.add_options();
+  add("min-degree", takes("K|KxL"),
+      "keep the K-core; KxL sets the sources and the destinations apart");
+  add("largest-component", "keep the component with the most vertices");
+  add("random-weights", takes("LOW:HIGH"), "uniform int32 weights, the same in both directions");
+  add("reorder", takes("ORDER"),
+      "renumber the vertices by falling degree, or at random: degree or random");
+  add("order-by", takes("NAME"), "each row ascends by that attribute, or by weight");
+  add("seed", takes("N"), "another number gives other random choices (default: 1)");
+  return flags;
+}
+
 Flags graph_flags() {
   return flag_group("")
       .add(input_flags())
       .add(vertex_flags())
       .add(cleaning_flags())
+      .add(preparing_flags())
       .add(layout_flags())
       .add(resource_flags())
       .add(memory_flags());

@@ -67,6 +67,11 @@ std::vector<std::string> describe_reading(const ConvertSummary& summary) {
                                counted(summary.self_loops_dropped, "loop", "loops"),
                                counted(summary.duplicates_merged, "repeat", "repeats")));
   }
+  if (summary.vertices_removed > 0) {
+    text.push_back(fmt::format("pruning removed {} and {}",
+                               counted(summary.vertices_removed, "vertex", "vertices"),
+                               counted(summary.edges_removed, "edge", "edges")));
+  }
   if (const std::span unused(summary.unused_columns); !unused.empty()) {
     const std::size_t shown = std::min<std::size_t>(unused.size(), 20);
     text.push_back(fmt::format("unused columns: {}{}", fmt::join(unused.first(shown), ", "),
@@ -77,19 +82,32 @@ std::vector<std::string> describe_reading(const ConvertSummary& summary) {
 
 void print_json(const Json& json) { fmt::print("{}\n", json.dump(-1, ' ', true)); }
 
-void report(const Arguments& arguments, Outcome outcome) {
+void print_warnings(Outcome& outcome) {
   for (std::string& warning : outcome.warnings) {
     warning = detail::spell_options(warning, detail::FrontEnd::command);
     fmt::print(stderr, "csrforge: warning: {}\n", warning);
   }
+}
+
+Json json_of(const Arguments& arguments, const Outcome& outcome) {
+  Json json = outcome.json;
+  json.update({{"device", outcome.device.name()}, {"warnings", outcome.warnings}});
+  if (!outcome.is_result || arguments.has("timings")) json["seconds"] = outcome.seconds;
+  if (arguments.has("timings")) {
+    for (const Timing& timing : outcome.timings) json["timings"][timing.stage] = timing.seconds;
+  }
+  return json;
+}
+
+void print_timings(const Outcome& outcome) {
+  for (const Timing& timing : outcome.timings)
+    fmt::print(stderr, "  {:<12}{:>11.3f} ms\n", timing.stage, 1e3 * timing.seconds);
+}
+
+void report(const Arguments& arguments, Outcome outcome) {
+  print_warnings(outcome);
   if (arguments.has("json")) {
-    outcome.json.update({{"device", outcome.device.name()}, {"warnings", outcome.warnings}});
-    if (!outcome.is_result || arguments.has("timings")) outcome.json["seconds"] = outcome.seconds;
-    if (arguments.has("timings")) {
-      for (const Timing& timing : outcome.timings)
-        outcome.json["timings"][timing.stage] = timing.seconds;
-    }
-    print_json(outcome.json);
+    print_json(json_of(arguments, outcome));
     return;
   }
   if (!arguments.has("quiet")) {
@@ -99,10 +117,7 @@ void report(const Arguments& arguments, Outcome outcome) {
     for (const std::string& line : std::span(outcome.lines).subspan(1))
       fmt::print(stream, "{}{}\n", line.empty() ? "" : "  ", line);
   }
-  if (arguments.has("timings")) {
-    for (const Timing& timing : outcome.timings)
-      fmt::print(stderr, "  {:<12}{:>11.3f} ms\n", timing.stage, 1e3 * timing.seconds);
-  }
+  if (arguments.has("timings")) print_timings(outcome);
 }
 
 }  // namespace csrforge::cli

@@ -53,6 +53,11 @@ struct Outcome {
   bool is_result = false;
 };
 
+/// Also spells the options in them as flags.
+void print_warnings(Outcome& outcome);
+void print_timings(const Outcome& outcome);
+Json json_of(const Arguments& arguments, const Outcome& outcome);
+
 /// Prints it as `--json`, `--quiet` and `--timings` ask.
 void report(const Arguments& arguments, Outcome outcome);
 

@@ -112,6 +112,7 @@ add_library(csrforge_objects OBJECT
   io/text/top_rules.cpp
   io/write_graph.cpp
   jobs/build_csr.cpp
+  jobs/building.cpp
   jobs/convert.cpp
   jobs/device_choice.cpp
   jobs/distributed/building.cpp
@@ -134,6 +135,15 @@ add_library(csrforge_objects OBJECT
   partition/ranged_build.cpp
   partition/ranged_numbering.cpp
   partition/splitter.cpp
+  prepare/adjacency.cpp
+  prepare/calls.cpp
+  prepare/components.cpp
+  prepare/cores.cpp
+  prepare/preparation.cpp
+  prepare/structure.cpp
+  prepare/subgraph.cpp
+  prepare/triangles.cpp
+  prepare/vertices.cpp
   primitives/cpu/bincount.cpp
   primitives/cpu/scan.cpp
   primitives/cpu/sort_edges.cpp
@@ -169,6 +179,7 @@ if(CSRFORGE_HAS_CUDA)
     io/text/cuda/piece_parser.cpp
     jobs/generate/edge_rule.cu
     partition/splitter_steps.cu
+    prepare/steps.cu
     primitives/cuda/bincount.cu
     primitives/cuda/finish.cu
     primitives/cuda/grouped_edges.cu

@@ -21,6 +21,7 @@ add_executable(csrforge_tests
   limits_test.cpp
   messages_test.cpp
   plain_rows_test.cpp
+  prepare_test.cpp
   primitives_test.cpp
   read_test.cpp
   segmented_reduce_test.cpp

@@ -14,9 +14,13 @@ class Attributes : public GraphTest {
   void expect_ordered(const std::vector<Key>& keys, std::int64_t rows, std::mt19937_64& random) {
     const Edges edges{random_values(random, std::ssize(keys), rows),
                       random_values(random, std::ssize(keys), 1000)};
-    const Graph graph = build_csr(executor(), edges.sources, edges.destinations, std::nullopt,
-                                  {{"key", copy_to_device(executor(), keys)}},
-                                  {.rows = Rows::source, .edge_ids = true, .order_by = "key"});
+    const Graph graph = build_graph(executor(),
+                                    {edges.sources,
+                                     edges.destinations,
+                                     std::nullopt,
+                                     {{"key", copy_to_device(executor(), keys)}}},
+                                    {.rows = Rows::source, .edge_ids = true, .order_by = "key"})
+                            .graph;
     const auto expect_by = [&](const Graph& ordered, const Values& row_ids, const Values& others) {
       Values order(keys.size());
       std::iota(order.begin(), order.end(), 0);

@@ -45,8 +45,21 @@ enum class Duplicates : std::uint8_t { keep, first, last, sum, min, max, mean };
 
 std::string_view name_of(Ids ids);
 
+enum class Reorder : std::uint8_t {
+  degree,  ///< By falling count of incoming plus outgoing entries, with ties in their old order.
+  random,  ///< By a permutation that follows from the seed.
+};
+
+/// Both ends are included.
+struct WeightRange {
+  std::int32_t low = 1;
+  std::int32_t high = 1;
+
+  friend bool operator==(const WeightRange&, const WeightRange&) = default;
+};
+
 /// The steps run in this order: number the vertices, filter, mirror, drop loops, build rows, merge
-/// repeats, and order the rows.
+/// repeats, prune, draw weights, reorder the vertices, and order the rows.
 struct BuildOptions {
   /// Unset: by destination, and sorted.
   std::optional<Rows> rows{};
@@ -70,6 +83,16 @@ struct BuildOptions {
   std::vector<std::string> where{};
   /// Each row ascends by this attribute, or by `weight`, with ties in input order.
   std::optional<std::string> order_by{};
+  /// Vertices with fewer distinct neighbours are removed until none is left. The two counts may
+  /// differ if the graph is bipartite or rectangular.
+  std::optional<Shape> min_degree{};
+  /// Only the component with the most vertices is kept. Of equals, it is the one with the lowest
+  /// vertex.
+  bool largest_component = false;
+  /// Uniform int32 weights replace any others. An edge and its reverse get the same one.
+  std::optional<WeightRange> random_weights{};
+  std::optional<Reorder> reorder{};
+  std::uint64_t seed = 1;
 
   friend bool operator==(const BuildOptions&, const BuildOptions&) = default;
 };
@@ -83,10 +106,32 @@ Graph build_csr(const Executor& executor, ArrayView sources, ArrayView destinati
 Graph build_csr(const Executor& executor, ArrayView sources, ArrayView destinations,
                 ArrayView weights, const BuildOptions& options = {});
 
-/// The same with attributes, which are copied into the graph's order and keep their types.
-Graph build_csr(const Executor& executor, ArrayView sources, ArrayView destinations,
-                const std::optional<ArrayView>& weights, const std::vector<Attribute>& attributes,
-                const BuildOptions& options);
+struct EdgeArrays {
+  ArrayView sources;
+  ArrayView destinations;
+  std::optional<ArrayView> weights{};
+  /// These are copied into the graph's order, and keep their types.
+  std::vector<Attribute> attributes{};
+};
+
+/// What the steps of a build did, as ReadSummary describes it.
+struct BuildCounts {
+  Ids ids = Ids::keep;
+  std::int64_t self_loops_dropped = 0;
+  std::int64_t duplicates_merged = 0;
+  std::int64_t edges_filtered = 0;
+  std::int64_t vertices_removed = 0;
+  std::int64_t edges_removed = 0;
+};
+
+struct BuildResult {
+  Graph graph;
+  BuildCounts counts;
+};
+
+/// Does as `build_csr` does, but also takes attributes, and counts what it removed.
+BuildResult build_graph(const Executor& executor, const EdgeArrays& edges,
+                        const BuildOptions& options = {});
 
 /// The graph of `graph`'s entries, in their stored order, as `convert` builds it from a `.csr`
 /// file. Its vertices, labels and edge ids stay.

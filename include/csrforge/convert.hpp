@@ -43,6 +43,11 @@ ReadResult read_to_host(const std::vector<std::filesystem::path>& inputs,
                         const ReadOptions& read = {}, const BuildOptions& build = {},
                         const Resources& resources = {}, const ProgressCallback& progress = {});
 
+/// `build_graph` within the limits of `resources`, with the edges and the result in host memory. It
+/// runs on the CPU unless they name a device.
+BuildResult build_to_host(const EdgeArrays& edges, const BuildOptions& options,
+                          const Resources& resources);
+
 struct ConvertSummary : ReadSummary {
   GraphProperties graph;
   std::int64_t num_edges = 0;
@@ -65,6 +70,9 @@ struct StatsOptions {
   /// An SVG file for the degree distributions.
   std::optional<std::filesystem::path> plot{};
   Resources resources{};
+  /// Adds the `structure_statistics`, and to the CSV file each vertex's component, core and
+  /// triangles.
+  bool structure = false;
 };
 
 struct StatsSummary : ConvertSummary {

@@ -8,6 +8,7 @@
 #include "csrforge/executor.hpp"
 #include "csrforge/generate.hpp"
 #include "csrforge/graph.hpp"
+#include "csrforge/prepare.hpp"
 #include "csrforge/primitives.hpp"
 #include "csrforge/progress.hpp"
 #include "csrforge/read.hpp"

@@ -107,6 +107,9 @@ struct ReadSummary {
   std::optional<std::array<std::string, 2>> first_edge{};
   /// This many of the edges read failed a test of `where`.
   std::int64_t edges_filtered = 0;
+  /// `min_degree` and `largest_component` removed these. The edges are counted as entries.
+  std::int64_t vertices_removed = 0;
+  std::int64_t edges_removed = 0;
 };
 
 struct ReadResult {

@@ -34,7 +34,10 @@ class Tensor {
         first_(static_cast<const std::byte*>(source.data())),
         device_(source.device_type() == nb::device::cpu::value ? Device::cpu()
                                                                : Device::cuda(source.device_id())) {
-    while (dtype_of(type_) != source.dtype()) {
+    // A mask has one byte for each value.
+    const bool is_mask = source.dtype() == nb::dtype<bool>();
+    if (is_mask) type_ = ElementType::uint8;
+    while (!is_mask && dtype_of(type_) != source.dtype()) {
       if (type_ == ElementType::complex64)
         throw UsageError(
             "an array on the GPU must hold 32- or 64-bit numbers, and its integers must be signed "

@@ -74,8 +74,10 @@ void bind_graph(nb::module_& module) {
           Unlocked())
       .def(
           "stats",
-          [](const Graph& self, const Executor& executor) {
-            return to_json(graph_statistics(executor, self));
+          [](const Graph& self, const Executor& executor, bool with_structure) {
+            GraphStatistics statistics = graph_statistics(executor, self);
+            if (with_structure) statistics.structure = structure_statistics(executor, self);
+            return to_json(statistics);
           },
           Unlocked())
       .def(
@@ -133,11 +135,21 @@ void bind_graphs(nb::module_& module) {
   bind_graph(module);
   bind_tables(module);
   module.def(
+      "subgraph",
+      [](const Executor& executor, const Graph& graph, const Array& vertices) {
+        return subgraph(executor, graph, vertices);
+      },
+      Unlocked());
+  module.def("components", components, Unlocked());
+  module.def("core_numbers", core_numbers, Unlocked());
+  module.def("triangles", triangles, Unlocked());
+  module.def(
       "build",
       [](const Executor& executor, const Array& sources, const Array& destinations,
          const std::optional<Array>& weights, const std::vector<Attribute>& attributes,
          const ConvertOptions& options) {
-        return build_csr(executor, sources, destinations, weights, attributes, options.build);
+        return build_graph(executor, {sources, destinations, weights, attributes}, options.build)
+            .graph;
       },
       nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), Unlocked());
   module.def(

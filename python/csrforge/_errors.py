@@ -40,9 +40,9 @@ def for_command(error: BaseException) -> str:
     return getattr(error, "_for_command", None) or str(error)
 
 
-def worded(message: str, path: str | None = None) -> DataError:
+def worded(message: str, kind: type[Error] = DataError) -> Error:
     """Make an error whose message names options as the library's do, between backquotes."""
-    error = DataError(_core.spell_options(message, _core.FrontEnd.python), path)
+    error = kind(_core.spell_options(message, _core.FrontEnd.python))
     error._for_command = _core.spell_options(message, _core.FrontEnd.command)
     return error
 

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from itertools import pairwise
 from operator import attrgetter
 from types import MappingProxyType
@@ -11,7 +11,7 @@ from typing import Any, Generic, Literal, TypeVar
 import numpy as np
 
 from . import _core, _matrices
-from ._arrays import Array, common_device, exported, to_numpy
+from ._arrays import Array, Imported, common_device, exported, to_numpy
 from ._columns import Column, ids_of, weights_of
 from ._errors import DataError, UsageError, warn_of
 from ._executors import executor_for
@@ -197,10 +197,38 @@ class Graph:
         self._may_have_changed |= not copy
         return handover
 
-    def stats(self) -> dict[str, Any]:
-        """The figures of `csrforge stats --json`."""
-        figures: dict[str, Any] = json.loads(self._checked().stats(self._executor))
+    def stats(self, *, structure: bool = False) -> dict[str, Any]:
+        """The figures of `csrforge stats --json`, and with `structure` those of `--structure`."""
+        figures: dict[str, Any] = json.loads(self._checked().stats(self._executor, structure))
         return figures
+
+    def components(self) -> Array:
+        """The lowest vertex of each vertex's component.
+
+        Here and in the next three, directions, loops and repeats are ignored. The destinations of
+        a bipartite or rectangular graph are numbered on from its last source.
+        """
+        return exported(_core.components(self._executor, self._checked()))
+
+    def core_numbers(self) -> Array:
+        """The largest K for which each vertex is in the K-core."""
+        return exported(_core.core_numbers(self._executor, self._checked()))
+
+    def triangles(self) -> Array:
+        """How many triangles each vertex is a corner of."""
+        return exported(_core.triangles(self._executor, self._checked()))
+
+    def subgraph(self, vertices: Any) -> "Graph":
+        """Keep the vertices of a boolean mask or a list of numbers, and the edges between them.
+
+        They keep their order, and their labels are the input's own ids or names.
+        """
+        column = Column(list(vertices) if isinstance(vertices, Set) else vertices, "vertices")
+        if column.is_on_host() and (mask := np.asarray(column.values)).dtype == bool:
+            chosen = Imported(_core.Tensor(mask), executor_for("cpu")).vector("the mask")
+        else:
+            chosen = ids_of(column, as_names=False, threads=self._threads).values
+        return Graph(_core.subgraph(self._executor, self._checked(), chosen), self._threads)
 
     def transpose(self) -> "Graph":
         """The same edges grouped by their other end. Rows are sorted, or keep their `order_by`."""

@@ -36,6 +36,11 @@ class BuildOptions(TypedDict, total=False):
     destination_labels: Any
     where: str | Sequence[str] | None
     order_by: str | None
+    min_degree: int | tuple[int, int] | None
+    largest_component: bool | None
+    random_weights: tuple[int, int] | str | None
+    reorder: Literal["degree", "random"] | None
+    seed: int | None
     weight_type: Any
     index_width: Literal["auto", 32, 64] | None
     device: Any
@@ -63,8 +68,8 @@ class ReadOptionsWithLimits(ReadOptions, total=False):
 
 
 def spell(name: str, value: Any) -> str:
-    if name == "vertices" and isinstance(value, tuple | list):
-        return "x".join(map(str, value))
+    if name in ("vertices", "min_degree", "random_weights") and isinstance(value, tuple | list):
+        return (":" if name == "random_weights" else "x").join(map(str, value))
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
     if isinstance(value, type):  # Such as numpy.float32.

@@ -22,11 +22,16 @@ bool changes_reverses(const Declaration& declared) {
   });
 }
 
+bool has_one_vertex_set(const BuildOptions& options, const Declaration& declared) {
+  return !options.bipartite && !declared.bipartite && !is_rectangular(declared.vertices);
+}
+
 void require_orderable(const BuildOptions& options, const Declaration& declared) {
   if (!options.order_by) return;
   const std::string subject = "`.order_by` " + excerpt(*options.order_by);
   const std::string name = column_for(*options.order_by);
   const ColumnType* const column = type_named(declared.columns, name);
+  if (name == kWeights && options.random_weights) return;
   if (column == nullptr && name == kWeights && options.duplicates == Duplicates::sum) return;
   if (column == nullptr) {
     Schema stored = declared.columns;
@@ -64,6 +69,11 @@ void require_valid(const BuildOptions& options) {
   if (options.order == Order::attribute || options.order_by == "")
     throw UsageError("`.order_by` takes the name of the attribute to order by, or weight");
   for (const std::string& text : options.where) parse_condition(text);
+  if (options.min_degree &&
+      std::min(options.min_degree->sources, options.min_degree->destinations) < 0)
+    throw UsageError("`.min_degree` cannot be negative");
+  if (options.random_weights && options.random_weights->low > options.random_weights->high)
+    throw UsageError("`.random_weights` has its lowest weight above its highest");
   if (options.order == Order::input && policy_of(options, false) != Duplicates::keep) {
     throw UsageError(
         "`.order = Order::input` needs `.duplicates = Duplicates::keep`, since repeats are merged "
@@ -74,6 +84,11 @@ void require_valid(const BuildOptions& options) {
 void require_applicable(const BuildOptions& options, const Declaration& declared) {
   for (const std::string& text : options.where) make_test(text, declared.columns);
   require_orderable(options, declared);
+  if (is_rectangular(options.min_degree) && has_one_vertex_set(options, declared)) {
+    throw DataError(
+        "`.min_degree` has a count for each side, and the graph has one set of vertices; give one "
+        "count, or pass `.bipartite = true`");
+  }
   if (options.symmetrize && changes_reverses(declared)) {
     throw DataError(
         "a skew-symmetric or hermitian matrix is mirrored with other values; leave out "
@@ -106,19 +121,30 @@ Plan Plan::for_ranges() const {
   return plan;
 }
 
+Plan Plan::before_preparing() const {
+  Plan plan = *this;
+  if (!preparation.has_steps()) return plan;
+  plan.preparation = {};
+  plan.order_by.clear();
+  plan.drops_edge_ids = false;
+  plan.layout = layout.provisional();
+  return plan;
+}
+
 Plan make_plan(const BuildOptions& options, const RawEdges& edges) {
   const Declaration& declared = edges.declared;
   require_applicable(options, declared);
   const Symmetry symmetry = declared.symmetry == Symmetry::none && options.symmetrize
                                 ? Symmetry::mirrored
                                 : declared.symmetry;
-  const bool has_one_vertex_set =
-      !options.bipartite && !declared.bipartite && !is_rectangular(declared.vertices);
-  const MirrorOptions mirroring{.adds_reverses = symmetry == Symmetry::mirrored,
-                                .drops_loops = options.drop_self_loops && has_one_vertex_set};
+  const MirrorOptions mirroring{
+      .adds_reverses = symmetry == Symmetry::mirrored,
+      .drops_loops = options.drop_self_loops && has_one_vertex_set(options, declared)};
+  const Preparation preparation = preparation_of(options);
   const Duplicates duplicates = policy_of(options, declared.repeats_are_noise);
-  // Merging sorts the rows, and only the edge ids then remember the order of the input.
-  const bool needs_input_order = options.order_by && duplicates != Duplicates::keep;
+  // Once the rows have been sorted, only the edge ids remember the order of the input.
+  const bool needs_input_order =
+      options.order_by && (duplicates != Duplicates::keep || preparation.has_steps());
   const bool adds_edge_ids =
       (options.edge_ids || needs_input_order) && type_named(declared.columns, kEdgeIds) == nullptr;
   const bool moves_edges = mirroring.changes_edges() || !options.where.empty() || options.order_by;
@@ -139,6 +165,7 @@ Plan make_plan(const BuildOptions& options, const RawEdges& edges) {
       .duplicates = duplicates,
       .order_by = options.order_by.value_or(""),
       .drops_edge_ids = adds_edge_ids && !options.edge_ids,
+      .preparation = preparation,
       .symmetric = symmetry != Symmetry::none && all_have_reverses && !changes_reverses(declared),
       .unique = duplicates != Duplicates::keep || (declared.unique && !mirroring.adds_reverses),
       .expects_renumbering = options.ids == Ids::compact || has_labels(0) || has_labels(1),

@@ -15,6 +15,24 @@ void require_valid(const BuildOptions& options);
 /// and a reader calls it so that a wrong option fails before the rows are read.
 void require_applicable(const BuildOptions& options, const Declaration& declared);
 
+/// These steps need the whole graph, so they follow all the others but the ordering of rows.
+struct Preparation {
+  std::optional<Shape> min_degree{};
+  bool largest_component = false;
+  std::optional<WeightRange> random_weights{};
+  std::optional<Reorder> reorder{};
+  std::uint64_t seed = 1;
+
+  [[nodiscard]] bool has_steps() const {
+    return min_degree || largest_component || random_weights || reorder;
+  }
+};
+
+inline Preparation preparation_of(const BuildOptions& options) {
+  return {options.min_degree, options.largest_component, options.random_weights, options.reorder,
+          options.seed};
+}
+
 struct Plan {
   NumberingOptions numbering;
   /// Edge ids become a column before any edge moves. Otherwise the layout may have the sort add
@@ -29,6 +47,8 @@ struct Plan {
   std::string order_by{};
   /// The edge ids are only there to tell the input order, and go once the rows are ordered.
   bool drops_edge_ids = false;
+
+  Preparation preparation{};
 
   // These are what the finished graph guarantees.
   bool symmetric = false;
@@ -46,6 +66,8 @@ struct Plan {
   [[nodiscard]] int entries_per_edge() const { return mirroring.adds_reverses ? 2 : 1; }
   /// Returns the plan for any part of the edges, and any range of the rows.
   [[nodiscard]] Plan for_ranges() const;
+  /// Returns the plan that builds the graph that this one goes on to prepare.
+  [[nodiscard]] Plan before_preparing() const;
 };
 
 /// The options are valid, and the edges are not yet numbered.

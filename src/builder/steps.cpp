@@ -11,8 +11,7 @@
 #include "graph/coo.hpp"
 #include "graph/ordered_rows.hpp"
 #include "memory/budget.hpp"
-#include "primitives/for_each.hpp"
-#include "primitives/id_steps.hpp"
+#include "primitives/ids.hpp"
 
 namespace csrforge {
 namespace {
@@ -42,10 +41,7 @@ Need need_to_number(const Load& load) { return {.kept = load.distinct_ids * kRen
 
 void list_edge_ids(const Executor& executor, const Plan& /*plan*/, Build& build) {
   EdgeTable& edges = whole_table(executor, build);
-  const Array ids(executor, edges.size(),
-                  integer_type_for(executor, build.first_edge + edges.size() - 1));
-  for_each(executor, ids.size(), Sequence{ids, build.first_edge});
-  edges.columns.push_back({kEdgeIds, ids});
+  edges.columns.push_back({kEdgeIds, sequence(executor, edges.size(), build.first_edge)});
 }
 
 void filter(const Executor& executor, const Plan& plan, Build& build) {
@@ -173,6 +169,8 @@ void add_counts(ReadSummary& summary, const Plan& plan, const BuildCounts& count
   summary.self_loops_dropped = counts.self_loops_dropped;
   summary.duplicates_merged = counts.duplicates_merged;
   summary.edges_filtered = counts.edges_filtered;
+  summary.vertices_removed = counts.vertices_removed;
+  summary.edges_removed = counts.edges_removed;
   if (counts.edges_filtered > 0 && counts.edges_filtered == summary.edges_read)
     summary.warnings.emplace_back("no edge passes the tests of `.where`");
   if (counts.ids == Ids::compact && !plan.expects_renumbering) {

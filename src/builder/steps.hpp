@@ -13,13 +13,6 @@ namespace csrforge {
 /// it splits them, and the steps on rows afterwards.
 enum class Reach : std::uint8_t { graph, edge, row };
 
-struct BuildCounts {
-  Ids ids = Ids::keep;
-  std::int64_t self_loops_dropped = 0;
-  std::int64_t duplicates_merged = 0;
-  std::int64_t edges_filtered = 0;
-};
-
 /// What the steps work on: first edges, and then rows.
 struct Build {
   RawEdges edges;
@@ -35,7 +28,7 @@ struct Build {
 void run_plan(const Executor& executor, const Plan& plan, Build& build,
               std::optional<Reach> only = {});
 
-/// Runs the whole plan in memory.
+/// Runs all the steps in memory. A plan that prepares the graph needs `prepare_graph` afterwards.
 Build build_whole(const Executor& executor, const Plan& plan, RawEdges edges);
 
 /// The size of a build, from which each step states its need.

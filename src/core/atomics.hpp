@@ -1,9 +1,10 @@
-// Atomic operations on 64-bit words, for functors that run on either device.
+// Atomic operations on words and on arrays of integers, for functors that run on either device.
 #pragma once
 
 #include <cstdint>
 
 #include "core/host_device.hpp"
+#include "csrforge/array.hpp"
 
 namespace csrforge {
 
@@ -79,5 +80,70 @@ CSRFORGE_HOST_DEVICE inline void raise_to(std::uint64_t* word, std::uint64_t val
     seen = held == seen ? value : held;
   }
 }
+
+/// An array of int32 or int64 that many threads change at once. A load may be stale.
+class SharedIntegers {
+ public:
+  SharedIntegers(MutableArrayView array) : data_(array.data()), wide_(size_of(array.type()) == 8) {}
+
+  CSRFORGE_HOST_DEVICE std::int64_t operator[](std::int64_t at) const {
+#ifdef __CUDA_ARCH__
+    return wide_ ? *wide(at) : *narrow(at);
+#else
+    return wide_ ? __atomic_load_n(wide(at), __ATOMIC_RELAXED)
+                 : __atomic_load_n(narrow(at), __ATOMIC_RELAXED);
+#endif
+  }
+
+  CSRFORGE_HOST_DEVICE void set(std::int64_t at, std::int64_t value) const {
+#ifdef __CUDA_ARCH__
+    wide_ ? *wide(at) = value : *narrow(at) = static_cast<int>(value);
+#else
+    wide_ ? __atomic_store_n(wide(at), value, __ATOMIC_RELAXED)
+          : __atomic_store_n(narrow(at), static_cast<int>(value), __ATOMIC_RELAXED);
+#endif
+  }
+
+  /// Returns the value before.
+  // NOLINTNEXTLINE(modernize-use-nodiscard): most callers only add.
+  CSRFORGE_HOST_DEVICE std::int64_t add(std::int64_t at, std::int64_t amount) const {
+    if (wide_) return static_cast<std::int64_t>(fetch_add(word(at), amount));
+#ifdef __CUDA_ARCH__
+    return atomicAdd(narrow(at), static_cast<int>(amount));
+#else
+    return __atomic_fetch_add(narrow(at), static_cast<int>(amount), __ATOMIC_RELAXED);
+#endif
+  }
+
+  /// Stores `desired` if the element is `expected`. Returns what it was.
+  [[nodiscard]] CSRFORGE_HOST_DEVICE std::int64_t replace(std::int64_t at, std::int64_t expected,
+                                                          std::int64_t desired) const {
+    if (wide_) return static_cast<std::int64_t>(exchange_if(word(at), expected, desired));
+    auto held = static_cast<int>(expected);
+#ifdef __CUDA_ARCH__
+    held = atomicCAS(narrow(at), held, static_cast<int>(desired));
+#else
+    __atomic_compare_exchange_n(narrow(at), &held, static_cast<int>(desired), false,
+                                __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+#endif
+    return held;
+  }
+
+  void prefetch(std::int64_t at) const { __builtin_prefetch(narrow(wide_ ? 2 * at : at)); }
+
+ private:
+  [[nodiscard]] CSRFORGE_HOST_DEVICE int* narrow(std::int64_t at) const {
+    return static_cast<int*>(data_) + at;
+  }
+  [[nodiscard]] CSRFORGE_HOST_DEVICE std::int64_t* wide(std::int64_t at) const {
+    return static_cast<std::int64_t*>(data_) + at;
+  }
+  [[nodiscard]] CSRFORGE_HOST_DEVICE std::uint64_t* word(std::int64_t at) const {
+    return static_cast<std::uint64_t*>(data_) + at;
+  }
+
+  void* data_;
+  bool wide_;
+};
 
 }  // namespace csrforge

@@ -20,6 +20,8 @@ struct Tuning {
   std::size_t most_inflate_bytes = std::size_t{1280} << 20;
   /// The CPU can run the GPU's steps of inflating too, though far more slowly than it runs ISA-L.
   bool cpu_inflates_as_gpu = false;
+  /// A GPU peels cores for at least this many rounds before it leaves them to the host.
+  std::int64_t least_gpu_peeling_rounds = 2000;
 };
 
 const Tuning& tuning_of(const Executor& executor);

@@ -58,7 +58,7 @@ Array gather(const Executor& executor, const Array& values, ArrayView places, st
 Labels gather(const Executor& executor, const Labels& labels, ArrayView places) {
   if (!labels.name_offsets) return {gather(executor, labels.values, places), std::nullopt};
   const Array offsets(executor, places.size() + 1, ElementType::int64);
-  for_each(executor, places.size(), MeasureLabels{*labels.name_offsets, places, offsets});
+  for_each(executor, places.size(), MeasureSegments{*labels.name_offsets, places, offsets});
   const Array bytes(executor, scan_in_place(executor, offsets), ElementType::uint8);
   for_each(executor, places.size(),
            CopyLabels{labels.values.as<std::uint8_t>().data(), *labels.name_offsets, places,

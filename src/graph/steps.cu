@@ -8,7 +8,7 @@
 namespace csrforge {
 
 template void for_each(Cuda, std::int64_t, const KeepFlagged&);
-template void for_each(Cuda, std::int64_t, const MeasureLabels&);
+template void for_each(Cuda, std::int64_t, const MeasureSegments&);
 template void for_each(Cuda, std::int64_t, const CopyLabels&);
 template void for_each(Cuda, std::int64_t, const TakeDigits&);
 template void for_each(Cuda, std::int64_t, const RestoreIntegers&);

@@ -29,7 +29,7 @@ struct KeepFlagged {
   }
 };
 
-struct MeasureLabels {
+struct MeasureSegments {
   IntegerReader offsets;
   IntegerReader places;
   IntegerWriter sizes;

@@ -9,6 +9,7 @@
 #include "core/trace.hpp"
 #include "csrforge/build.hpp"
 #include "csrforge/csr_file.hpp"
+#include "csrforge/detail/front_ends.hpp"
 #include "graph/csr_table.hpp"
 #include "graph/validate.hpp"
 #include "io/side_files.hpp"
@@ -24,6 +25,10 @@ std::vector<fs::path> files_written_beside(const Graph& graph, const fs::path& p
     if (file.is_needed() && path != "-") paths.push_back(file.path);
   }
   return paths;
+}
+
+OutputFormat detail::output_format_of(const fs::path& path) {
+  return target_of(path, OutputFormat::automatic, false).format.output;
 }
 
 std::vector<std::string> write_graph(const Executor& executor, const Graph& graph,

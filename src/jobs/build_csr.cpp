@@ -7,7 +7,9 @@
 #include "csrforge/build.hpp"
 #include "graph/validate.hpp"
 #include "ids/raw_columns.hpp"
+#include "jobs/building.hpp"
 #include "partition/ranged_build.hpp"
+#include "prepare/preparation.hpp"
 
 namespace csrforge {
 namespace {
@@ -25,9 +27,10 @@ Declaration declare(const BuildOptions& options, const ColumnList& columns) {
   return {.ids = {kind, kind}, .vertices = options.vertices, .columns = schema_of(columns)};
 }
 
-Graph build_graph(const Executor& executor, RawEdges edges, const BuildOptions& options) {
+BuildResult build_raw(const Executor& executor, RawEdges edges, const BuildOptions& options) {
   const Plan plan = make_plan(options, edges);
-  return to_graph(build_on_device(executor, plan, std::move(edges)).rows);
+  const Build built = build_on_device(executor, plan, std::move(edges));
+  return {to_graph(built.rows), built.counts};
 }
 
 /// Returns the largest id, once the ids are known to suit the declaration.
@@ -39,50 +42,82 @@ std::int64_t inspect(const Executor& executor, const EdgeTable& edges, const Dec
                   largest_id_of(executor, edges.destinations));
 }
 
+/// Says whether building the graph's rows again would give the ones that it has.
+bool only_prepares(const BuildOptions& options, const Graph& graph) {
+  const BuildOptions preparing{.rows = options.rows,
+                               .min_degree = options.min_degree,
+                               .largest_component = options.largest_component,
+                               .random_weights = options.random_weights,
+                               .reorder = options.reorder,
+                               .seed = options.seed};
+  return options == preparing && preparation_of(options).has_steps() &&
+         graph.order == Order::sorted && graph.rows == options.rows.value_or(Rows::destination);
+}
+
 /// Returns a caller's arrays as one batch, whose ids are not checked yet.
-RawEdges accept(const Executor& executor, EdgeTable edges, const std::vector<Attribute>& attributes,
-                const BuildOptions& options, const std::shared_ptr<NameTable>& names) {
+RawEdges accept(const Executor& executor, const EdgeArrays& arrays, const BuildOptions& options,
+                const std::shared_ptr<NameTable>& names) {
+  EdgeTable edges = accept_edges(executor, arrays.sources, arrays.destinations, arrays.weights);
   Declaration declared = declare(options, edges.columns);
-  accept_attributes(executor, attributes, kAttributePrefix, *names, edges, declared.columns);
+  accept_attributes(executor, arrays.attributes, kAttributePrefix, *names, edges, declared.columns);
   return {.batches = {edges}, .declared = declared, .names = names};
 }
 
-Graph build_from(const Executor& executor, RawEdges raw, const BuildOptions& options) {
+}  // namespace
+
+BuildResult build_graph(const Executor& executor, const EdgeArrays& arrays,
+                        const BuildOptions& options) {
+  const TraceRange trace;
+  require_valid_for_arrays(options);
+  RawEdges raw = accept(executor, arrays, options, std::make_shared<NameTable>(executor));
   const EdgeTable edges = raw.batches.front();
   // With known counts the sort checks the ids as it reads them, unless some never reach it.
   if (options.vertices && !options.drop_self_loops && options.where.empty() && !options.order_by) {
     try {
-      return build_graph(executor, raw, options);
+      return build_raw(executor, raw, options);
     } catch (const IdOutOfRange&) {
       inspect(executor, edges, raw.declared, 0);
       throw;
     }
   }
   raw.largest_id = inspect(executor, edges, raw.declared, 0);
-  return build_graph(executor, std::move(raw), options);
+  return build_raw(executor, std::move(raw), options);
 }
 
-}  // namespace
+BuildResult build_to_host(const EdgeArrays& arrays, const BuildOptions& options,
+                          const Resources& resources) {
+  const TraceRange trace;
+  require_valid_for_arrays(options);
+  Workspace workspace(resources.device.value_or(Device::cpu()), resources);
+  const Executor& executor = workspace.executor();
+  const Executor& host = workspace.paged();
+  const RawEdges given =
+      accept(host, arrays, options, std::make_shared<NameTable>(executor, &workspace.budget()));
+  const EdgeTable& all = given.batches.front();
+  const std::int64_t batch = std::max<std::int64_t>(
+      1, static_cast<std::int64_t>(workspace.budget().for_parsers() / 16) / bytes_per_edge(all));
+  EdgeStore store(executor, {&workspace});
+  for (std::int64_t begin = 0; begin < all.size(); begin += batch) {
+    const EdgeTable some = slice(all, begin, std::min(batch, all.size() - begin));
+    store.append_from_host(some, inspect(host, some, given.declared, begin));
+  }
+  store.flush();
+  RawEdges edges = store.take(given.declared);
+  edges.names = given.names;
+  const Plan plan = make_plan(options, edges);
+  JobGraph result;
+  const BuildCounts counts = build_within(workspace, plan, std::move(edges), {}, result);
+  return {gather(workspace, std::move(result.graph), workspace.host()), counts};
+}
 
 Graph build_csr(const Executor& executor, ArrayView sources, ArrayView destinations,
                 const BuildOptions& options) {
-  return build_csr(executor, sources, destinations, std::nullopt, {}, options);
+  return build_graph(executor, {sources, destinations}, options).graph;
 }
 
 Graph build_csr(const Executor& executor, ArrayView sources, ArrayView destinations,
                 ArrayView weights, const BuildOptions& options) {
-  return build_csr(executor, sources, destinations, weights, {}, options);
-}
-
-Graph build_csr(const Executor& executor, ArrayView sources, ArrayView destinations,
-                const std::optional<ArrayView>& weights, const std::vector<Attribute>& attributes,
-                const BuildOptions& options) {
-  const TraceRange trace;
-  require_valid_for_arrays(options);
-  return build_from(executor,
-                    accept(executor, accept_edges(executor, sources, destinations, weights),
-                           attributes, options, std::make_shared<NameTable>(executor)),
-                    options);
+  return build_graph(executor, {sources, destinations, weights}, options).graph;
 }
 
 Graph build_csr(const Executor& executor, const Graph& graph, const BuildOptions& options) {
@@ -92,13 +127,19 @@ Graph build_csr(const Executor& executor, const Graph& graph, const BuildOptions
     throw UsageError(
         "a graph keeps its vertices when it is built again; leave out `.vertices` and `.ids`");
   const Graph local = checked_on_device(executor, graph);
+  if (only_prepares(options, local)) {
+    Build build{.rows = to_table(local)};
+    prepare_graph(executor, make_plan(options, {.declared = declaration_of(local)}), build);
+    return to_graph(build.rows);
+  }
   const auto names = std::make_shared<NameTable>(executor);
-  return build_graph(executor,
-                     {.batches = {raw_entries(executor, local, *names)},
-                      .declared = declaration_of(local),
-                      .names = names,
-                      .labels = {local.source_labels, local.destination_labels}},
-                     options);
+  return build_raw(executor,
+                   {.batches = {raw_entries(executor, local, *names)},
+                    .declared = declaration_of(local),
+                    .names = names,
+                    .labels = {local.source_labels, local.destination_labels}},
+                   options)
+      .graph;
 }
 
 struct GraphBuilder::State {
@@ -127,8 +168,8 @@ void GraphBuilder::add(ArrayView sources, ArrayView destinations,
                        const std::vector<Attribute>& attributes) {
   const TraceRange trace;
   auto& [executor, options, store, declared, names] = *state_;
-  const RawEdges batch = accept(executor, accept_edges(executor, sources, destinations, weights),
-                                attributes, options, names);
+  const RawEdges batch =
+      accept(executor, {sources, destinations, weights, attributes}, options, names);
   const EdgeTable& edges = batch.batches.front();
   const Declaration& own = batch.declared;
   if (declared && declared != own)
@@ -143,7 +184,7 @@ Graph GraphBuilder::finish() {
   auto& [executor, options, store, declared, names] = *state_;
   RawEdges edges = store.take(std::exchange(declared, std::nullopt).value_or(declare(options, {})));
   edges.names = std::exchange(names, std::make_shared<NameTable>(executor));
-  return build_graph(executor, std::move(edges), options);
+  return build_raw(executor, std::move(edges), options).graph;
 }
 
 }  // namespace csrforge

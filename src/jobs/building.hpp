@@ -3,6 +3,7 @@
 
 #include <variant>
 
+#include "builder/steps.hpp"
 #include "graph/stream.hpp"
 #include "jobs/job.hpp"
 
@@ -18,6 +19,12 @@ inline JobGraph job_graph(const Graph& graph) { return {graph, {{}, graph, graph
 inline JobGraph job_graph(const GraphStream& stream) {
   return {stream, {{}, stream.head.structure, stream.num_edges}};
 }
+
+/// Returns the size of a built graph, with the vertices of both sides as its rows.
+Load load_of(const CsrTable& head, std::int64_t entries);
+
+BuildCounts build_within(const Workspace& workspace, const Plan& plan, RawEdges edges,
+                         const ProgressCallback& progress, JobGraph& result);
 
 JobGraph read_within(Workspace& workspace, const Paths& inputs, const ReadOptions& read,
                      const BuildOptions& build, const ProgressCallback& progress);

@@ -26,6 +26,8 @@ std::string to_json(const ReadSummary& summary) {
       {"target_column", or_null(summary.target_column)},
       {"first_edge", or_null(summary.first_edge)},
       {"edges_filtered", summary.edges_filtered},
+      {"vertices_removed", summary.vertices_removed},
+      {"edges_removed", summary.edges_removed},
   }
       .dump();
 }

@@ -6,6 +6,7 @@
 #include <limits>
 #include <map>
 #include <regex>
+#include <utility>
 
 #include "core/messages.hpp"
 #include "core/whole_number.hpp"
@@ -109,6 +110,17 @@ struct Value {
     if (sources < 0 || destinations < 0) refuse("a count N, or NxM for sources and destinations");
     return {sources, destinations};
   }
+
+  [[nodiscard]] WeightRange weight_range() const {
+    const std::size_t colon = std::min(text.find(':'), text.size());
+    const auto end_in = [&](std::string_view digits) {
+      const std::optional<std::int64_t> value = whole_number(digits);
+      if (!value || !std::in_range<std::int32_t>(*value))
+        refuse("LOW:HIGH, two whole numbers that fit int32");
+      return static_cast<std::int32_t>(*value);
+    };
+    return {end_in(text.substr(0, colon)), end_in(text.substr(std::min(colon + 1, text.size())))};
+  }
 };
 
 bool set_reading(ReadOptions& options, const Value& value) {
@@ -146,10 +158,12 @@ bool set_reading(ReadOptions& options, const Value& value) {
 }
 
 bool set_building(BuildOptions& options, const Value& value) {
-  const std::map<std::string_view, bool*> switches{{"edge-ids", &options.edge_ids},
-                                                   {"bipartite", &options.bipartite},
-                                                   {"symmetrize", &options.symmetrize},
-                                                   {"drop-self-loops", &options.drop_self_loops}};
+  const std::map<std::string_view, bool*> switches{
+      {"edge-ids", &options.edge_ids},
+      {"bipartite", &options.bipartite},
+      {"symmetrize", &options.symmetrize},
+      {"drop-self-loops", &options.drop_self_loops},
+      {"largest-component", &options.largest_component}};
   if (const auto found = switches.find(value.name); found != switches.end()) {
     *found->second = value.truth();
   } else if (value.name == "rows") {
@@ -160,6 +174,14 @@ bool set_building(BuildOptions& options, const Value& value) {
     options.order_by = value.text;
   } else if (value.name == "where") {
     options.where.emplace_back(value.text);
+  } else if (value.name == "min-degree") {
+    options.min_degree = value.shape();
+  } else if (value.name == "random-weights") {
+    options.random_weights = value.weight_range();
+  } else if (value.name == "reorder") {
+    value.choose(options.reorder.emplace(), {"degree", "random"});
+  } else if (value.name == "seed") {
+    options.seed = value.integer(std::int64_t{0});
   } else if (value.name == "index-width") {
     value.choose(options.index_width, {"auto", "32", "64"});
   } else if (value.name == "vertices") {

@@ -31,15 +31,21 @@ ReadSummary read_and_build(const Executor& executor, const BuildOptions& options
   return summary;
 }
 
+void warn_if_emptied(const GraphProperties& graph, ReadSummary& summary) {
+  if (summary.vertices_removed > 0 && graph.num_sources + graph.num_destinations == 0)
+    summary.warnings.emplace_back("no vertex is left; lower `.min_degree`");
+}
+
 template <class Read>
 ReadResult read_at_once(const Executor& executor, const BuildOptions& options,
                         const ProgressCallback& progress, Read read) {
   Build built;
-  const ReadSummary summary =
+  ReadSummary summary =
       read_and_build(executor, options, progress, read, [&](const Plan& plan, RawEdges edges) {
         built = build_on_device(executor, plan, std::move(edges));
         return built.counts;
       });
+  warn_if_emptied(built.rows.structure, summary);
   return {to_graph(built.rows), summary};
 }
 
@@ -88,25 +94,12 @@ JobGraph read_within(Workspace& workspace, const Paths& inputs, const ReadOption
     return edges;
   };
   const auto build_all = [&](const Plan& plan, RawEdges edges) {
-    if (fits_at_once(workspace, plan, edges)) {
-      const Build built = build_on_device(executor, plan, std::move(edges));
-      result = job_graph(to_graph(built.rows));
-      return built.counts;
-    }
-    const StreamedBuild built = build_in_ranges(workspace, plan, std::move(edges), progress);
-    result = job_graph(built.stream);
-    return built.counts;
+    return build_within(workspace, plan, std::move(edges), progress, result);
   };
   const ReadSummary summary = read_and_build(executor, build, progress, read_all, build_all);
   static_cast<ReadSummary&>(result.summary) = summary;
+  warn_if_emptied(result.summary.graph, result.summary);
   return result;
-}
-
-Graph gather(const Workspace& workspace, std::variant<Graph, GraphStream> graph,
-             const Executor& host) {
-  if (const auto* stream = std::get_if<GraphStream>(&graph))
-    return to_graph(collect(workspace.executor(), *stream, host));
-  return copy_into(workspace.executor(), std::get<Graph>(graph), host);
 }
 
 ReadResult read_to_host(const Paths& inputs, const ReadOptions& read, const BuildOptions& build,

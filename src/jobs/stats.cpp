@@ -12,6 +12,7 @@
 #include "io/reports/vertex_table.hpp"
 #include "jobs/building.hpp"
 #include "partition/paged_rows.hpp"
+#include "prepare/structure.hpp"
 #include "stats/degrees.hpp"
 #include "stats/graph_statistics.hpp"
 
@@ -57,6 +58,16 @@ struct Figures {
   VertexTable table;
 };
 
+void require_room_for_structure(const Budget& budget,
+                                const std::variant<Graph, GraphStream>& source) {
+  const auto* const stream = std::get_if<GraphStream>(&source);
+  const CsrTable head = stream != nullptr ? stream->head : to_table(std::get<Graph>(source));
+  const Load load =
+      load_of(head, stream != nullptr ? stream->num_edges : head.structure.num_edges());
+  budget.require_on_host(bytes_for_structure(head.structure, load),
+                         "to find the graph's structure");
+}
+
 Figures measure(const Workspace& workspace, std::variant<Graph, GraphStream> source,
                 const StatsOptions& options) {
   const auto measure_on = [&](const Executor& executor, const Graph& graph) {
@@ -66,6 +77,15 @@ Figures measure(const Workspace& workspace, std::variant<Graph, GraphStream> sou
     };
     Figures figures{is_paged ? graph_statistics(executor, graph, within_limit)
                              : graph_statistics(executor, graph)};
+    if (options.structure) {
+      // This reads at random, so its arrays must be in memory.
+      const Structure structure = find_structure(is_paged ? workspace.host() : executor, graph);
+      figures.statistics.structure = structure.figures;
+      for (const Array& array : {structure.components, structure.cores, structure.triangles}) {
+        if (options.per_vertex)
+          figures.table.structure.push_back(copy_into(executor, array, workspace.paged()));
+      }
+    }
     if (!options.per_vertex) return figures;
     const auto side = [&](Direction direction) {
       const bool turns = is_paged && graph.rows != rows_for(direction);
@@ -73,10 +93,11 @@ Figures measure(const Workspace& workspace, std::variant<Graph, GraphStream> sou
                           workspace.paged());
     };
     figures.table = {side(Direction::in), side(Direction::out), has_one_vertex_set(graph),
-                     options.exact_labels};
+                     options.exact_labels, figures.table.structure};
     return figures;
   };
   const auto on_host = [&] {
+    if (options.structure) require_room_for_structure(workspace.budget(), source);
     const Graph graph = gather(workspace, std::exchange(source, {}), workspace.paged());
     return measure_on(workspace.paged(), graph);
   };

@@ -23,6 +23,8 @@ std::int64_t room_in(const LimitedMemory& memory) {
          static_cast<std::int64_t>(memory.in_use());
 }
 
+std::size_t limit_that_holds(std::int64_t bytes) { return (bytes / 15 * 16) + 16; }
+
 /// Rounds up, so that the figure works when it is passed as a limit.
 std::string describe_limit(std::size_t bytes) {
   const std::size_t mebibytes = (bytes + kMebibyte - 1) / kMebibyte;
@@ -103,6 +105,18 @@ void Budget::require(const VertexLoad& load) const {
   check(*host_, host, false);
   check(*device_, gpu, true);
   if (!refusals.empty()) throw ResourceError(fmt::to_string(fmt::join(refusals, "; also ")));
+}
+
+bool Budget::device_holds(std::int64_t bytes) const {
+  return limit_that_holds(bytes) <= device_->limit();
+}
+
+void Budget::require_on_host(std::int64_t bytes, std::string_view purpose) const {
+  if (limit_that_holds(bytes) <= host_->limit()) return;
+  throw ResourceError(fmt::format(
+      "out of host memory: at least {} is needed {} and the limit is {}; raise `.memory_limit`, or "
+      "use a machine with more",
+      describe_limit(limit_that_holds(bytes)), purpose, describe_bytes(host_->limit())));
 }
 
 std::int64_t Budget::room_for_whole_graph() const { return room_in(*device_); }

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <string_view>
 #include <utility>
 
 #include "csrforge/convert.hpp"
@@ -43,6 +44,11 @@ class Budget {
   [[nodiscard]] bool holds(const VertexLoad& load) const;
   /// Unless the load fits, throws a ResourceError with the limits at which it does.
   void require(const VertexLoad& load) const;
+
+  /// Says whether the device holds work that cannot be divided, and that takes this many bytes.
+  [[nodiscard]] bool device_holds(std::int64_t bytes) const;
+  /// Unless the host holds such work, throws a ResourceError with the limit at which it does.
+  void require_on_host(std::int64_t bytes, std::string_view purpose) const;
 
   // These are the shares, in bytes, of what holds memory beside the steps of a build.
   [[nodiscard]] std::size_t for_parsers() const { return device_->limit() / 5; }

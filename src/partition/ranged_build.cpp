@@ -7,6 +7,7 @@
 #include "core/transfer.hpp"
 #include "ids/name_table.hpp"
 #include "partition/ranged_numbering.hpp"
+#include "prepare/preparation.hpp"
 #include "primitives/unique.hpp"
 
 namespace csrforge {
@@ -59,7 +60,10 @@ Build build_on_device(const Executor& executor, const Plan& plan, RawEdges edges
   // Only a store's edges come in several batches, and their ids have been checked.
   const bool is_huge = executor.device().is_cuda() && edges.batches.size() > 1 &&
                        integer_type_for(executor, edges.size()) == ElementType::int64;
-  return (is_huge ? build_in_device_ranges : build_whole)(executor, plan, std::move(edges));
+  Build build = (is_huge ? build_in_device_ranges : build_whole)(executor, plan.before_preparing(),
+                                                                 std::move(edges));
+  prepare_graph(executor, plan, build);
+  return build;
 }
 
 Build build_in_device_ranges(const Executor& executor, const Plan& plan, RawEdges edges) {
@@ -95,7 +99,12 @@ bool fits_at_once(const Workspace& workspace, const Plan& plan, const RawEdges& 
     load.distinct_ids = distinct_ids;
     // What a build in ranges would refuse is refused here too, or a larger limit could fail.
     names.renumbered = std::max(names.renumbered, distinct_ids);
-    return bytes_needed(plan, load) <= room && workspace.budget().holds(names);
+    // Merging may add weights, and the vertices of two sides are prepared together.
+    const Load built{load.entries, load.entry_bytes + 8, (2 * load.rows) + distinct_ids, 0,
+                     load.threads};
+    return std::max(bytes_needed(plan.before_preparing(), load), bytes_to_prepare(plan, built)) <=
+               room &&
+           workspace.budget().holds(names);
   };
   std::int64_t known = 0;
   std::int64_t sides = 0;

@@ -22,9 +22,12 @@ void for_range(const Functor functor, std::int64_t begin, std::int64_t end) {
   }
 }
 
+/// A functor that does much work for each index may have a smaller `kGrain` of its own.
 template <class Functor>
 void for_each(Cpu backend, std::int64_t count, const Functor& functor) {
-  parallel_ranges(backend.executor.threads(), count, kGrain,
+  std::int64_t grain = kGrain;
+  if constexpr (requires { Functor::kGrain; }) grain = Functor::kGrain;
+  parallel_ranges(backend.executor.threads(), count, grain,
                   [&](std::int64_t begin, std::int64_t end) { for_range(functor, begin, end); });
 }
 

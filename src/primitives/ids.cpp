@@ -38,6 +38,12 @@ Array zeros(const Executor& executor, std::int64_t size, ElementType type) {
   return values;
 }
 
+Array sequence(const Executor& executor, std::int64_t size, std::int64_t first) {
+  Array values(executor, size, integer_type_for(executor, first + size - 1));
+  for_each(executor, size, Sequence{values, first});
+  return values;
+}
+
 Array with_type(const Executor& executor, const Array& ids, ElementType type) {
   if (ids.type() == type) return ids;
   Array converted(executor, ids.size(), type);

@@ -19,6 +19,9 @@ std::int64_t id_at(const Executor& executor, const Array& ids, std::int64_t posi
 /// Does not wait for the stream.
 Array zeros(const Executor& executor, std::int64_t size, ElementType type);
 
+/// Returns `first`, `first + 1` and so on, in the narrowest type that holds them. Does not wait.
+Array sequence(const Executor& executor, std::int64_t size, std::int64_t first = 0);
+
 /// Returns `ids` itself if it has that type, and otherwise a copy that has. The values must fit.
 /// Does not wait.
 Array with_type(const Executor& executor, const Array& ids, ElementType type);

@@ -84,6 +84,7 @@ GraphStatistics graph_statistics(const Executor& executor, const Graph& graph,
   if (local.weights) statistics.weights = describe_weights(executor, *local.weights);
   local.weights.reset();
   local.edge_ids.reset();
+  local.attributes.clear();
   if (local.order != Order::sorted)
     local = to_graph(regroup(executor, to_table(local), local.rows));
   describe_pairs(executor, local, assembler, statistics);

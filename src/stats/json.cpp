@@ -51,21 +51,34 @@ Json json_of(const std::optional<WeightStatistics>& weights) {
           {"mean", weights->mean}};
 }
 
+Json json_of(const StructureStatistics& structure) {
+  return {{"undirected_edges", structure.undirected_edges},
+          {"components", structure.components},
+          {"largest_component",
+           {{"vertices", structure.largest_component_vertices},
+            {"edges", structure.largest_component_edges}}},
+          {"max_core", structure.max_core},
+          {"triangles", structure.triangles},
+          {"transitivity", structure.transitivity},
+          {"average_clustering", structure.average_clustering}};
+}
+
 }  // namespace
 
 std::string to_json(const GraphStatistics& statistics) {
-  return Json{{"num_sources", statistics.num_sources},
-              {"num_destinations", statistics.num_destinations},
-              {"num_edges", statistics.num_edges},
-              {"self_loops", statistics.self_loops},
-              {"duplicate_edges", statistics.duplicate_edges},
-              {"isolated_vertices", json_of(statistics.isolated_vertices)},
-              {"reciprocity", json_of(statistics.reciprocity)},
-              {"assortativity", json_of(statistics.assortativity)},
-              {"in_degree", json_of(statistics.in_degree)},
-              {"out_degree", json_of(statistics.out_degree)},
-              {"weights", json_of(statistics.weights)}}
-      .dump(-1, ' ', true, Json::error_handler_t::replace);
+  Json json{{"num_sources", statistics.num_sources},
+            {"num_destinations", statistics.num_destinations},
+            {"num_edges", statistics.num_edges},
+            {"self_loops", statistics.self_loops},
+            {"duplicate_edges", statistics.duplicate_edges},
+            {"isolated_vertices", json_of(statistics.isolated_vertices)},
+            {"reciprocity", json_of(statistics.reciprocity)},
+            {"assortativity", json_of(statistics.assortativity)},
+            {"in_degree", json_of(statistics.in_degree)},
+            {"out_degree", json_of(statistics.out_degree)},
+            {"weights", json_of(statistics.weights)}};
+  if (statistics.structure) json["structure"] = json_of(*statistics.structure);
+  return json.dump(-1, ' ', true, Json::error_handler_t::replace);
 }
 
 }  // namespace csrforge

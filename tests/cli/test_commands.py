@@ -24,6 +24,8 @@ def test_convert_summarises_as_json(csrforge, device):
         "num_edges": 2,
         "edges_read": 2,
         "edges_filtered": 0,
+        "vertices_removed": 0,
+        "edges_removed": 0,
         "self_loops_dropped": 0,
         "duplicates_merged": 0,
         "lines": {"edge": 2, "header": 1, "comment": 1, "blank": 1},

@@ -11,6 +11,7 @@ LAYERS = [
     {"ids"},
     {"builder"},
     {"stats"},
+    {"prepare"},
     {"partition"},
     {"io"},
     {"jobs"},

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "csrforge/graph.hpp"
+#include "csrforge/write.hpp"
 
 #pragma GCC visibility push(default)
 namespace csrforge {
@@ -21,6 +22,9 @@ namespace csrforge::detail {
 /// Sets an option as the command's flag `--name` does. A switch takes `true` or `false`. A flag
 /// that may be repeated adds one more value.
 void set_option(ConvertOptions& options, std::string_view name, std::string_view text);
+
+/// Returns the format that an output's name asks for. Throws UsageError if it asks for none.
+OutputFormat output_format_of(const std::filesystem::path& path);
 
 enum class FrontEnd : std::uint8_t { command, python };
 

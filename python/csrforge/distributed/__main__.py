@@ -10,7 +10,15 @@ from .._errors import Error, ResourceError, UsageError, for_command
 from .._options import ReadOptions
 from ._convert import run_job
 
-_SWITCHES = {"symmetrize", "drop_self_loops", "edge_ids", "bipartite", "header", "no_header"}
+_SWITCHES = {
+    "symmetrize",
+    "drop_self_loops",
+    "edge_ids",
+    "bipartite",
+    "header",
+    "no_header",
+    "largest_component",
+}
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from .. import _core
-from .._errors import UsageError, warn_of
+from .._errors import UsageError, warn_of, worded
 from .._making import path_list
 from .._options import LABEL_OPTIONS, PathName, ReadOptions, given, is_path, parse
 from .._parquet_files import parquet_files
@@ -26,6 +26,7 @@ _SHARD_ENTRIES = 1 << 26
 # A shard then differs from the mean by about 1.5%.
 _SAMPLES_PER_SHARD = 4096
 _UNION_WIDTH = 4
+_WHOLE_GRAPH_OPTIONS = ("min_degree", "largest_component", "random_weights", "reorder")
 
 
 class _Job:
@@ -171,6 +172,11 @@ def run_job(
     """Do the work of `convert`, and leave the summary's warnings for the caller to spell."""
     chosen = given(options, ReadOptions.__optional_keys__)
     parse(**chosen)
+    if refused := [
+        f"`.{name}`" for name in _WHOLE_GRAPH_OPTIONS if chosen.get(name, False) is not False
+    ]:
+        advice = "build the shards without that, and then convert their folder with it"
+        raise worded(f"Dask cannot do {' or '.join(refused)}; {advice}", UsageError)
     if min(part_bytes, 1 if shards is None else shards) < 1:
         raise UsageError("shards and part_bytes must be at least 1")
     for name in LABEL_OPTIONS:

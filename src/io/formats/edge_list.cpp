@@ -84,7 +84,7 @@ std::vector<std::string> review_edge_list(const Executor& host, const Graph& gra
         "an edge list has no vertex count; read it back with `.vertices = Shape{{{}, {}}}`",
         graph.num_sources, graph.num_destinations));
   }
-  if (const auto misfit = first_beyond_int32(graph.weights.value_or(Array{}))) {
+  if (const auto misfit = first_beyond_int32(host, graph.weights.value_or(Array{}))) {
     warnings.push_back(fmt::format(
         "GAP's programs read only whole weights that fit int32, and end the list without a word at "
         "{}; for them, scale the weights, or write .el with `.drop_weights = true`",

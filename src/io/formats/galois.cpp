@@ -25,7 +25,7 @@ void write_galois(const WriteJob& job) {
   if (graph.weights) write_elements(job.output, *graph.weights);
 }
 
-std::vector<std::string> review_galois(const Executor& /*host*/, const Graph& graph) {
+std::vector<std::string> review_galois(const Executor& host, const Graph& graph) {
   if (!graph.weights || size_of(graph.weights->type()) == 4) return {};
   // The file gives the size of a weight, but only a debug build of Galois looks at it.
   const std::string finding =
@@ -33,7 +33,7 @@ std::vector<std::string> review_galois(const Executor& /*host*/, const Graph& gr
                   name_of(graph.weights->type()));
   if (graph.weights->type() == ElementType::complex128)
     return {finding + "; pass `.drop_weights = true`"};
-  if (!first_beyond_int32(*graph.weights))
+  if (!first_beyond_int32(host, *graph.weights))
     return {finding + "; pass `.weight_type = ElementType::int32`"};
   return {finding +
           "; scale them to whole numbers and pass `.weight_type = ElementType::int32`, or pass "

@@ -1,7 +1,6 @@
 // The GAP Benchmark Suite's serialized graphs, .sg and .wsg.
 #include <fmt/format.h>
 
-#include <array>
 #include <limits>
 
 #include "csrforge/stats.hpp"
@@ -39,11 +38,18 @@ void write_gap_rows(const WriteJob& job) {
   const Array weights = int32_weights(job, ".wsg", std::numeric_limits<std::int32_t>::min());
   write_as(job.output, graph.offsets, ElementType::int64);
   if (!graph.weights) return write_as(job.output, graph.indices, ElementType::int32);
-  job.output.write_items(
-      graph.num_edges(), [indices = IntegerReader(graph.indices),
-                          values = weights.as<std::int32_t>()](std::int64_t entry, Bytes& bytes) {
-        bytes.binary(std::array{static_cast<std::int32_t>(indices[entry]), values[entry]});
-      });
+  with_integers(graph.indices, [&](const auto* indices) {
+    const std::int32_t* const values = weights.as<std::int32_t>().data();
+    const auto interleave = [=](std::int64_t begin, std::int64_t end, Bytes& bytes) {
+      auto* pairs =
+          static_cast<std::int32_t*>(bytes.as_array(2 * (end - begin), ElementType::int32).data());
+      for (std::int64_t entry = begin; entry < end; ++entry) {
+        *pairs++ = static_cast<std::int32_t>(indices[entry]);
+        *pairs++ = values[entry];
+      }
+    };
+    job.output.write_pieces(graph.num_edges(), Output::kPieceItems, interleave);
+  });
 }
 
 void write_graph_file(const WriteJob& job, bool weighted) {

@@ -10,6 +10,7 @@
 #include "graph/coo.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
+#include "primitives/reduce.hpp"
 
 namespace csrforge {
 namespace {
@@ -54,28 +55,34 @@ void require_weights(const Graph& graph, std::string_view format, bool weighted)
         format));
 }
 
-std::optional<std::string> first_beyond_int32(const Array& weights, std::int64_t least) {
+std::optional<std::string> first_beyond_int32(const Executor& host, const Array& weights,
+                                              std::int64_t least) {
   return with_reals(weights, [&](const auto* values) -> std::optional<std::string> {
-    const auto* const misfit = std::find_if(values, values + weights.size(), [&](auto weight) {
-      const auto value = static_cast<double>(weight);
-      return value != std::trunc(value) || value < static_cast<double>(least) || value > kMostInt32;
-    });
-    if (misfit == values + weights.size()) return std::nullopt;
-    return fmt::format("{}", *misfit);
+    const auto is_misfit = [=](std::int64_t at) {
+      const auto value = static_cast<double>(values[at]);
+      return value < static_cast<double>(least) || value > kMostInt32 ||
+             (std::is_floating_point_v<std::decay_t<decltype(*values)>> &&
+              value != std::trunc(value));
+    };
+    const std::int64_t misfit =
+        reduce_items(Cpu{host}, weights.size(), FirstWhere<decltype(is_misfit)>{is_misfit});
+    if (misfit == kNowhere) return std::nullopt;
+    return fmt::format("{}", values[misfit]);
   });
 }
 
 Array int32_weights(const WriteJob& job, std::string_view format, std::int64_t least) {
-  const Array weights = job.graph.weights.value_or(Array{});
+  Array weights = job.graph.weights.value_or(Array{});
   if (weights.type() == ElementType::complex128)
     throw DataError(
         fmt::format("{} holds no complex weights; pass `.drop_weights = true`", format));
-  if (const std::optional<std::string> misfit = first_beyond_int32(weights, least)) {
+  if (const std::optional<std::string> misfit = first_beyond_int32(job.executor, weights, least)) {
     throw DataError(
         fmt::format("{} holds whole weights from {} to {}, not {}; scale them, or pass "
                     "`.drop_weights = true`",
                     format, least, kMostInt32, *misfit));
   }
+  if (weights.type() == ElementType::int32) return weights;
   Array narrow(job.executor, weights.size(), ElementType::int32);
   with_reals(weights, [&](const auto* values) {
     for_each(Cpu{job.executor}, weights.size(),

@@ -16,7 +16,8 @@ void require_weights(const Graph& graph, std::string_view format, bool weighted)
 
 /// Returns, as text, the first real weight that is no whole number from `least` up that fits int32.
 std::optional<std::string> first_beyond_int32(
-    const Array& weights, std::int64_t least = std::numeric_limits<std::int32_t>::min());
+    const Executor& host, const Array& weights,
+    std::int64_t least = std::numeric_limits<std::int32_t>::min());
 
 /// Returns the weights as int32. They must be whole numbers, from `least` up, that fit.
 Array int32_weights(const WriteJob& job, std::string_view format, std::int64_t least);

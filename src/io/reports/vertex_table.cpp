@@ -42,13 +42,15 @@ void add_cells(const VertexSide* side, std::int64_t vertex, Bytes& bytes) {
     add_number(*column, vertex, bytes);
 }
 
-void write_rows(Output& output, const VertexSide* in, const VertexSide* out, bool exact_labels) {
+void write_rows(Output& output, const VertexSide* in, const VertexSide* out,
+                const VertexTable& table) {
+  const std::int64_t first_vertex = out != nullptr ? 0 : table.out.statistics.degree.size();
   const VertexSide& either = in != nullptr ? *in : *out;
   const auto format = [&](std::int64_t vertex, Bytes& bytes) {
     bytes.text(vertex, ',');
     if (either.labels) {
       add_label(*either.labels, vertex, ',', bytes,
-                [&](std::string_view name) { add_cell(name, exact_labels, bytes); });
+                [&](std::string_view name) { add_cell(name, table.exact_labels, bytes); });
     } else if (either.base != 0) {
       bytes.text(vertex + either.base, ',');
     } else {
@@ -56,6 +58,7 @@ void write_rows(Output& output, const VertexSide* in, const VertexSide* out, boo
     }
     add_cells(in, vertex, bytes);
     add_cells(out, vertex, bytes);
+    for (const Array& column : table.structure) add_number(column, first_vertex + vertex, bytes);
     bytes.content.back() = '\n';
   };
   output.write_items(either.statistics.degree.size(), format, Output::kPieceLines);
@@ -71,10 +74,9 @@ void write_vertex_table(Output& output, const VertexTable& table) {
       header += fmt::format(",{}_{}", direction, column);
     }
   }
-  output.write(header + "\n");
-  write_rows(output, table.has_one_vertex_set ? &table.in : nullptr, &table.out,
-             table.exact_labels);
-  if (!table.has_one_vertex_set) write_rows(output, &table.in, nullptr, table.exact_labels);
+  output.write(header + (table.structure.empty() ? "\n" : ",component,core,triangles\n"));
+  write_rows(output, table.has_one_vertex_set ? &table.in : nullptr, &table.out, table);
+  if (!table.has_one_vertex_set) write_rows(output, &table.in, nullptr, table);
 }
 
 }  // namespace csrforge

@@ -22,6 +22,8 @@ struct VertexTable {
   bool has_one_vertex_set = true;
   /// Leave a name that a spreadsheet would run as it is.
   bool exact_labels = false;
+  /// If these are there, they are the components, the core numbers and the triangles.
+  std::vector<Array> structure{};
 };
 
 void write_vertex_table(Output& output, const VertexTable& table);

@@ -1,0 +1,62 @@
+// The steps that follow a build because they need its whole graph: pruning, random weights and
+// reordering.
+#pragma once
+
+#include "builder/steps.hpp"
+#include "prepare/vertices.hpp"
+
+namespace csrforge {
+
+/// Finishes what `plan.before_preparing()` built, which is on the executor's device. Waits for the
+/// stream.
+void prepare_graph(const Executor& executor, const Plan& plan, Build& build);
+
+/// Returns the most memory that this holds at one time, the graph included. The load's rows count
+/// the vertices of both sides.
+std::int64_t bytes_to_prepare(const Plan& plan, const Load& load);
+
+struct DrawWeights {
+  IntegerReader indices;
+  /// These two give the numbers that the vertices had before any was removed or moved.
+  IntegerReader first_rows;
+  IntegerReader first_columns;
+  std::uint64_t salt;
+  WeightRange range;
+  std::int32_t* weights;
+
+  struct Entry {
+    std::int64_t place;
+    std::int64_t column;
+  };
+
+  [[nodiscard]] CSRFORGE_HOST_DEVICE Entry fetch(std::int64_t entry) const {
+    return {entry, first_columns[indices[entry]]};
+  }
+  CSRFORGE_HOST_DEVICE void finish(const Entry& entry, std::int64_t row) const {
+    const std::int64_t a = first_rows[row];
+    const std::int64_t b = entry.column;
+    const std::uint64_t bits = mix_bits(mix_bits(salt + (a < b ? a : b)) + (a < b ? b : a));
+    weights[entry.place] = static_cast<std::int32_t>(
+        range.low + scale_down(bits, std::int64_t{range.high} - range.low + 1));
+  }
+};
+
+/// The keys are distinct, since mixing is a bijection.
+struct DrawKeys {
+  std::uint64_t salt;
+  IntegerWriter keys;
+
+  CSRFORGE_HOST_DEVICE void operator()(std::int64_t at) const {
+    keys.set(at, static_cast<std::int64_t>(mix_bits(salt + at)));
+  }
+};
+
+struct SubtractDegrees {
+  IntegerReader degrees;
+  IntegerReader vertices;
+  std::int64_t* keys;
+
+  CSRFORGE_HOST_DEVICE void operator()(std::int64_t at) const { keys[at] -= degrees[vertices[at]]; }
+};
+
+}  // namespace csrforge
