@@ -1,6 +1,7 @@
 find_package(benchmark REQUIRED)
 
-add_executable(csrforge_bench main.cpp build_bench.cpp harness.cpp primitives_bench.cpp ratings_bench.cpp read_bench.cpp
+add_executable(csrforge_bench main.cpp build_bench.cpp harness.cpp prepare_bench.cpp
+  primitives_bench.cpp ratings_bench.cpp read_bench.cpp
   stats_bench.cpp text_files.cpp)
 target_compile_definitions(csrforge_bench PRIVATE CSRFORGE_HAS_CUDA=$<BOOL:${CSRFORGE_HAS_CUDA}>)
 target_link_libraries(csrforge_bench PRIVATE

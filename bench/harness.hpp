@@ -25,6 +25,8 @@ struct Settings {
   std::filesystem::path given_file;
   ConvertOptions given_options;
   Shape given_vertices;
+  /// A symmetric .csr file, which takes the place of skewed148 in the benchmarks of preparing.
+  std::filesystem::path given_graph;
 };
 
 Settings& settings();
@@ -60,6 +62,7 @@ void require_equal(const Executor& executor, ArrayView ours, ArrayView theirs);
 void require_equal(const Executor& executor, const Graph& ours, const Graph& theirs);
 
 void add_build_benchmarks();
+void add_prepare_benchmarks();
 void add_primitives_benchmarks();
 void add_ratings_benchmarks();
 void add_read_benchmarks();

@@ -66,6 +66,8 @@ void read_settings(const std::vector<std::string>& words) {
       settings().repeats = std::max(1, std::stoi(value));
     } else if (word.starts_with("--edges=")) {
       settings().given_edges = value;
+    } else if (word.starts_with("--graph=")) {
+      settings().given_graph = value;
     } else if (word.starts_with("--shape=")) {
       settings().given_vertices = {std::stoll(value),
                                    std::stoll(value.substr(value.find('x') + 1))};
@@ -92,6 +94,7 @@ int main(int argc, char** argv) try {
   add_primitives_benchmarks();
   add_read_benchmarks();
   add_ratings_benchmarks();
+  add_prepare_benchmarks();
   add_stats_benchmarks();
   if constexpr (kHasCuda) {
     if (gpu()) {

@@ -78,8 +78,10 @@ struct Table {
   }
 
   [[nodiscard]] Graph build(const Executor& executor) const {
-    return build_csr(executor, edges.sources, edges.destinations, edges.weights, {{"time", times}},
-                     edges.options);
+    return build_graph(executor,
+                       {edges.sources, edges.destinations, edges.weights, {{"time", times}}},
+                       edges.options)
+        .graph;
   }
 };
 

@@ -12,7 +12,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import commands, native, peers, report
+from . import commands, native, peers, report, structure
 from .results import BenchError, Results, Work
 from .subjects import Subject, SubjectMaker
 from .wording import printable
@@ -29,7 +29,12 @@ def parse_arguments() -> argparse.Namespace:
     add("--options", default="", help="convert's flags for files: --options='--symmetrize'")
     add("--tile", type=float, metavar="EDGES", help="time copies of each graph, side by side")
     add("--mirror", help="for csrforge fetch")
-    add("--work", action="append", choices=[work.flag for work in Work], help="default: all")
+    add(
+        "--work",
+        action="append",
+        choices=[work.flag for work in Work],
+        help="default: the first four",
+    )
     add("--skip", action="append", default=[], choices=peers.LIBRARIES, help="leave out a peer")
     add("--repeats", type=int, default=9, help="default: %(default)s, and fewer for slow work")
     args = parser.parse_args()
@@ -47,7 +52,9 @@ def subjects_of(graph: str, maker: SubjectMaker, tile: float | None) -> Iterator
 
 
 def measure(subject: Subject, args: argparse.Namespace, results: Results) -> None:
-    works = {work for work in Work if args.work is None or work.flag in args.work}
+    works = {work for work in Work if work.flag in (args.work or [])} or {*Work} - {
+        *structure.WORKS
+    }
     print(f"{printable(subject.name)}: {subject.entries:,} entries", file=sys.stderr)
     results.graphs.append(subject.describe())
     if subject.entries == 0 or max(subject.entries, *subject.shape) >= 2**31:
@@ -56,6 +63,7 @@ def measure(subject: Subject, args: argparse.Namespace, results: Results) -> Non
     copy_ms = native.measure(subject, works, args.repeats, results)
     commands.measure(subject, works, args.repeats, copy_ms, results)
     peers.measure(subject, works, args.repeats, args.skip, results)
+    structure.measure(subject, works, args.repeats, args.skip, results)
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ from . import recipes
 from .results import Measurement, Results, Work, milliseconds_of, repeat
 from .subjects import Subject
 
-LIBRARIES = ("torch", "torch_geometric", "cupy", "scipy", "pyarrow")
+LIBRARIES = ("torch", "torch_geometric", "cupy", "scipy", "pyarrow", "igraph")
 
 
 class HostMeter:

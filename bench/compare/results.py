@@ -22,6 +22,10 @@ class Work(Enum):
     FILE = "The file to sorted CSR, warm start"
     COLD_START = "The whole convert command, cold start"
     COLD_CACHE = "The whole convert command, cold start and cold page cache"
+    COMPONENTS = "The components of the symmetrized graph"
+    TEN_CORE = "Its 10-core, as a graph"
+    CORES = "All its core numbers"
+    TRIANGLES = "The triangles at each of its vertices"
 
     @property
     def flag(self) -> str:
