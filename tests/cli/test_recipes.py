@@ -1,7 +1,9 @@
 """The shell commands of docs/recipes.md, each recipe in a folder of its own."""
 
+import gzip
 import os
 import re
+import struct
 import subprocess
 
 import pytest
@@ -43,3 +45,22 @@ def test_ratings(recipe, stored, tmp_path):
         "cy,tea,3.0,2023-01-01T00:00:00Z",
         "al,tea,2.0,2024-01-01T00:00:00Z",
     ]
+
+
+@pytest.fixture
+def download(tmp_path, root):
+    """Zachary's karate club, with a loop and a second component."""
+    text = (root / "datasets/karate.txt").read_text() + "5 5\n40 41\n"
+    (tmp_path / "soc.txt.gz").write_bytes(gzip.compress(text.encode()))
+
+
+@pytest.mark.usefixtures("download")
+def test_benchmark_input(recipe, tmp_path):
+    recipe("A SNAP download to a GAP input")
+    assert struct.unpack_from("<?qq", (tmp_path / "soc.wsg").read_bytes()) == (False, 156, 34)
+    assert (tmp_path / "soc.wsg.labels.txt").read_text().split()[:3] == ["33", "0", "32"]
+
+
+@pytest.mark.usefixtures("download")
+def test_table(recipe):
+    assert recipe("A paper's table").endswith("| 8 | 34 | 4 | 45 | 0.2557 | 0.4619 |\n")
