@@ -63,11 +63,8 @@ RawEdges accept(const Executor& executor, const EdgeArrays& arrays, const BuildO
   return {.batches = {edges}, .declared = declared, .names = names};
 }
 
-}  // namespace
-
-BuildResult build_graph(const Executor& executor, const EdgeArrays& arrays,
-                        const BuildOptions& options) {
-  const TraceRange trace;
+BuildResult build_arrays(const Executor& executor, const EdgeArrays& arrays,
+                         const BuildOptions& options) {
   require_valid_for_arrays(options);
   RawEdges raw = accept(executor, arrays, options, std::make_shared<NameTable>(executor));
   const EdgeTable edges = raw.batches.front();
@@ -82,6 +79,14 @@ BuildResult build_graph(const Executor& executor, const EdgeArrays& arrays,
   }
   raw.largest_id = inspect(executor, edges, raw.declared, 0);
   return build_raw(executor, std::move(raw), options);
+}
+
+}  // namespace
+
+BuildResult build_graph(const Executor& executor, const EdgeArrays& edges,
+                        const BuildOptions& options) {
+  const TraceRange trace;
+  return build_arrays(executor, edges, options);
 }
 
 BuildResult build_to_host(const EdgeArrays& arrays, const BuildOptions& options,
@@ -112,12 +117,14 @@ BuildResult build_to_host(const EdgeArrays& arrays, const BuildOptions& options,
 
 Graph build_csr(const Executor& executor, ArrayView sources, ArrayView destinations,
                 const BuildOptions& options) {
-  return build_graph(executor, {sources, destinations}, options).graph;
+  const TraceRange trace;
+  return build_arrays(executor, {sources, destinations}, options).graph;
 }
 
 Graph build_csr(const Executor& executor, ArrayView sources, ArrayView destinations,
                 ArrayView weights, const BuildOptions& options) {
-  return build_graph(executor, {sources, destinations, weights}, options).graph;
+  const TraceRange trace;
+  return build_arrays(executor, {sources, destinations, weights}, options).graph;
 }
 
 Graph build_csr(const Executor& executor, const Graph& graph, const BuildOptions& options) {

@@ -19,6 +19,11 @@ Extremes<std::int64_t> id_range(const Executor& executor, ArrayView ids) {
 
 std::optional<OutOfRangeId> first_out_of_range(const Executor& executor, ArrayView ids,
                                                std::int64_t count) {
+  // On a CPU the extremes are found several times faster than a position is.
+  if (!executor.device().is_cuda()) {
+    if (const auto [least, most] = id_range(executor, ids); least >= 0 && most < count)
+      return std::nullopt;
+  }
   const std::int64_t position =
       reduce_items(executor, ids.size(), FirstWhere<IsOutside>{{ids, count}});
   if (position == kNowhere) return std::nullopt;
