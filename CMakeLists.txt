@@ -27,7 +27,7 @@ include(cmake/CompileOptions.cmake)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(src)
-if(CSRFORGE_BUILD_CLI)
+if(CSRFORGE_BUILD_CLI OR CSRFORGE_BUILD_PYTHON)
   add_subdirectory(apps)
 endif()
 if(CSRFORGE_BUILD_PYTHON)

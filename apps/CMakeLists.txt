@@ -7,7 +7,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${catalogue})
 file(READ ${catalogue} catalogue_json)
 configure_file(catalogue_json.hpp.in catalogue_json.hpp @ONLY)
 
-add_executable(csrforge_cli
+# The Python module holds the command too, and lends it Parquet.
+add_library(csrforge_command OBJECT
   arguments.cpp
   catalogue.cpp
   convert_command.cpp
@@ -17,16 +18,22 @@ add_executable(csrforge_cli
   graph_flags.cpp
   http.cpp
   info_command.cpp
-  main.cpp
   monitor.cpp
   partial_file.cpp
   report.cpp
+  run.cpp
   stats_command.cpp
   stats_report.cpp
 )
-set_target_properties(csrforge_cli PROPERTIES OUTPUT_NAME csrforge)
-target_include_directories(csrforge_cli PRIVATE
-  ${CMAKE_CURRENT_BINARY_DIR} ${CURL_INCLUDE_DIRS})
-target_link_libraries(csrforge_cli PRIVATE
-  csrforge::csrforge Boost::program_options fmt::fmt nlohmann_json::nlohmann_json
-  ${CMAKE_DL_LIBS})
+set_target_properties(csrforge_command PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+target_include_directories(csrforge_command
+  PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${CURL_INCLUDE_DIRS})
+target_link_libraries(csrforge_command
+  PUBLIC csrforge::csrforge
+  PRIVATE Boost::program_options fmt::fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+
+if(NOT SKBUILD)
+  add_executable(csrforge_cli main.cpp)
+  set_target_properties(csrforge_cli PROPERTIES OUTPUT_NAME csrforge)
+  target_link_libraries(csrforge_cli PRIVATE csrforge_command)
+endif()

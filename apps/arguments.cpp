@@ -93,18 +93,26 @@ std::string Arguments::output() const {
   return path;
 }
 
+FlagValues Arguments::values_in(const Flags& group) const {
+  FlagValues given;
+  for (const auto& flag : group.options()) {
+    const std::string& name = flag->long_name();
+    if (!has(name)) continue;
+    const auto* const many = boost::any_cast<Words>(&values_[name].value());
+    const bool is_switch = flag->semantic()->max_tokens() == 0;
+    given[name] = many != nullptr ? *many : Words(is_switch ? 0 : 1, text(name).value_or(""));
+  }
+  return given;
+}
+
 ConvertOptions Arguments::options(std::initializer_list<Flags> groups) const {
   if (has("header") && has("no-header"))
     throw UsageError("--header and --no-header contradict each other");
   ConvertOptions options;
   for (const Flags& group : groups) {
-    for (const auto& flag : group.options()) {
-      const bool is_switch = flag->semantic()->max_tokens() == 0;
-      const std::string& name = flag->long_name();
-      if (!has(name)) continue;
-      const auto* const many = boost::any_cast<Words>(&values_[name].value());
-      for (const std::string& given : many != nullptr ? *many : Words{text(name).value_or("")})
-        detail::set_option(options, name, is_switch ? "true" : given);
+    for (const auto& [name, values] : values_in(group)) {
+      for (const std::string& value : values.empty() ? Words{"true"} : values)
+        detail::set_option(options, name, value);
     }
   }
   return options;

@@ -44,6 +44,7 @@ class Arguments {
   [[noreturn]] void refuse(const std::string& flag, std::string_view takes) const;
 
   [[nodiscard]] std::string output() const;
+  [[nodiscard]] FlagValues values_in(const Flags& group) const;
   /// The defaults, changed by whichever of these flags were given.
   [[nodiscard]] ConvertOptions options(std::initializer_list<Flags> groups) const;
 

@@ -34,7 +34,7 @@ std::vector<Dataset> catalogue() {
   for (const auto& entry : nlohmann::ordered_json::parse(kCatalogueJson)) {
     datasets.push_back({entry.at("name"), entry.at("url"), entry.at("format"), entry.at("options"),
                         entry.at("vertices"), entry.at("edges"), entry.at("entries"),
-                        entry.at("credit"), entry.at("fallback_urls")});
+                        entry.at("credit"), entry.at("fallback_urls"), entry.at("companion_urls")});
   }
   return datasets;
 }
@@ -59,7 +59,8 @@ void to_json(nlohmann::ordered_json& json, const Dataset& dataset) {
           {"edges", dataset.edges},
           {"entries", dataset.entries},
           {"credit", dataset.credit},
-          {"fallback_urls", dataset.fallback_urls}};
+          {"fallback_urls", dataset.fallback_urls},
+          {"companion_urls", dataset.companion_urls}};
 }
 
 }  // namespace csrforge::cli

@@ -23,6 +23,8 @@ struct Dataset {
   std::string credit;
   /// Other addresses of the same file, to try in turn if `url` fails.
   std::vector<std::string> fallback_urls;
+  /// The addresses of further files, which must lie beside it.
+  std::vector<std::string> companion_urls;
 };
 
 /// From small to large.

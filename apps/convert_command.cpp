@@ -23,9 +23,10 @@ input. The output appears whole or not at all.
 
 Flags convert_flags() {
   Flags output = flag_group("Output");
-  output.add_options()("output,o", takes("FILE"),
-                       "a .csr, .npz, .mtx, .el, .wel, .sg, .wsg, .gr, .graph, .adj, .csv or .tsv "
-                       "file; - sends a text format to standard output");
+  output.add_options()(
+      "output,o", takes("FILE"),
+      "a .csr, .npz, .mtx, .el, .wel, .sg, .wsg, .gr, .graph, .adj, .csv, .tsv or .parquet "
+      "file; - sends a text format to standard output");
   output.add_options()("output-format", takes("FORMAT"), "one of those, whatever the extension");
   output.add_options()("exact-labels",
                        "in CSV and TSV, put no ' before a name that a spreadsheet would run");
@@ -34,7 +35,7 @@ Flags convert_flags() {
 
 }  // namespace
 
-void run_convert(const Words& words) {
+void run_convert(const Words& words, const TableSupport& tables) {
   const Stopwatch stopwatch;
   const std::optional<Arguments> arguments = Arguments::parse(words, kUsage, convert_flags());
   if (!arguments) return;
@@ -45,16 +46,14 @@ void run_convert(const Words& words) {
   if (!writes_file && arguments->has("json"))
     throw UsageError("--json and -o - would share standard output");
   const Words& inputs = arguments->operands();
-  const ConvertSummary summary =
-      convert({inputs.begin(), inputs.end()}, arguments->output(), options,
-              Monitor({.quiet = arguments->has("quiet"), .writes_file = writes_file}).callback());
+  const ConvertSummary summary = detail::convert_with(
+      tables ? tables(inputs, arguments->values_in(graph_flags())) : detail::Tables{},
+      {inputs.begin(), inputs.end()}, arguments->output(), options,
+      Monitor({.quiet = arguments->has("quiet"), .writes_file = writes_file}).callback());
   std::vector<std::string> lines{describe_size(summary.graph, summary.num_edges),
                                  describe_rows(summary.graph)};
   std::ranges::move(describe_reading(summary), std::back_inserter(lines));
-  Json json = size_as_json(summary.graph, summary.num_edges);
-  json.update(Json::parse(to_json(summary)));
-  json.update({{"rows", name_of(summary.graph.rows)}, {"order", name_of(summary.graph.order)}});
-  if (!summary.graph.order_by.empty()) json["order_by"] = summary.graph.order_by;
+  const Json json = Json::parse(detail::summary_json(summary));
   report(*arguments, {arguments->output(), lines, json, summary.warnings, summary.device,
                       summary.timings, stopwatch.seconds()});
 }

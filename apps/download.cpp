@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/join.hpp>
+#include <cctype>
 #include <functional>
 #include <set>
 #include <thread>
@@ -52,6 +53,18 @@ std::string address_of(const std::string& url) {
 bool can_resume(const PartialFile& file, const std::string& url) {
   return file.size() > 0 && !file.origin().version.empty() &&
          file.origin().address == address_of(url);
+}
+
+/// Any other file has no checksum, so only its length can show that it is whole.
+bool is_packed(const std::string& url) {
+  return url.ends_with(".gz") || url.ends_with(".zst") || url.ends_with(".zip");
+}
+
+bool is_page(std::string_view top) {
+  top.remove_prefix(std::min(top.size(), top.find_first_not_of("\xef\xbb\xbf \t\r\n")));
+  return top.starts_with('<') &&
+         std::ranges::all_of(top.substr(0, kMagicBytes),
+                             [](unsigned char letter) { return std::isprint(letter) != 0; });
 }
 
 bool may_pass(int status) {
@@ -130,7 +143,7 @@ class Attempt {
         if (!is_fresh_copy(response)) return false;
         bytes = top_.append(bytes);
         if (top_.size() < kMagicBytes) return true;
-        if (!detail::starts_compressed(top_)) return false;
+        if (is_packed(url_) ? !detail::starts_compressed(top_) : is_page(top_)) return false;
         file_.restart({.address = address_of(url_), .version = version_of(response)});
       }
       wrote_ = true;
@@ -170,11 +183,9 @@ class Attempt {
   [[nodiscard]] std::string describe_other_content() const {
     constexpr std::size_t kShown = 60;
     if (top_.empty()) return "the server sent an empty file";
-    const std::size_t start = top_.find_first_not_of("\xef\xbb\xbf \t\r\n");
-    const bool is_page = start != std::string::npos && top_[start] == '<';
-    return fmt::format("the server sent {} in place of the compressed graph, starting '{}'",
-                       is_page ? "an HTML or XML page" : "something else",
-                       printable(top_.substr(0, kShown)));
+    return fmt::format("the server sent {} in place of the {}graph, starting '{}'",
+                       is_page(top_) ? "an HTML or XML page" : "something else",
+                       is_packed(url_) ? "compressed " : "", printable(top_.substr(0, kShown)));
   }
 
   PartialFile& file_;
@@ -236,7 +247,7 @@ std::optional<Failure> complete(PartialFile& file, const std::string& url,
       continue;
     }
     if (result == Result::ended) {
-      if (is_whole(file, monitor)) return std::nullopt;
+      if (!is_packed(url) || is_whole(file, monitor)) return std::nullopt;
       if (attempt.size_is_known()) {
         file.restart({});
         // The fault may lie in the older bytes.

@@ -55,9 +55,7 @@ fs::path cache_folder(const Arguments& arguments) {
   throw UsageError("neither XDG_CACHE_HOME nor HOME is set; add --cache-dir DIR");
 }
 
-std::vector<std::string> addresses(const Dataset& dataset, const Arguments& arguments) {
-  std::vector<std::string> urls{dataset.url};
-  urls.insert(urls.end(), dataset.fallback_urls.begin(), dataset.fallback_urls.end());
+std::vector<std::string> addresses(std::vector<std::string> urls, const Arguments& arguments) {
   const std::optional<std::string> given = arguments.text("mirror");
   if (!given) return urls;
   const std::string mirror = given->substr(0, given->find_last_not_of('/') + 1);
@@ -85,7 +83,7 @@ std::string shell_word(const std::string& text) {
 
 void print_catalogue() {
   const auto print_row = [](const auto&... cells) {
-    const std::string row = fmt::format("{:<20} {:>11} {:>13}  {:<13}  {}", cells...);
+    const std::string row = fmt::format("{:<20} {:>11} {:>14}  {:<13}  {}", cells...);
     fmt::print("{}\n", row.substr(0, row.find_last_not_of(' ') + 1));
   };
   print_row("Name", "Vertices", "Edges", "Format", "Options for convert");
@@ -104,12 +102,12 @@ void print_advice(const Dataset& dataset, const fs::path& path) {
              dataset.name);
 }
 
-fs::path fetch(const Dataset& dataset, const Arguments& arguments) {
-  const std::vector<std::string> urls = addresses(dataset, arguments);
+fs::path fetch_file(const Words& listed, const Arguments& arguments) {
+  const std::vector<std::string> urls = addresses(listed, arguments);
   const std::chrono::seconds timeout(
       arguments.integer("timeout", 1, kLongestTimeout.count()).value_or(kDefaultTimeout));
   const fs::path folder = cache_folder(arguments);
-  fs::path path = folder / fs::path(dataset.url).filename();
+  fs::path path = folder / fs::path(listed.front()).filename();
   std::error_code error;
   if (fs::is_regular_file(path, error)) return path;
   fs::create_directories(folder, error);
@@ -128,6 +126,14 @@ fs::path fetch(const Dataset& dataset, const Arguments& arguments) {
   for (const std::string& warning : warnings)
     fmt::print(stderr, "csrforge: warning: {}; the file came from another address\n", warning);
   return path;
+}
+
+/// The graph's own file comes last, so that it never stands there without the others.
+fs::path fetch(const Dataset& dataset, const Arguments& arguments) {
+  for (const std::string& url : dataset.companion_urls) fetch_file({url}, arguments);
+  Words urls{dataset.url};
+  urls.insert(urls.end(), dataset.fallback_urls.begin(), dataset.fallback_urls.end());
+  return fetch_file(urls, arguments);
 }
 
 }  // namespace

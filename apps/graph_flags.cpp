@@ -20,7 +20,9 @@ Flags input_flags() {
   add("skip-rows", takes("N"), "pass over the first N lines of each input");
   add("delimiter", takes("C"), "one character; 'tab' for a tab, ' ' for any run of blanks");
   add("input-format", takes("FORMAT"),
-      "edgelist, mtx, konect, dimacs, metis, npy or csr; int32 or int64 for raw pairs");
+      "edgelist, adjlist, mtx, konect, dimacs, metis, webgraph, ogb, npy, npz, sg, wsg, gr, adj or "
+      "csr; int32 or int64 for raw pairs");
+  add("member", takes("PATH"), "the file to read from a tar or zip archive");
   return flags;
 }
 

@@ -45,6 +45,7 @@ Json size_as_json(const GraphProperties& graph, std::int64_t edges) {
 std::vector<std::string> describe_reading(const ConvertSummary& summary) {
   const LineCounts& lines = summary.lines;
   std::vector<std::string> text;
+  if (summary.member) text.push_back("member: " + *summary.member);
   if (lines != LineCounts{}) {
     text.push_back(fmt::format("lines: {}, {}, {}, {}", counted(lines.edge, "edge", "edges"),
                                counted(lines.header, "header", "headers"),

@@ -36,10 +36,13 @@ struct Described {
   Outcome outcome;
 };
 
-Described describe(const Words& inputs, const StatsOptions& options, bool quiet) {
+Described describe(const Words& inputs, const StatsOptions& options, const Arguments& arguments,
+                   const TableSupport& tables) {
   const Stopwatch stopwatch;
-  const StatsSummary summary =
-      stats({inputs.begin(), inputs.end()}, options, Monitor({.quiet = quiet}).callback());
+  const StatsSummary summary = detail::stats_with(
+      tables ? tables(inputs, arguments.values_in(graph_flags())) : detail::Tables{},
+      {inputs.begin(), inputs.end()}, options,
+      Monitor({.quiet = arguments.has("quiet")}).callback());
   std::vector<std::string> lines{describe_size(summary.graph, summary.num_edges)};
   std::ranges::move(describe_reading(summary), std::back_inserter(lines));
   std::ranges::move(describe_statistics(summary), std::back_inserter(lines));
@@ -53,13 +56,14 @@ Described describe(const Words& inputs, const StatsOptions& options, bool quiet)
 }
 
 /// Each row is printed once it is known, so a later input's error loses none.
-void report_each(const Arguments& arguments, const StatsOptions& options) {
+void report_each(const Arguments& arguments, const StatsOptions& options,
+                 const TableSupport& tables) {
   if (options.per_vertex || options.plot)
     throw UsageError("--per-vertex and --plot describe one graph, so they contradict --each");
   if (arguments.operands().empty()) throw UsageError("no input was named");
   Json list = Json::array();
   for (const std::string& input : arguments.operands()) {
-    auto [summary, outcome] = describe({input}, options, arguments.has("quiet"));
+    auto [summary, outcome] = describe({input}, options, arguments, tables);
     const std::string name = printable(input);
     for (std::string& warning : outcome.warnings) {
       if (!warning.starts_with(name)) warning = fmt::format("{}: {}", name, warning);
@@ -76,7 +80,7 @@ void report_each(const Arguments& arguments, const StatsOptions& options) {
 
 }  // namespace
 
-void run_stats(const Words& words) {
+void run_stats(const Words& words, const TableSupport& tables) {
   const std::optional<Arguments> arguments = Arguments::parse(words, kUsage, stats_flags());
   if (!arguments) return;
   const ConvertOptions shared = arguments->options({graph_flags()});
@@ -89,8 +93,8 @@ void run_stats(const Words& words) {
       .resources = shared.resources,
       .structure = arguments->has("structure"),
   };
-  if (arguments->has("each")) return report_each(*arguments, options);
-  report(*arguments, describe(arguments->operands(), options, arguments->has("quiet")).outcome);
+  if (arguments->has("each")) return report_each(*arguments, options, tables);
+  report(*arguments, describe(arguments->operands(), options, *arguments, tables).outcome);
 }
 
 }  // namespace csrforge::cli

@@ -10,17 +10,19 @@ nanobind_add_module(_core NB_SUPPRESS_WARNINGS
   bindings/module.cpp
   bindings/primitives.cpp
   bindings/shards.cpp
+  bindings/tables.cpp
 )
-target_link_libraries(_core PRIVATE csrforge::csrforge)
+target_link_libraries(_core PRIVATE csrforge_command)
 
 if(SKBUILD)
   install(TARGETS _core LIBRARY DESTINATION csrforge)
-  install(TARGETS csrforge_cli RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR})
+  install(FILES _csrforge_command.py DESTINATION .)
 else()
   # This folder of the build tree can then stand on PYTHONPATH.
   set(package ${CMAKE_CURRENT_BINARY_DIR}/csrforge)
   set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
   file(MAKE_DIRECTORY ${package})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/_csrforge_command.py ${package}/../_csrforge_command.py SYMBOLIC)
   file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/csrforge csrforge/*)
   list(REMOVE_ITEM sources __pycache__)
   foreach(source ${sources})

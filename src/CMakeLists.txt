@@ -58,6 +58,8 @@ add_library(csrforge_objects OBJECT
   io/csr/header.cpp
   io/csr/load.cpp
   io/csr/save.cpp
+  io/formats/adjacency_list.cpp
+  io/formats/binary.cpp
   io/formats/csr.cpp
   io/formats/dimacs.cpp
   io/formats/edge_list.cpp
@@ -72,8 +74,10 @@ add_library(csrforge_objects OBJECT
   io/formats/metis.cpp
   io/formats/npy.cpp
   io/formats/npz.cpp
+  io/formats/ogb.cpp
   io/formats/raw_pairs.cpp
   io/formats/table.cpp
+  io/formats/webgraph.cpp
   io/formats/writing.cpp
   io/given_vertices.cpp
   io/labels.cpp
@@ -86,6 +90,7 @@ add_library(csrforge_objects OBJECT
   io/shards/folder.cpp
   io/shards/manifest.cpp
   io/side_files.cpp
+  io/side_inputs.cpp
   io/stored_edges.cpp
   io/text/attribute_choice.cpp
   io/text/attribute_rules.cpp
@@ -214,7 +219,7 @@ set_source_files_properties(core/executor.cpp PROPERTIES COMPILE_DEFINITIONS
   "CSRFORGE_VERSION=\"${PROJECT_VERSION}\";CSRFORGE_CUDA_ARCHITECTURES=\"${architectures}\"")
 
 if(SKBUILD)
-  # A wheel's module and command land in unrelated folders, so each holds the library.
+  # A wheel's module holds the library and the command.
   add_library(csrforge STATIC)
 else()
   # Shared, so that a program needs none of the dependencies' headers, and no CUDA compiler.

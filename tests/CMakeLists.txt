@@ -11,6 +11,7 @@ add_executable(csrforge_tests
   compressed_read_test.cpp
   container_test.cpp
   csr_file_test.cpp
+  damaged_formats_test.cpp
   executor_test.cpp
   functors_test.cpp
   generate_test.cpp

@@ -182,7 +182,7 @@ TEST_P(Limits, AnArrayPastThemGoesToSlowerMemory) {
         [&](const auto& graph) {
           save_csr(workspace.executor(), graph, folder() / "graph.csr", {});
         },
-        read_within(workspace, {edges}, options.read, options.build, {}).graph);
+        read_within(workspace, {}, {edges}, options.read, options.build, {}).graph);
     EXPECT_TRUE(bytes_of(folder() / "graph.csr") == bytes_of(folder() / "whole.csr"));
   }
 }
@@ -253,7 +253,7 @@ class Faults : public Limits {
       Workspace workspace(executor().device(), options.resources, [&](const auto& memory) {
         return std::make_shared<WatchedMemory>(memory, watch);
       });
-      const JobGraph result = read_within(workspace, {edges}, options.read, options.build, {});
+      const JobGraph result = read_within(workspace, {}, {edges}, options.read, options.build, {});
       save_csr(workspace.executor(), std::get<GraphStream>(result.graph), folder() / "graph.csr",
                {});
       return fs::remove(folder() / "graph.csr");

@@ -18,7 +18,7 @@ class LoweredThreshold : public GraphTest {
                const ConvertOptions& options) const {
     Workspace workspace(executor().device(), options.resources, {}, tuning);
     std::visit([&](const auto& graph) { save_csr(workspace.executor(), graph, output, {}); },
-               read_within(workspace, {input}, options.read, options.build, {}).graph);
+               read_within(workspace, {}, {input}, options.read, options.build, {}).graph);
   }
 
   std::mt19937_64 random{1};

@@ -18,7 +18,7 @@
 #pragma GCC visibility push(default)
 namespace csrforge {
 
-/// `int32` and `int64` are raw little-endian pairs.
+/// `int32` and `int64` are raw little-endian pairs. The last five are those of OutputFormat.
 enum class InputFormat : std::uint8_t {
   automatic,
   edgelist,
@@ -29,7 +29,15 @@ enum class InputFormat : std::uint8_t {
   npy,
   csr,
   int32,
-  int64
+  int64,
+  webgraph,
+  ogb,
+  adjlist,
+  npz,
+  sg,
+  wsg,
+  gr,
+  adj
 };
 
 /// A column's number from 1, or its name in the header.
@@ -74,6 +82,8 @@ struct ReadOptions {
   /// may also number one set of vertices.
   std::optional<LabelSource> source_labels{};
   std::optional<LabelSource> destination_labels{};
+  /// The path of the graph inside an archive.
+  std::optional<std::string> member{};
 
   friend bool operator==(const ReadOptions&, const ReadOptions&) = default;
 };
@@ -110,6 +120,8 @@ struct ReadSummary {
   /// `min_degree` and `largest_component` removed these. The edges are counted as entries.
   std::int64_t vertices_removed = 0;
   std::int64_t edges_removed = 0;
+  /// This member was read from the first input that is an archive.
+  std::optional<std::string> member{};
 };
 
 struct ReadResult {

@@ -27,7 +27,8 @@ enum class OutputFormat : std::uint8_t {
   graph,
   adj,
   csv,
-  tsv
+  tsv,
+  parquet  ///< Only the Python package and its command can write this.
 };
 
 /// Writes the graph, whole or not at all, as that format's consumers define it, whichever way its

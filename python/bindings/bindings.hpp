@@ -48,5 +48,6 @@ void bind_arrays(nb::module_& module);
 void bind_graphs(nb::module_& module);
 void bind_primitives(nb::module_& module);
 void bind_shards(nb::module_& module);
+void bind_tables(nb::module_& module);
 
 }  // namespace csrforge::python

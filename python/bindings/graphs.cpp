@@ -79,37 +79,7 @@ void bind_graph(nb::module_& module) {
             if (with_structure) statistics.structure = structure_statistics(executor, self);
             return to_json(statistics);
           },
-          Unlocked())
-      .def(
-          "save",
-          [](const Graph& self, const Executor& executor, const Path& path,
-             const ConvertOptions& options, nb::handle progress) {
-            return write_graph(executor, self, path, options.output_format, reporting_to(progress),
-                               options.exact_labels);
-          },
-          nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), Unlocked());
-}
-
-void bind_tables(nb::module_& module) {
-  module.def("find_table_layout", [](const std::vector<std::string>& names,
-                                     const std::vector<std::vector<std::string>>& rows,
-                                     const ConvertOptions& options) {
-    const detail::TableLayout layout = detail::find_table_layout(names, rows, options);
-    std::vector<std::tuple<int, std::string, bool, std::string_view, bool>> attributes;
-    attributes.reserve(layout.attributes.size());
-    for (const auto& [column, name, is_stored, type, is_type_given] : layout.attributes)
-      attributes.emplace_back(column, name, is_stored, name_of(type), is_type_given);
-    return std::tuple(layout.source, layout.target, layout.weight, layout.warnings, attributes);
-  });
-  module.def(
-      "parse_texts",
-      [](const Labels& texts, std::string_view type_name) {
-        int type = 0;
-        while (name_of(static_cast<AttributeType>(type)) != type_name) ++type;
-        const auto [values, fault] = detail::parse_texts(texts, static_cast<AttributeType>(type));
-        return std::tuple(values, fault);
-      },
-      Unlocked());
+          Unlocked());
 }
 
 auto with_summary(const ReadResult& result) {
@@ -133,7 +103,6 @@ BatchReader reading_from(nb::handle batches) {
 
 void bind_graphs(nb::module_& module) {
   bind_graph(module);
-  bind_tables(module);
   module.def(
       "subgraph",
       [](const Executor& executor, const Graph& graph, const Array& vertices) {

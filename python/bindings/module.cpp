@@ -112,4 +112,5 @@ NB_MODULE(_core, module) {
   bind_graphs(module);
   bind_primitives(module);
   bind_shards(module);
+  bind_tables(module);
 }

@@ -244,7 +244,7 @@ class Graph:
     ) -> None:
         """Write it whole or not at all, as `.csr` or any format that `csrforge convert` writes."""
         options = parse(output_format=output_format, exact_labels=exact_labels)
-        warn_of(self._checked().save(self._executor, os.fsdecode(path), options, progress))
+        warn_of(_core.save(self._executor, self._checked(), os.fsdecode(path), options, progress))
 
     def to(self, device: Any) -> "Graph":
         """The graph on `cpu`, `cuda` or `cuda:N`: itself if it is there, else a copy."""

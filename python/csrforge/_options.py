@@ -59,6 +59,7 @@ class ReadOptions(BuildOptions, total=False):
     skip_rows: int | None
     delimiter: str | None
     input_format: str | None
+    member: str | None
 
 
 class ReadOptionsWithLimits(ReadOptions, total=False):

@@ -1,5 +1,6 @@
 """Edges from Parquet files, a batch at a time."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -45,6 +46,10 @@ class ParquetEdges:
             "warnings": [warning for plan in self._plans for warning in plan.warnings if warns],
             **self._first_edge,
         }
+
+    def place(self) -> bytes:
+        """Give the path of the file that is being read, if one is."""
+        return os.fsencode(self._reading or "")
 
     def located(self, error: DataError) -> DataError:
         return located(error, self._reading)

@@ -11,7 +11,7 @@ from ._errors import DataError, UsageError, for_command
 from ._parquet_columns import AttributeChoice, Choice, Columns
 from ._parquet_files import ParquetFile, printable
 
-_TEXT_OPTIONS = ("header", "no_header", "skip_rows", "delimiter", "input_format")
+_TEXT_OPTIONS = ("header", "no_header", "skip_rows", "delimiter", "input_format", "member")
 # This is how a writer spells an integer, so that 007 must have been a string.
 _INTEGER = re.compile(rb"0|-?[1-9]\d{0,18}|1\d{19}")
 

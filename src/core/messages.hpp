@@ -18,6 +18,9 @@ std::string excerpt(std::string_view text);
 /// Returns an excerpt of each of the first few dozen texts, with commas between them.
 std::string excerpts(const std::vector<std::string>& texts);
 
+/// Mentions an option with users' text as its value.
+std::string mention_with_text(std::string_view field, std::string_view text);
+
 /// Escapes whatever in users' text would be respelled as the mention of an option.
 std::string escape_mentions(const std::string& text);
 

@@ -18,7 +18,8 @@ using detail::FrontEnd;
 template <class Replace>
 std::string replace_mentions(std::string text, Replace replace) {
   if (text.find('`') == std::string::npos) return text;
-  static const std::regex mention(R"(`(?:\.(\w{1,40})(?: = ([^`]{1,60}))?|(\w{1,40}::\w{1,40}))`)");
+  static const std::regex mention(
+      R"(`(?:\.(\w{1,40})(?: = ([^`]{1,300}))?|(\w{1,40}::\w{1,40}))`)");
   std::string result;
   auto rest = text.cbegin();
   for (std::smatch found; std::regex_search(rest, text.cend(), found, mention);
@@ -32,6 +33,11 @@ std::string replace_mentions(std::string text, Replace replace) {
 std::string spell_value(std::string value, FrontEnd front_end) {
   const bool is_python = front_end == FrontEnd::python;
   if (value == "true" || value == "false") return value == "true" ? "True" : "False";
+  if (value.starts_with('"')) {
+    const std::string text = value.substr(1, value.size() - 2);
+    if (is_python) return value;
+    return std::regex_match(text, std::regex(R"([\w./+,=@-]+)")) ? text : fmt::format("'{}'", text);
+  }
   if (const std::regex shape(R"(Shape\{(\d+), (\d+)\})"); std::regex_match(value, shape))
     return std::regex_replace(value, shape, is_python ? "($1, $2)" : "$1x$2");
   const std::size_t scope = value.find("::");
@@ -60,6 +66,14 @@ std::string detail::spell_options(std::string_view message, FrontEnd front_end) 
   return replace_mentions(std::string(message),
                           [&](const std::string&, const std::string& field,
                               const std::string& value) { return spell(field, value, front_end); });
+}
+
+std::string mention_with_text(std::string_view field, std::string_view text) {
+  constexpr std::size_t kLongest = 250;
+  const bool is_plain = text.size() <= kLongest && printable(text) == text &&
+                        text.find_first_of("`'\"\\") == std::string_view::npos;
+  return is_plain ? fmt::format("`.{} = \"{}\"`", field, text)
+                  : fmt::format("`.{}` {}", field, excerpt(text));
 }
 
 std::string escape_mentions(const std::string& text) {

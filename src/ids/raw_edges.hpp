@@ -91,6 +91,9 @@ struct RawEdges {
   /// The number of distinct ids that a comment in the input announces.
   std::optional<std::int64_t> announced_vertices{};
 
+  /// These ids, in host memory, are sources even if they have no edge. `largest_id` counts them.
+  std::vector<Array> lone_sources{};
+
   [[nodiscard]] std::int64_t size() const { return size_of(batches); }
   /// Returns the known ids of a side as EdgeTable counts them, which for a column are none.
   [[nodiscard]] std::optional<KnownIds> known(int side) const {

@@ -97,7 +97,8 @@ void warn(std::int64_t size, const RawEdges& edges, const BuildOptions& options,
           std::vector<std::string>& warnings, const std::function<Usage()>& count) {
   const std::array integers{IdKind::integer, IdKind::integer};
   if (options.ids.value_or(Ids::automatic) != Ids::automatic || edges.declared.ids != integers ||
-      edges.known_ids[0] || edges.known_ids[1] || !is_dense(edges.largest_id, size))
+      edges.known_ids[0] || edges.known_ids[1] || !edges.lone_sources.empty() ||
+      !is_dense(edges.largest_id, size))
     return;
   const std::int64_t vertices = edges.largest_id + 1;
   std::string cause;

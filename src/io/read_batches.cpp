@@ -10,6 +10,7 @@
 #include "ids/raw_columns.hpp"
 #include "io/given_vertices.hpp"
 #include "io/read_input.hpp"
+#include "memory/workspace.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
 #include "primitives/ids.hpp"
@@ -19,12 +20,14 @@ namespace {
 
 class BatchCollector {
  public:
-  BatchCollector(const Executor& executor, const text::Request& request)
+  BatchCollector(const Executor& executor, const text::Request& request, Workspace* workspace)
       : executor_(executor),
         asked_(request),
         request_(request),
-        given_(executor, nullptr, request.read),
-        store_(executor) {
+        given_(executor, workspace, request.read),
+        store_(executor, {workspace}),
+        names_(std::make_shared<NameTable>(executor,
+                                           workspace != nullptr ? &workspace->budget() : nullptr)) {
     given_.prepare(request_);
     // Ids that count from another graph's base may still have to be renumbered.
     base_ = std::exchange(request_.read.base, asked_.read.base).value_or(0);
@@ -55,6 +58,7 @@ class BatchCollector {
   RawEdges finish() {
     const Declaration declared = declared_ ? *declared_ : declaration_for({});
     const auto known_ids = given_.known_ids({executor_, declared, *names_, marks_}, asked_);
+    store_.flush();
     RawEdges edges = store_.take(declared);
     edges.is_unsigned = (marks_ & text::kUnsignedId) != 0;
     edges.names = names_;
@@ -139,7 +143,7 @@ class BatchCollector {
   GivenVertices given_;
   std::int64_t base_ = 0;
   EdgeStore store_;
-  std::shared_ptr<NameTable> names_ = std::make_shared<NameTable>(executor_);
+  std::shared_ptr<NameTable> names_;
   std::optional<Declaration> declared_;
   unsigned marks_ = 0;
 };
@@ -147,8 +151,9 @@ class BatchCollector {
 }  // namespace
 
 RawEdges collect_batches(const Executor& executor, const BatchReader& next, const ReadOptions& read,
-                         const BuildOptions& build, ReadSummary& summary, unsigned* marks) {
-  BatchCollector collector(executor, {read, build});
+                         const BuildOptions& build, ReadSummary& summary, unsigned* marks,
+                         Workspace* workspace) {
+  BatchCollector collector(executor, {read, build}, workspace);
   while (const std::optional<EdgeColumns> batch = next()) collector.add(*batch);
   RawEdges edges = collector.finish();
   summary.edges_read = edges.size();

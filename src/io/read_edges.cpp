@@ -14,6 +14,7 @@
 #include "ids/raw_columns.hpp"
 #include "io/given_vertices.hpp"
 #include "io/read_options.hpp"
+#include "io/side_inputs.hpp"
 #include "io/stored_edges.hpp"
 #include "memory/workspace.hpp"
 
@@ -236,6 +237,13 @@ RawEdges read_once(const Executor& executor, ReadJob job, bool may_guess, ReadSu
   edges.announced_vertices = all.claims.vertices;
   if (const std::optional<Graph>& stored = grown ? grown : all.graph)
     prepend_entries(executor, job.workspace, *stored, grown.has_value(), edges);
+  const Executor host = job.workspace != nullptr ? job.workspace->paged() : host_executor(executor);
+  edges.lone_sources = all.lone_sources;
+  for (const Array& lone : all.lone_sources)
+    edges.largest_id = std::max(edges.largest_id, largest_id_of(host, lone));
+  if (all.may_have_side_files && job.inputs.size() == 1 && !grown)
+    take_side_files(first_input, {executor, host, job.options, job.build, all.graph.has_value()},
+                    edges, summary.warnings);
   return edges;
 }
 
@@ -247,6 +255,7 @@ void add_to_summary(const InputResult& result, ReadSummary& summary) {
     summary.target_column = result.target_column;
     summary.first_edge = result.first_edge;
   }
+  if (!summary.member) summary.member = result.member;
   summary.edges_read += result.edges;
   summary.lines.edge += result.lines.edge;
   summary.lines.header += result.lines.header;
@@ -284,6 +293,8 @@ void combine(InputResult& all, const InputResult& later, const std::filesystem::
   all.declared = later.declared;
   all.is_empty = false;
   all.marks |= later.marks;
+  all.lone_sources.insert(all.lone_sources.end(), later.lone_sources.begin(),
+                          later.lone_sources.end());
   // The count in one input's comment says nothing of the vertices of several.
   if (later.claims.vertices != all.claims.vertices) all.claims.vertices.reset();
   if (later.known_ids) all.known_ids = later.known_ids;

@@ -19,17 +19,19 @@ void require_no_edge_list_options(const std::string& name, const text::Request& 
                                   InputFormat format, Content content) {
   const ReadOptions& read = request.read;
   const bool has_columns = content == Content::edge_rows;
-  const bool takes_base =
-      content == Content::id_pairs || (read.base == 1 && content != Content::built_graph);
+  // An adjacency list declares nothing, so it takes the options for ids and lines too.
+  const bool is_list = format == InputFormat::adjlist;
+  const bool takes_base = is_list || content == Content::id_pairs ||
+                          (read.base == 1 && content != Content::built_graph);
   const std::pair<bool, const char*> conflicts[] = {
       {read.source || read.target, "`.source` or `.target`"},
       {read.header.has_value(), "`.header = true` or `.header = false`"},
-      {read.delimiter && format != InputFormat::konect, "`.delimiter`"},
-      {read.skip_rows > 0 && !has_columns, "`.skip_rows`"},
+      {read.delimiter && !is_list && format != InputFormat::konect, "`.delimiter`"},
+      {read.skip_rows > 0 && !has_columns && !is_list, "`.skip_rows`"},
       {read.weight && !has_columns, "`.weight`"},
       {!read.attributes.empty() && !has_columns, "`.attributes`"},
       {read.base && !takes_base, "`.base`"},
-      {request.build.ids == Ids::names, "`.ids = Ids::names`"},
+      {request.build.ids == Ids::names && !is_list, "`.ids = Ids::names`"},
   };
   for (const auto& [given, option] : conflicts) {
     if (given)
@@ -179,15 +181,29 @@ void check_rows(const std::string& name, InputResult& result) {
 }
 
 InputResult read_input(const std::filesystem::path& path, ReadState& state, const InputJob& job) {
+  const ReadOptions& options = job.request.read;
+  std::optional<std::filesystem::path> ogb_edges;
   if (std::error_code absent; std::filesystem::is_directory(path, absent)) {
-    require_no_edge_list_options(path, job.request, InputFormat::csr, Content::built_graph);
-    return apply_common_options(read_stored(path, job), path, job);
+    if (options.member)
+      throw DataError(
+          path, "this is a folder and no archive; name the file in it, and leave out `.member`");
+    ogb_edges = ogb_edges_in(path);
+    if (!ogb_edges) {
+      require_no_edge_list_options(path, job.request, InputFormat::csr, Content::built_graph);
+      return apply_common_options(read_stored(path, job), path, job);
+    }
   }
-  Input input(path, state, job.decompression, job.guess);
-  const Format& format = detect_format(input, job.request.read.input_format);
+  const bool is_bare = options.input_format == InputFormat::automatic ||
+                               options.input_format == InputFormat::webgraph
+                           ? is_webgraph_file(path)
+                           : false;
+  Input input(ogb_edges.value_or(path), state, job.decompression, job.guess, options.member,
+              is_bare);
+  const Format& format = detect_format(input, ogb_edges ? InputFormat::ogb : options.input_format);
   if (format.input != InputFormat::edgelist) {
     require_no_edge_list_options(input.name(), job.request, format.input, format.content);
-    if (format.content != Content::edge_rows) job.on_declared({});
+    if (format.content != Content::edge_rows && format.input != InputFormat::adjlist)
+      job.on_declared({});
   }
   // Only rows of plain text can be shared out. The first part takes any other input whole.
   const bool is_divisible =
@@ -201,6 +217,11 @@ InputResult read_input(const std::filesystem::path& path, ReadState& state, cons
   InputResult result = format.read(input, own);
   if (const std::optional<std::string> doubt = input.doubt_about_member())
     result.warnings.push_back(*doubt);
+  if (input.member() && !ogb_edges && format.input != InputFormat::npz)
+    result.member = printable(*input.member());
+  result.may_have_side_files = format.write != nullptr && !result.member &&
+                               (format.input != InputFormat::edgelist ||
+                                input.extension() == ".el" || input.extension() == ".wel");
   return apply_common_options(std::move(result), input.name(), job);
 }
 

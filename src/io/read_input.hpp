@@ -36,6 +36,9 @@ struct InputJob {
   std::optional<InputPart> part{};
   Allowance decompression{};
   MemberGuess* guess = nullptr;
+
+  /// Returns an executor for arrays in host memory, within the job's limits if it has any.
+  [[nodiscard]] Executor host() const;
 };
 
 /// What the top of an input says of its rows.
@@ -67,6 +70,11 @@ struct InputResult {
   std::optional<int> source_column{};
   std::optional<int> target_column{};
   std::optional<std::array<std::string, 2>> first_edge{};
+  std::optional<std::string> member{};
+  /// These are as in RawEdges.
+  std::vector<Array> lone_sources{};
+  /// csrforge writes this format with files beside it.
+  bool may_have_side_files = false;
 };
 
 InputResult read_input(const std::filesystem::path& path, ReadState& state, const InputJob& job);
@@ -83,6 +91,10 @@ bool is_stored_graph(const std::filesystem::path& path);
 /// Returns such a graph in host memory, within the limits of the workspace if there is one.
 Graph load_stored(const Executor& executor, Workspace* workspace,
                   const std::filesystem::path& path);
+
+/// Returns weights in host memory as the type that the options ask for, if they ask for one.
+Array weights_as_asked(const Array& weights, const std::filesystem::path& path,
+                       const InputJob& job);
 
 /// Returns a built graph as an input, with the weights that the options ask for.
 InputResult take_built_graph(Graph graph, const std::filesystem::path& path, const InputJob& job);

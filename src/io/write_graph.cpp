@@ -13,6 +13,7 @@
 #include "graph/csr_table.hpp"
 #include "graph/validate.hpp"
 #include "io/side_files.hpp"
+#include "io/side_inputs.hpp"
 
 namespace csrforge {
 
@@ -28,14 +29,22 @@ std::vector<fs::path> files_written_beside(const Graph& graph, const fs::path& p
 }
 
 OutputFormat detail::output_format_of(const fs::path& path) {
-  return target_of(path, OutputFormat::automatic, false).format.output;
+  return target_of(path, OutputFormat::automatic).format.output;
 }
 
 std::vector<std::string> write_graph(const Executor& executor, const Graph& graph,
                                      const fs::path& path, OutputFormat format,
                                      const ProgressCallback& progress, bool exact_labels) {
   const TraceRange trace;
-  const Target target = target_of(path, format, exact_labels);
+  return detail::write_with({}, executor, graph, path,
+                            {.output_format = format, .exact_labels = exact_labels}, progress);
+}
+
+std::vector<std::string> detail::write_with(const Tables& tables, const Executor& executor,
+                                            const Graph& graph, const fs::path& path,
+                                            const ConvertOptions& options,
+                                            const ProgressCallback& progress) {
+  const Target target = target_of(path, options.output_format, options.exact_labels, tables.write);
   if (target.format.output == OutputFormat::csr) {
     save_csr(executor, graph, path, progress);
     return {};
@@ -57,7 +66,7 @@ std::vector<std::string> export_graph(const Executor& host, const Graph& graph,
   target.format.write(
       {host, graph,
        outputs.emplace_front(path, Output::Options{host.threads(), target.compression, progress}),
-       transposer, target.exact_labels});
+       transposer, target.exact_labels, target.write_table});
   std::vector<std::string> warnings;
   if (target.format.review != nullptr) {
     for (const std::string& warning : target.format.review(host, graph))
@@ -69,16 +78,18 @@ std::vector<std::string> export_graph(const Executor& host, const Graph& graph,
         "standard output has no files beside it, so whatever labels, attributes or edge ids the "
         "format has no place for were left out");
   }
+  std::vector<fs::path> older = path == "-" ? std::vector<fs::path>{} : side_files_beside(path);
   for (const SideFile& file : beside) {
-    if (path == "-") break;
-    if (std::error_code absent; file.is_needed()) {
-      write_side_file(outputs.emplace_front(
-                          file.path, Output::Options{host.threads(), Compression::none, progress}),
-                      file);
-    } else if (fs::exists(file.path, absent)) {
-      warnings.push_back(located(file.path.string(), 0,
-                                 "this file is older and does not belong to the new graph"));
-    }
+    if (path == "-" || !file.is_needed()) continue;
+    write_side_file(outputs.emplace_front(
+                        file.path, Output::Options{host.threads(), Compression::none, progress}),
+                    file);
+    std::erase(older, file.path);
+  }
+  for (const fs::path& file : older) {
+    warnings.push_back(located(file.string(), 0,
+                               "this file is older and does not belong to the new graph; remove "
+                               "it, or it may be read with that"));
   }
   commit_together(outputs);
   return warnings;

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "builder/steps.hpp"
+#include "csrforge/detail/tables.hpp"
 #include "graph/stream.hpp"
 #include "jobs/job.hpp"
 
@@ -26,8 +27,9 @@ Load load_of(const CsrTable& head, std::int64_t entries);
 BuildCounts build_within(const Workspace& workspace, const Plan& plan, RawEdges edges,
                          const ProgressCallback& progress, JobGraph& result);
 
-JobGraph read_within(Workspace& workspace, const Paths& inputs, const ReadOptions& read,
-                     const BuildOptions& build, const ProgressCallback& progress);
+JobGraph read_within(Workspace& workspace, const detail::Tables& tables, const Paths& inputs,
+                     const ReadOptions& read, const BuildOptions& build,
+                     const ProgressCallback& progress);
 
 /// Returns the whole graph on the host, in the memory of `host` unless it is there already.
 Graph gather(const Workspace& workspace, std::variant<Graph, GraphStream> graph,

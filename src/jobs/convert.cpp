@@ -31,8 +31,16 @@ JobGraph open_shards(Workspace& workspace, const std::filesystem::path& folder) 
 ConvertSummary convert(const Paths& inputs, const std::filesystem::path& output,
                        const ConvertOptions& options, const ProgressCallback& progress) {
   const TraceRange trace;
+  return detail::convert_with({}, inputs, output, options, progress);
+}
+
+ConvertSummary detail::convert_with(const Tables& tables, const Paths& inputs,
+                                    const std::filesystem::path& output,
+                                    const ConvertOptions& options,
+                                    const ProgressCallback& progress) {
   require_valid(inputs, options.read, options.build);
-  const Target target = target_of(output, options.output_format, options.exact_labels);
+  const Target target =
+      target_of(output, options.output_format, options.exact_labels, tables.write);
   const bool is_native = target.format.output == OutputFormat::csr;
   BuildOptions build = options.build;
   // Every other format has a row for each source, and building so spares a transposition.
@@ -48,8 +56,9 @@ ConvertSummary convert(const Paths& inputs, const std::filesystem::path& output,
                           options.read == ReadOptions{} && build == BuildOptions{};
   const auto job = [&](Workspace& workspace, const ProgressCallback& report) {
     const Executor& executor = workspace.executor();
-    JobGraph result = only_joins ? open_shards(workspace, inputs[0])
-                                 : read_within(workspace, inputs, options.read, build, report);
+    JobGraph result = only_joins
+                          ? open_shards(workspace, inputs[0])
+                          : read_within(workspace, tables, inputs, options.read, build, report);
     time_stage(executor, "write", result.summary.timings, [&] {
       if (is_native)
         return std::visit([&](const auto& graph) { save_csr(executor, graph, output, report); },

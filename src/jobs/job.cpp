@@ -11,6 +11,7 @@
 #include "io/read_edges.hpp"
 #include "io/read_options.hpp"
 #include "io/shards/manifest.hpp"
+#include "io/side_inputs.hpp"
 #include "jobs/device_choice.hpp"
 
 namespace csrforge {
@@ -36,6 +37,7 @@ Paths files_read(const Paths& inputs, const ReadOptions& read) {
   std::ranges::move(label_files(read), std::back_inserter(files));
   for (const fs::path& input : inputs) {
     std::ranges::move(files_read_beside(input), std::back_inserter(files));
+    if (inputs.size() == 1) std::ranges::move(side_files_beside(input), std::back_inserter(files));
     if (!shards::is_shard_folder(input)) continue;
     files.push_back(input / shards::kManifestFile);
     for (const auto& [name, checksum] : shards::read_manifest(input).checksums)

@@ -1,7 +1,7 @@
 // The summary of reading, as JSON.
 #include <nlohmann/json.hpp>
 
-#include "csrforge/read.hpp"
+#include "csrforge/detail/tables.hpp"
 
 namespace csrforge {
 
@@ -28,8 +28,20 @@ std::string to_json(const ReadSummary& summary) {
       {"edges_filtered", summary.edges_filtered},
       {"vertices_removed", summary.vertices_removed},
       {"edges_removed", summary.edges_removed},
+      {"member", or_null(summary.member)},
   }
       .dump();
+}
+
+std::string detail::summary_json(const ConvertSummary& summary) {
+  const GraphProperties& graph = summary.graph;
+  nlohmann::ordered_json json{{"num_sources", graph.num_sources},
+                              {"num_destinations", graph.num_destinations},
+                              {"num_edges", summary.num_edges}};
+  json.update(nlohmann::ordered_json::parse(to_json(summary)));
+  json.update({{"rows", name_of(graph.rows)}, {"order", name_of(graph.order)}});
+  if (!graph.order_by.empty()) json["order_by"] = graph.order_by;
+  return json.dump();
 }
 
 }  // namespace csrforge

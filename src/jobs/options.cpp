@@ -143,6 +143,8 @@ bool set_reading(ReadOptions& options, const Value& value) {
   } else if (name == "source-labels" || name == "destination-labels") {
     (name == "source-labels" ? options.source_labels : options.destination_labels) =
         std::filesystem::path(text);
+  } else if (name == "member") {
+    options.member = text;
   } else if (name == "attribute") {
     options.attributes.push_back(value.attribute());
   } else if (name == "header" || name == "no-header") {

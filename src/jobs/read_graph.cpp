@@ -1,10 +1,12 @@
 // The calls that read edges and build their graph.
+#include <algorithm>
 #include <utility>
 
 #include "core/stage_clock.hpp"
 #include "core/trace.hpp"
 #include "graph/csr_table.hpp"
 #include "ids/unused_ids.hpp"
+#include "io/formats/format.hpp"
 #include "io/read_batches.hpp"
 #include "io/read_edges.hpp"
 #include "io/read_options.hpp"
@@ -29,6 +31,30 @@ ReadSummary read_and_build(const Executor& executor, const BuildOptions& options
   time_stage(executor, "build", summary.timings,
              [&] { add_counts(summary, plan, build(plan, std::move(edges))); });
   return summary;
+}
+
+/// This spares every other input the start of whatever reads tables.
+bool may_be_table(const std::filesystem::path& input) {
+  std::error_code absent;
+  if (std::filesystem::is_directory(input, absent))
+    return !is_stored_graph(input) && !ogb_edges_in(input);
+  if (input.extension() == ".parquet") return true;
+  std::string top(4, '\0');
+  if (can_be_read_again(input) && stored_bytes(input) > std::ssize(top))
+    File::open_to_read(input).read_at(0, top);
+  return top == "PAR1";
+}
+
+RawEdges read_tables(Workspace& workspace, const detail::TableReader& reader,
+                     const ReadOptions& read, const BuildOptions& build, ReadSummary& summary) try {
+  RawEdges edges =
+      collect_batches(workspace.executor(), reader.next, read, build, summary, nullptr, &workspace);
+  reader.complete(summary);
+  return edges;
+} catch (const DataError& error) {
+  const std::string place = reader.place();
+  if (place.empty() || std::string_view(error.what()).starts_with(place)) throw;
+  throw DataError(place, error.what());
 }
 
 void warn_if_emptied(const GraphProperties& graph, ReadSummary& summary) {
@@ -69,8 +95,9 @@ ReadResult read_batches(const Executor& executor, const BatchReader& next, const
   });
 }
 
-JobGraph read_within(Workspace& workspace, const Paths& inputs, const ReadOptions& read,
-                     const BuildOptions& build, const ProgressCallback& progress) {
+JobGraph read_within(Workspace& workspace, const detail::Tables& tables, const Paths& inputs,
+                     const ReadOptions& read, const BuildOptions& build,
+                     const ProgressCallback& progress) {
   const Executor& executor = workspace.executor();
   const Shape declared = build.vertices.value_or(Shape{});
   const std::int64_t rows = build.rows == Rows::source ? declared.sources : declared.destinations;
@@ -82,13 +109,16 @@ JobGraph read_within(Workspace& workspace, const Paths& inputs, const ReadOption
   }
   JobGraph result;
   const auto read_all = [&](ReadSummary& summary) {
-    RawEdges edges = read_edges(executor,
-                                {.inputs = inputs,
-                                 .options = read,
-                                 .build = build,
-                                 .progress = progress,
-                                 .workspace = &workspace},
-                                summary);
+    const bool may_be_tables = tables.open && std::ranges::any_of(inputs, may_be_table);
+    const std::optional<detail::TableReader> reader = may_be_tables ? tables.open() : std::nullopt;
+    RawEdges edges = reader ? read_tables(workspace, *reader, read, build, summary)
+                            : read_edges(executor,
+                                         {.inputs = inputs,
+                                          .options = read,
+                                          .build = build,
+                                          .progress = progress,
+                                          .workspace = &workspace},
+                                         summary);
     // The search for unused ids reads the spilled edges where they lie.
     if (edges.spilled > 0) workspace.mappings().start_watching();
     return edges;
@@ -108,7 +138,7 @@ ReadResult read_to_host(const Paths& inputs, const ReadOptions& read, const Buil
   require_valid(inputs, read, build);
   Graph graph;
   const auto job = [&](Workspace& workspace, const ProgressCallback& report) {
-    JobGraph result = read_within(workspace, inputs, read, build, report);
+    JobGraph result = read_within(workspace, {}, inputs, read, build, report);
     graph = gather(workspace, std::move(result.graph), workspace.host());
     return result.summary;
   };

@@ -122,6 +122,11 @@ std::string name_of_inputs(const Paths& inputs) {
 StatsSummary stats(const Paths& inputs, const StatsOptions& options,
                    const ProgressCallback& progress) {
   const TraceRange trace;
+  return detail::stats_with({}, inputs, options, progress);
+}
+
+StatsSummary detail::stats_with(const Tables& tables, const Paths& inputs,
+                                const StatsOptions& options, const ProgressCallback& progress) {
   require_valid(inputs, options.read, options.build);
   require_valid_outputs(inputs, options);
   // No figure depends on the layout, so the cheapest is built.
@@ -132,7 +137,7 @@ StatsSummary stats(const Paths& inputs, const StatsOptions& options,
   GraphStatistics statistics;
   const auto job = [&](Workspace& workspace, const ProgressCallback& report) {
     const Executor& executor = workspace.executor();
-    JobGraph result = read_within(workspace, inputs, options.read, build, report);
+    JobGraph result = read_within(workspace, tables, inputs, options.read, build, report);
     ConvertSummary& summary = result.summary;
     if (report) report({Stage::measure});
     Figures figures;

@@ -112,6 +112,7 @@ bool fits_at_once(const Workspace& workspace, const Plan& plan, const RawEdges& 
     known += edges.known(set[0]).value_or(KnownIds{}).size();
     sides += std::ssize(set);
   }
+  for (const Array& lone : edges.lone_sources) known += numbering.sets.empty() ? 0 : lone.size();
   if (!fits_with(known) || numbering.sets.empty()) return fits_with(known);
   // Counting the distinct ids costs a pass, so that is spared where all of them may be distinct.
   if (fits_with((sides * edges.size()) + known, edges.names->bound())) return true;

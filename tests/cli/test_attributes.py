@@ -76,6 +76,13 @@ def test_bad_options_are_refused(convert, options, status, words):
     assert words in convert({"a.csv": TABLE}, options, status=status)
 
 
+@pytest.mark.parametrize("date", ["01/02/2023", "1 Mar 2023 10:00", '"March 1, 2023"'])
+def test_a_date_in_another_spelling_is_a_category_with_a_warning(convert, date):
+    graph = convert({"a.csv": f"source,target,when\n0,1,{date}\n"}, "--attribute when")
+    assert graph.attribute("when") == [date.strip('"')]
+    assert "ISO 8601" in graph.summary["warnings"][0]
+
+
 def test_a_date_and_its_time_of_day_may_be_two_fields(convert):
     text = "0 1 2020-01-02 03:04:05\n1 2 2020-01-03\n"
     graph = convert({"a.txt": text}, "--source 1 --target 2 --attribute 3")

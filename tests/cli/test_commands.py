@@ -26,6 +26,7 @@ def test_convert_summarises_as_json(csrforge, device):
         "edges_filtered": 0,
         "vertices_removed": 0,
         "edges_removed": 0,
+        "member": None,
         "self_loops_dropped": 0,
         "duplicates_merged": 0,
         "lines": {"edge": 2, "header": 1, "comment": 1, "blank": 1},

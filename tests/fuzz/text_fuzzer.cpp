@@ -35,6 +35,7 @@ void check(unsigned choice, std::string_view bytes) {
   if ((choice & 12) == 12) job.options.weight_type = ElementType::float32;
   if ((choice & 16) != 0) job.build.duplicates = Duplicates::sum;
   if (choice >= 224) job.options.input_format = InputFormat::metis;
+  if (choice >= 128 && choice < 160) job.options = {.input_format = InputFormat::adjlist};
   if (outcome(job, 0) != outcome(job, 16 + (bytes.size() % 50) + (bytes.size() / 4))) std::abort();
 }
 

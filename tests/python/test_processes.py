@@ -115,7 +115,7 @@ class Lingers:
     def __del__(self, sleep=time.sleep, stats=graph._graph.stats, executor=graph._executor):
         # The exit lasts until the thread wants the GIL, and the exiting thread may still call.
         sleep(0.2)
-        print(len(stats(executor)) > 0)
+        print(len(stats(executor, False)) > 0)
 
 sys.modules["lingers"] = Lingers()
 threading.Thread(target=work, daemon=True).start()

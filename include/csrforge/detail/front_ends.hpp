@@ -74,7 +74,7 @@ Array copy_strided(const Executor& executor, const void* first, ElementType type
 /// Says whether this build has CUDA and the machine has an NVIDIA GPU, usable or not.
 bool has_gpu();
 
-/// Whether these bytes, of which it needs four, start a gzip or zstd stream.
+/// Whether these bytes, of which it needs four, start a gzip, zstd or zip stream.
 bool starts_compressed(std::string_view top);
 
 /// Whether such a stream decompresses to its end. `read` fills the span unless the stream ends

@@ -31,6 +31,24 @@ std::string list_names(std::span<const std::string> names) {
                      names.size() > kMostShown ? ", ..." : "");
 }
 
+struct MissingMember : DataError {
+  using DataError::DataError;
+};
+
+/// tar keeps the `./` that its command was given.
+bool is_same_member(const fs::path& a, const fs::path& b) {
+  return a.lexically_normal() == b.lexically_normal();
+}
+
+std::string list_options(std::span<const std::string> members) {
+  constexpr std::size_t kMostShown = 20;
+  std::vector<std::string> options;
+  for (const std::string& member : members.first(std::min(members.size(), kMostShown)))
+    options.push_back(mention_with_text("member", member));
+  if (members.size() > kMostShown) options.emplace_back("another");
+  return fmt::to_string(fmt::join(options, " or "));
+}
+
 /// Passes `count` bytes, or all that are left.
 void discard(ByteStream& stream, std::int64_t count) {
   for (std::vector<char> bytes(std::size_t{64} << 10); count > 0; count -= std::ssize(bytes)) {
@@ -47,16 +65,30 @@ std::vector<fs::path> paths_beside(const fs::path& path, std::string_view extens
 }
 
 Input::Input(const fs::path& path, ReadState& state, Allowance allowance, MemberGuess* guess,
-             std::optional<std::string> member)
+             std::optional<std::string> member, bool is_bare)
     : path_(path),
       file_(File::open_to_read(path)),
       state_(state),
       allowance_(allowance),
       guess_(guess),
-      member_(std::move(member)) {
+      member_(std::move(member)),
+      is_bare_(is_bare) {
   // Standard input may be partly read already, and the kernel's own files claim to be empty.
   if (path != "-" && file_.size() > 0) file_size_ = file_.size();
   while (!unpack()) rewind();
+  if (member_ && members_seen_.empty())
+    throw DataError(name(), "this is no tar or zip archive; leave out `.member`");
+}
+
+Input::Input(Input& outer, std::string member)
+    : path_(outer.path_),
+      file_(File::open_to_read(path_)),
+      state_(outer.state_),
+      allowance_(outer.allowance_),
+      guess_(nullptr),
+      member_(std::move(member)),
+      outer_(&outer) {
+  unpack();
 }
 
 void Input::rewind() {
@@ -68,6 +100,7 @@ void Input::rewind() {
 /// Returns false if it had to pass an archive's only graph to learn that it is the only one.
 bool Input::unpack() {
   layers_.emplace_back([this](std::span<char> bytes) {
+    if (outer_ != nullptr) return outer_->read(bytes);
     const std::size_t size = file_.read(bytes, [this](std::chrono::milliseconds waited) {
       if (state_.abandoned || layers_.is_closing) throw Error("reading was abandoned");
       if (state_.has_failed && waited >= kPatience) throw Stalled();
@@ -77,7 +110,8 @@ bool Input::unpack() {
   });
   for (bool in_archive = false;;) {
     const Packing packing = packing_of(layers_.back());
-    if (packing == Packing::none) return true;
+    if (packing == Packing::none || is_bare_) return true;
+    if (in_archive && packing == Packing::zip && is_ogb_arrays(member_.value_or(""))) return true;
     if (layers_.size() == kMostLayers || (in_archive && is_archive(packing))) {
       throw DataError(name(),
                       "the graph is packed in one archive inside another; unpack the outer one");
@@ -124,11 +158,14 @@ bool Input::enter_archive(Packing packing) {
   while (const std::optional<Archive::Member> member = archive->next_member()) {
     members_seen_.push_back(member->name);
     const Claim claim = claim_of(member->name);
-    if (is_named ? member->name != member_ : claim < Claim::possible) continue;
+    if (is_named ? !is_same_member(member->name, member_.value_or("")) : claim < Claim::possible)
+      continue;
     // A pipe cannot come back, so it takes the first that may do and checks the rest afterwards.
-    if (!is_named && claim == Claim::possible && file_size_) {
+    if (!is_named && claim != Claim::certain && file_size_) {
       // So does a file whose first such member is most of it, since that is seldom the wrong one.
-      if (!std::exchange(may_guess, false) || member->size < *file_size_ / 2) continue;
+      if (!std::exchange(may_guess, false) || claim == Claim::likely ||
+          member->size < *file_size_ / 2)
+        continue;
       guess_->is_open = true;
     }
     member_ = member->name;
@@ -136,8 +173,14 @@ bool Input::enter_archive(Packing packing) {
     enter_member(archive);
     return true;
   }
-  if (is_named) refuse_archive();
-  std::vector<std::string> best = members_from(Claim::possible);
+  if (is_named) {
+    const std::vector<std::string> others = members_from(Claim::doubtful);
+    throw MissingMember(
+        name(), fmt::format("the archive has no member {}; pass {}", excerpt(member_.value_or("")),
+                            list_options(others.empty() ? members_seen_ : others)));
+  }
+  std::vector<std::string> best = members_from(Claim::likely);
+  if (best.empty()) best = members_from(Claim::possible);
   if (best.empty()) best = members_from(Claim::doubtful);
   if (best.size() != 1) refuse_archive();
   require_file();
@@ -173,6 +216,7 @@ void Input::enter_member(const std::shared_ptr<Archive>& archive) {
 /// Reads to the end, where the checksums are, and refuses a later member that rivals the graph.
 void Input::leave_archive() {
   Archive& archive = *std::exchange(archive_, nullptr);
+  if (outer_ != nullptr) return;
   while (const std::optional<Archive::Member> member = archive.next_member()) {
     members_seen_.push_back(member->name);
     if (member->name == member_ ||
@@ -186,23 +230,36 @@ void Input::leave_archive() {
 void Input::refuse_archive() const {
   if (std::ranges::count(members_seen_, "[Content_Types].xml") > 0)
     throw DataError(name(), "this is an .xlsx spreadsheet or a document; save it as CSV");
-  const std::vector<std::string> rivals = members_from(Claim::doubtful);
+  std::vector<std::string> rivals = members_from(Claim::doubtful);
+  if (std::ranges::any_of(rivals, [](const fs::path& member) {
+        return member.filename() == "edge_index_dict.npz";
+      }))
+    throw DataError(name(),
+                    "this OGB set has several edge types; unpack its edge_index_dict.npz, and name "
+                    "one with `.member`");
+  std::vector<std::string> relations = rivals;
+  std::erase_if(relations, [](const std::string& member) {
+    return member.find("raw/relations/") == std::string::npos || !member.ends_with("/edge.csv.gz");
+  });
+  if (!relations.empty())
+    throw DataError(
+        name(), "this OGB set has several edge types; read one with " + list_options(relations));
+  if (rivals.empty()) rivals = members_seen_;
+  const bool can_choose = !rivals.empty() && std::ranges::count(members_seen_, member_) < 2;
   throw DataError(
       name(),
-      fmt::format(
-          "the archive does not hold exactly one graph among {}; unpack it and name the file",
-          list_names(rivals.empty() ? members_seen_ : rivals)));
+      fmt::format("the archive does not hold exactly one graph among {}; {}", list_names(rivals),
+                  can_choose ? "pass " + list_options(rivals) : "unpack it and name the file"));
 }
 
 std::optional<std::string> Input::doubt_about_member() const {
-  if (!member_ || claim_of(*member_) == Claim::certain) return std::nullopt;
+  if (!member_ || has_named_member_ || claim_of(*member_) >= Claim::likely) return std::nullopt;
   std::vector<std::string> passed = members_from(Claim::doubtful);
   std::erase(passed, *member_);
   if (passed.empty()) return std::nullopt;
   return located(name(), 0,
-                 fmt::format("read {} and took {} for metadata; if that holds the edges, unpack "
-                             "the archive and name the file",
-                             list_names({&*member_, 1}), list_names(passed)));
+                 fmt::format("read {} and took {} for metadata; if that holds the edges, pass {}",
+                             list_names({&*member_, 1}), list_names(passed), list_options(passed)));
 }
 
 std::string Input::extension() const {
@@ -286,6 +343,21 @@ void Input::narrow_to_lines(std::int64_t begin, std::int64_t end) {
   };
   file_size_ = next_start(end);
   position_ = next_start(begin);
+}
+
+fs::path Input::filename() const { return fs::path(member_.value_or(path_)).filename(); }
+
+std::unique_ptr<Input> Input::open_sibling(const fs::path& name) const {
+  const fs::path other = fs::path(member_.value_or(path_)).replace_filename(name);
+  if (std::error_code absent; !member_)
+    return fs::is_regular_file(other, absent) ? std::make_unique<Input>(other, state_, allowance_)
+                                              : nullptr;
+  require_file();
+  try {
+    return std::make_unique<Input>(path_, state_, allowance_, nullptr, other);
+  } catch (const MissingMember&) {
+    return nullptr;
+  }
 }
 
 std::unique_ptr<Input> Input::open_beside(std::string_view extension) const {

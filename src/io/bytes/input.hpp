@@ -35,14 +35,23 @@ std::vector<std::filesystem::path> paths_beside(const std::filesystem::path& pat
 /// Gives the bytes of a file or pipe, decompressed. Of an archive, it gives the graph's member.
 class Input {
  public:
+  /// A file that has no magic number of its own may look packed by chance. `is_bare` says that it
+  /// is not.
   Input(const std::filesystem::path& path, ReadState& state, Allowance allowance = {},
-        MemberGuess* guess = nullptr, std::optional<std::string> member = {});
+        MemberGuess* guess = nullptr, std::optional<std::string> member = {}, bool is_bare = false);
+  /// Reads a member of the zip that is the content of `outer`. The members after it are not read.
+  Input(Input& outer, std::string member);
 
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
 
   [[nodiscard]] const std::string& name() const { return file_.name(); }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] const std::optional<std::string>& member() const { return member_; }
+  /// Says whether the caller chose the member.
+  [[nodiscard]] bool has_named_member() const { return has_named_member_; }
+  /// Returns the size of the file as it is stored, or 0 for a pipe.
+  [[nodiscard]] std::int64_t file_size() const { return file_size_.value_or(0); }
   /// Returns the content's extension in lower case: `.mtx` for `a.mtx.gz`, or for a tar that holds
   /// `a/a.mtx`.
   [[nodiscard]] std::string extension() const;
@@ -85,6 +94,11 @@ class Input {
   /// once all is read.
   [[nodiscard]] std::unique_ptr<Input> open_beside(std::string_view extension) const;
 
+  /// Opens the file or member of this name in the same folder, at any time, or returns null.
+  [[nodiscard]] std::unique_ptr<Input> open_sibling(const std::filesystem::path& name) const;
+  /// Returns the name of the file or member, without its folder.
+  [[nodiscard]] std::filesystem::path filename() const;
+
   /// Warns of members that were passed over but could be the graph. Call it once all is read.
   [[nodiscard]] std::optional<std::string> doubt_about_member() const;
 
@@ -123,6 +137,7 @@ class Input {
   std::optional<std::int64_t> file_size_;
   std::int64_t position_ = 0;
   std::optional<std::string> member_;
+  bool has_named_member_ = member_.has_value();
   std::vector<std::string> members_seen_;
   /// This is the archive whose member is being read, until the member's end is reached.
   Archive* archive_ = nullptr;
@@ -130,6 +145,8 @@ class Input {
   Claim rivals_from_ = Claim::none;
   std::optional<Deflated> deflated_;
   bool is_parallel_ = false;
+  bool is_bare_ = false;
+  Input* outer_ = nullptr;
   // This comes last, since a layer may be reading ahead until it goes.
   Layers layers_;
 };

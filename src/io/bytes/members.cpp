@@ -12,7 +12,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kDocuments = ".md .html .pdf .bib .png .json .properties .v";
+constexpr std::string_view kDocuments =
+    ".md .html .pdf .bib .png .json .properties .v .offsets .md5sums";
 constexpr std::string_view kTables =
     ".csv .tsv .mtx .el .wel .edges .edgelist .graph .gr .col .clq .npy";
 // These hold prose as often as rows.
@@ -60,9 +61,18 @@ Claim claim_of(std::string_view member) {
   if (is_konect || name.ends_with(".e") || name == "edge_index.npy" ||
       name == path.parent_path().filename().string() + ".mtx")
     return Claim::certain;
+  if (name == "format.npy" || is_ogb_text(path) || is_ogb_arrays(path)) return Claim::likely;
   if (starts_with_any(name, "readme license licence citation metadata meta. ent. rel."))
     return claim_of_lookalike(fs::path(member).filename().string(), extension);
   return Claim::possible;
+}
+
+bool is_ogb_text(const fs::path& path) {
+  return path.filename() == "edge.csv.gz" && path.parent_path().filename() == "raw";
+}
+
+bool is_ogb_arrays(const fs::path& path) {
+  return path.filename() == "data.npz" && path.parent_path().filename() == "raw";
 }
 
 fs::path without_compression(fs::path path) {

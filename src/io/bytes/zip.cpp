@@ -8,8 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include "core/parallel.hpp"
 #include "io/bytes/archive.hpp"
 #include "io/bytes/archive_end.hpp"
+#include "io/bytes/inflate/crc.hpp"
 
 namespace csrforge {
 namespace {
@@ -93,6 +95,11 @@ std::optional<std::vector<Entry>> list_members(const std::filesystem::path& path
   return entries;
 }
 
+std::uint32_t crc_of(std::uint32_t before, std::span<const char> bytes) {
+  return crc32_gzip_refl(before, reinterpret_cast<const unsigned char*>(bytes.data()),
+                         bytes.size());
+}
+
 class ZipDirectory final : public Archive {
  public:
   ZipDirectory(std::vector<Entry> entries, const File& file, ReadState& state, Allowance allowance)
@@ -139,8 +146,24 @@ class ZipDirectory final : public Archive {
   }
 
   std::size_t read_uncompressed(std::span<char> bytes) {
-    const std::size_t size = read_stored(bytes);
-    crc_ = crc32_gzip_refl(crc_, reinterpret_cast<const unsigned char*>(bytes.data()), size);
+    const std::size_t size = std::min<std::size_t>(bytes.size(), entry_.end - offset_);
+    // The blocks of a long read go side by side, and their checksums are then joined.
+    constexpr int kBlockBits = 20;
+    constexpr std::size_t kBlock = std::size_t{1} << kBlockBits;
+    static constexpr inflate::CrcTables kTables;
+    std::vector<std::uint32_t> crcs(size >= 16 * kBlock ? size / kBlock : 0);
+    parallel_tasks(allowance_.threads, std::ssize(crcs), [&](std::int64_t block, int /*thread*/) {
+      const std::span<char> part = bytes.subspan(block * kBlock, kBlock);
+      file_.read_at(offset_ + (block << kBlockBits), part);
+      crcs[block] = crc_of(0, part);
+    });
+    for (const std::uint32_t crc : crcs)
+      crc_ = inflate::crc_product(crc_, kTables.past_bytes[kBlockBits]) ^ crc;
+    offset_ += std::ssize(crcs) << kBlockBits;
+    state_.bytes += std::ssize(crcs) << kBlockBits;
+    const std::span<char> rest = bytes.first(size).subspan(crcs.size() * kBlock);
+    read_stored(rest);
+    crc_ = crc_of(crc_, rest);
     if (offset_ == entry_.end && (crc_ != entry_.crc || entry_.end - entry_.begin != entry_.size))
       fail();
     return size;

@@ -49,6 +49,8 @@ std::optional<Array> with_weight_type(const Executor& host, const Array& weights
 
 }  // namespace
 
+Executor InputJob::host() const { return host_of(executor, store.overflow().workspace); }
+
 bool is_csr(std::string_view top) {
   using namespace std::string_view_literals;
   return top.size() > 9 && top.substr(4, 6) == "\0\0\0\0{\""sv;
@@ -74,19 +76,20 @@ Graph load_stored(const Executor& executor, Workspace* workspace,
   return to_graph(collect(host, shards::stream_folder(host, path, mappings), host));
 }
 
+Array weights_as_asked(const Array& weights, const std::filesystem::path& path,
+                       const InputJob& job) {
+  const ElementType wanted = job.request.read.weight_type.value_or(weights.type());
+  if (wanted == weights.type()) return weights;
+  if (const std::optional<Array> converted = with_weight_type(job.host(), weights, wanted))
+    return *converted;
+  throw DataError(path,
+                  fmt::format("its weights are {}, and not all fit {}; leave out `.weight_type`",
+                              name_of(weights.type()), name_of(wanted)));
+}
+
 InputResult take_built_graph(Graph graph, const std::filesystem::path& path, const InputJob& job) {
   if (job.request.read.drop_weights) graph.weights.reset();
-  if (const std::optional<ElementType> wanted = job.request.read.weight_type;
-      wanted && graph.weights && wanted != graph.weights->type()) {
-    const ElementType stored = graph.weights->type();
-    graph.weights = with_weight_type(host_of(job.executor, job.store.overflow().workspace),
-                                     *graph.weights, *wanted);
-    if (!graph.weights) {
-      throw DataError(
-          path, fmt::format("its weights are {}, and not all fit {}; leave out `.weight_type`",
-                            name_of(stored), name_of(*wanted)));
-    }
-  }
+  if (graph.weights) graph.weights = weights_as_asked(*graph.weights, path, job);
   const bool has_labels = graph.source_labels || graph.destination_labels;
   const ReadOptions& read = job.request.read;
   if (has_labels && (job.request.build.ids == Ids::compact || read.labels || read.source_labels ||

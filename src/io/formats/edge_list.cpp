@@ -71,7 +71,10 @@ InputResult read_edge_list(Input& input, const InputJob& job) {
 }
 
 std::vector<std::filesystem::path> files_read_beside(const std::filesystem::path& input) {
-  if (extension_of(without_compression(input)) != kEdges) return {};
+  const std::string extension = extension_of(without_compression(input));
+  if (extension == ".graph")
+    return {paths_beside(input, kProperties)[0], paths_beside(input, ".offsets")[0]};
+  if (extension != kEdges) return {};
   std::vector<std::filesystem::path> files = paths_beside(input, kProperties);
   std::ranges::copy(paths_beside(input, kVertices), std::back_inserter(files));
   return files;

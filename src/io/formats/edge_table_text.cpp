@@ -1,4 +1,4 @@
-// CSV and TSV as outputs: a table of the edges, with the input's own ids or names.
+// CSV, TSV and Parquet as outputs: a table of the edges, with the input's own ids or names.
 #include <fmt/core.h>
 
 #include "core/messages.hpp"
@@ -40,16 +40,7 @@ class TableWriter {
     add("source");
     add("target");
     if (graph_.weights) add("weight");
-    for (const Attribute& attribute : attributes_) {
-      if (attribute.name == "source" || attribute.name == "target") {
-        throw DataError(
-            fmt::format("the attribute {} would be a second column of that name; read it under "
-                        "another name, as "
-                        "in NAME=COLUMN",
-                        excerpt(attribute.name)));
-      }
-      add(attribute.name);
-    }
+    for (const Attribute& attribute : attributes_) add(attribute.name);
     bytes.content.back() = '\n';
     return bytes.content;
   }
@@ -92,9 +83,24 @@ class TableWriter {
   std::vector<Attribute> attributes_;
 };
 
-void write_table(const WriteJob& job, char separator) {
-  if (job.graph.weights && !is_real(job.graph.weights->type()))
+void require_real_weights(const Graph& graph) {
+  if (graph.weights && !is_real(graph.weights->type()))
     throw DataError("a table holds no complex weights; write .mtx, or pass `.drop_weights = true`");
+}
+
+void require_free_names(const Graph& graph) {
+  for (const Attribute& attribute : graph.attributes) {
+    if (attribute.name != "source" && attribute.name != "target") continue;
+    throw DataError(fmt::format(
+        "the attribute {} would be a second column of that name; read it under another name, as "
+        "in NAME=COLUMN",
+        excerpt(attribute.name)));
+  }
+}
+
+void write_table(const WriteJob& job, char separator) {
+  require_real_weights(job.graph);
+  require_free_names(job.graph);
   const TableWriter writer(job, separator);
   job.output.write(writer.header());
   job.output.write_items(
@@ -105,6 +111,12 @@ void write_table(const WriteJob& job, char separator) {
 }  // namespace
 
 void write_csv(const WriteJob& job) { write_table(job, ','); }
+void write_parquet(const WriteJob& job) {
+  require_real_weights(job.graph);
+  require_free_names(job.graph);
+  job.write_table(job.graph, [&](std::string_view bytes) { job.output.write(bytes); });
+}
+
 void write_tsv(const WriteJob& job) { write_table(job, '\t'); }
 
 }  // namespace csrforge

@@ -31,8 +31,9 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {0, "\xfe\xff", kUtf16},
     {0, "version https://git-lfs", "this is a Git LFS pointer, not the data; run 'git lfs pull'"},
     {0, "PAR1\x15",
-     "this is a Parquet file; read it with csrforge's Python package, or export its id columns as "
-     "CSV"},
+     "this is a Parquet file, which the Python package and the csrforge command that pip installs "
+     "read from a "
+     "plain file; use those, or export its id columns as CSV"},
     {0, "\xd0\xcf\x11\xe0", "this is an .xls spreadsheet or a document; save it as CSV"},
     {0, "%PDF-", "this is a PDF document, not an edge list"},
 });
@@ -114,10 +115,6 @@ bool is_pajek(std::string_view text) {
   return text.starts_with("*vertices") || text.starts_with("*network");
 }
 
-bool is_ligra(std::string_view text) {
-  return text.starts_with("adjacencygraph") || text.starts_with("weightedadjacencygraph");
-}
-
 /// Looks for an object's first key, or for a list that holds lists or objects.
 bool is_json(std::string_view text) {
   if (take(text, "[")) {
@@ -142,7 +139,6 @@ constexpr auto kForeignGraphs = std::to_array<ForeignGraph>({
     {is_gml, "GML", "read_gml"},
     {is_dot, "DOT", "nx_pydot.read_dot"},
     {is_pajek, "Pajek", "read_pajek"},
-    {is_ligra, "Ligra", ""},
     {is_json, "JSON", ""},
 });
 

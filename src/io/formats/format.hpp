@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "csrforge/detail/tables.hpp"
 #include "csrforge/write.hpp"
 #include "io/bytes/output.hpp"
 #include "io/read_input.hpp"
@@ -26,8 +27,11 @@ struct WriteJob {
   Output& output;
   const Transposer& transpose;
   bool exact_labels = false;
+  detail::TableWriter write_table{};
 };
 
+/// Says whether an input is of this format, where that takes its name or the files beside it.
+using Recognizer = bool(Input& input);
 /// Says whether the top of an input is of this format. A text format sees it in lower case, from
 /// the first character that is not blank.
 using Detector = bool(std::string_view top);
@@ -58,10 +62,12 @@ struct Format {
   OutputFormat output = OutputFormat::automatic;
   Writer* write = nullptr;
   Reviewer* review = nullptr;
+  Recognizer* recognize = nullptr;
 
   /// Whether the file itself holds the labels and the attributes.
   [[nodiscard]] bool is_table() const {
-    return output == OutputFormat::csv || output == OutputFormat::tsv;
+    return output == OutputFormat::csv || output == OutputFormat::tsv ||
+           output == OutputFormat::parquet;
   }
   [[nodiscard]] bool is_text() const {
     return content == Content::edge_rows || content == Content::other_text;
@@ -72,6 +78,12 @@ struct Format {
 /// Throws a DataError that says what the input is, if it is no graph that can be read.
 const Format& detect_format(Input& input, InputFormat given);
 
+/// Returns the file that holds the edges, if the folder is an Open Graph Benchmark set.
+std::optional<std::filesystem::path> ogb_edges_in(const std::filesystem::path& folder);
+
+/// Says whether a plain file is a WebGraph, by the properties beside it.
+bool is_webgraph_file(const std::filesystem::path& path);
+
 /// Lists the files that a reader may open because of an input's name, whether or not they exist.
 std::vector<std::filesystem::path> files_read_beside(const std::filesystem::path& input);
 
@@ -79,20 +91,25 @@ struct Target {
   const Format& format;
   Compression compression;
   bool exact_labels = false;
+  detail::TableWriter write_table{};
 };
 
 /// Says what is to be written under that name. Throws UsageError if that is unclear.
-Target target_of(const std::filesystem::path& path, OutputFormat given, bool exact_labels = false);
+Target target_of(const std::filesystem::path& path, OutputFormat given, bool exact_labels = false,
+                 const detail::TableWriter& write_table = {});
 
 /// These list the values that the two options take, each at the place of its enumerator.
 std::vector<std::string_view> input_format_names();
 std::vector<std::string_view> output_format_names();
 
-Detector is_csr, is_dimacs, is_konect, is_matrix_market, is_npy;
-Reader read_csr, read_dimacs, read_edge_list, read_int32_pairs, read_int64_pairs, read_konect,
-    read_matrix_market, read_metis, read_npy;
+Detector is_csr, is_dimacs, is_konect, is_ligra, is_matrix_market, is_npy;
+Recognizer is_galois, is_gap, is_npz, is_ogb, is_webgraph, is_weighted_gap;
+Reader read_adjacency_list, read_csr, read_dimacs, read_edge_list, read_galois, read_gap,
+    read_int32_pairs, read_int64_pairs, read_konect, read_ligra, read_matrix_market, read_metis,
+    read_npy, read_npz, read_ogb, read_webgraph, read_weighted_gap;
 Writer write_csv, write_tsv, write_edge_list, write_galois, write_gap, write_ligra,
-    write_matrix_market, write_metis, write_npz, write_weighted_edge_list, write_weighted_gap;
+    write_matrix_market, write_metis, write_npz, write_parquet, write_weighted_edge_list,
+    write_weighted_gap;
 Reviewer review_edge_list, review_galois, review_gap;
 
 }  // namespace csrforge

@@ -1,12 +1,114 @@
-// Galois's binary .gr, version 1.
+// Galois's binary .gr. Version 1 is written, and version 2 is read too.
 #include <fmt/core.h>
 
+#include <cmath>
+#include <cstring>
 #include <limits>
 
+#include "core/messages.hpp"
 #include "graph/columns.hpp"
+#include "io/formats/binary.hpp"
 #include "io/formats/writing.hpp"
+#include "primitives/for_each.hpp"
+#include "primitives/reduce.hpp"
 
 namespace csrforge {
+namespace {
+
+constexpr const char* kKind = "Galois graph";
+
+Array read_targets(BinaryReader& reader, const Executor& host, std::int64_t version,
+                   std::int64_t vertices, std::int64_t entries) {
+  Array targets = reader.array(entries, version == 1 ? ElementType::int32 : ElementType::int64);
+  if (version == 2 || vertices <= std::numeric_limits<std::int32_t>::max()) return targets;
+  Array wide(host, entries, ElementType::int64);
+  for_each(Cpu{host}, entries,
+           [from = IntegerReader(targets), into = IntegerWriter(wide)](std::int64_t at) {
+             into.set(at, from.non_negative(at));
+           });
+  return wide;
+}
+
+/// The file gives only the size of a weight. As a float, an integer of any usual size is denormal
+/// or NaN, so the bits mostly tell which it is.
+template <class Float, class Integer>
+ElementType tell_weight_type(const Executor& host, const Array& bytes, const InputJob& job,
+                             std::string& doubt) {
+  const std::span values(static_cast<const Float*>(bytes.data()), bytes.size() / sizeof(Float));
+  const auto any = [&](auto holds) {
+    const auto at = [=](std::int64_t index) { return values[index] != 0 && holds(values[index]); };
+    return reduce_items(Cpu{host}, std::ssize(values), FirstWhere<decltype(at)>{at}) != kNowhere;
+  };
+  constexpr ElementType kFloat = element_type_of<Float>();
+  constexpr ElementType kInteger = element_type_of<Integer>();
+  if (!any([](Float value) { return std::isnormal(value) || std::isinf(value); })) return kInteger;
+  const std::optional<ElementType> asked = job.request.read.weight_type;
+  if (asked && size_of(*asked) == sizeof(Float)) return *asked;
+  const bool are_integers =
+      any([](Float value) { return !std::isnormal(value) && !std::isinf(value); });
+  const ElementType taken = are_integers ? kInteger : kFloat;
+  doubt = fmt::format(
+      "the file does not give its weights' type, and they were taken as {0}; pass `.weight_type = "
+      "ElementType::{0}` to confirm, or `ElementType::{1}`",
+      name_of(taken), name_of(are_integers ? kFloat : kInteger));
+  return taken;
+}
+
+}  // namespace
+
+bool is_galois(Input& input) {
+  const std::string_view top = input.peek(sizeof(std::int64_t));
+  std::int64_t version = 0;
+  if (top.size() == sizeof version) std::memcpy(&version, top.begin(), sizeof version);
+  return input.extension() == ".gr" && version > 0 && version < '\t';
+}
+
+InputResult read_galois(Input& input, const InputJob& job) {
+  const Executor host = job.host();
+  BinaryReader reader(input, host, kKind);
+  const auto version = reader.number<std::int64_t>();
+  const auto weight_bytes = reader.number<std::int64_t>();
+  const auto vertices = reader.number<std::int64_t>();
+  const auto entries = reader.number<std::int64_t>();
+  if (version != 1 && version != 2)
+    throw DataError(
+        input.name(),
+        fmt::format("this is version {} of Galois's format, and only 1 and 2 are read", version));
+  if (!in_range(weight_bytes, 1024)) reader.refuse("its header is not Galois's");
+  const Array ends = reader.array(vertices, ElementType::int64);
+  const Array offsets(host, vertices + 1, ElementType::int64);
+  offsets.as<std::int64_t>()[0] = 0;
+  copy(host, ends, slice(offsets, 1, vertices));
+  const Array indices = read_targets(reader, host, version, vertices, entries);
+
+  // An odd count is padded in version 1. Galois's own code pads version 2 in some places only.
+  Array rest = reader.rest();
+  const std::int64_t padding = rest.size() - (entries * weight_bytes);
+  const std::int64_t usual_padding = 4 * version * (entries % 2);
+  if (padding != usual_padding && (padding != 0 || (version == 1 && weight_bytes > 0)))
+    reader.refuse("its size is not the one that its header announces");
+  std::optional<Array> weights;
+  std::string doubt;
+  if (weight_bytes > 0 && !job.request.read.drop_weights) {
+    if (weight_bytes != 4 && weight_bytes != 8 && weight_bytes != 16)
+      throw DataError(
+          input.name(),
+          fmt::format("its edges have {} bytes of data each, which is no type of weight; pass "
+                      "`.drop_weights = true`",
+                      weight_bytes));
+    // The copy is aligned, whatever the padding.
+    if (padding > 0) rest = copy_to_device(host, slice(rest, padding, rest.size() - padding));
+    ElementType type = ElementType::complex128;
+    if (weight_bytes == 4) type = tell_weight_type<float, std::int32_t>(host, rest, job, doubt);
+    if (weight_bytes == 8) type = tell_weight_type<double, std::int64_t>(host, rest, job, doubt);
+    weights = {{rest.data(), entries, type}, std::make_shared<Array>(rest)};
+  }
+  InputResult result = take_built_graph(
+      checked_rows(host, input, kKind, {vertices, vertices}, offsets, indices, weights),
+      input.name(), job);
+  if (!doubt.empty()) result.warnings.push_back(located(input.name(), 0, doubt));
+  return result;
+}
 
 void write_galois(const WriteJob& job) {
   const Graph& graph = job.graph;

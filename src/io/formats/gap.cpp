@@ -1,10 +1,15 @@
 // The GAP Benchmark Suite's serialized graphs, .sg and .wsg.
 #include <fmt/format.h>
 
+#include <array>
+#include <bit>
 #include <limits>
+#include <utility>
 
 #include "csrforge/stats.hpp"
+#include "io/formats/binary.hpp"
 #include "io/formats/writing.hpp"
+#include "primitives/for_each.hpp"
 #include "primitives/reduce.hpp"
 
 namespace csrforge {
@@ -32,6 +37,89 @@ struct FindOddities {
     return found;
   }
 };
+
+/// Reads one of the file's two halves.
+Graph read_gap_rows(BinaryReader& reader, const Input& input, const Executor& host,
+                    std::string_view kind, std::int64_t vertices, std::int64_t entries,
+                    bool weighted) {
+  const Array offsets = reader.array(vertices + 1, ElementType::int64);
+  Array indices = reader.array(entries, weighted ? ElementType::int64 : ElementType::int32);
+  std::optional<Array> weights;
+  if (weighted) {
+    const Array pairs = std::exchange(indices, {host, entries, ElementType::int32});
+    for_each(
+        Cpu{host}, entries,
+        [from = static_cast<const std::int32_t*>(pairs.data()),
+         ids = indices.as<std::int32_t>().data(),
+         values = weights.emplace(host, entries, ElementType::int32).as<std::int32_t>().data()](
+            std::int64_t at) {
+          ids[at] = from[2 * at];
+          values[at] = from[(2 * at) + 1];
+        });
+  }
+  return checked_rows(host, input, kind, {vertices, vertices}, offsets, indices, weights);
+}
+
+/// Sums a hash of each entry. Equal sums show, almost surely, that two graphs have the same
+/// entries.
+struct HashEntries {
+  /// The second sum is that of the entries turned round.
+  using Value = std::array<std::uint64_t, 2>;
+  IntegerReader offsets;
+  const std::int32_t* indices;
+  const std::int32_t* weights;
+
+  static Value identity() { return {}; }
+  static Value combine(Value a, Value b) { return {a[0] + b[0], a[1] + b[1]}; }
+  [[nodiscard]] Value load(std::int64_t row) const {
+    Value sums{};
+    for (std::int64_t entry = offsets[row], end = offsets[row + 1]; entry < end; ++entry) {
+      const std::uint64_t pair = (static_cast<std::uint64_t>(row) << 32) | indices[entry];
+      const std::uint64_t salt = weights != nullptr ? mix_bits(weights[entry]) : 0;
+      sums = combine(sums, {mix_bits(pair + salt), mix_bits(std::rotl(pair, 32) + salt)});
+    }
+    return sums;
+  }
+};
+
+HashEntries::Value hash_entries(const Executor& host, const Graph& graph, bool with_weights) {
+  const Array weights = with_weights ? graph.weights.value_or(Array{}) : Array{};
+  return reduce_items(Cpu{host}, graph.num_sources,
+                      HashEntries{graph.offsets, graph.indices.as<std::int32_t>().data(),
+                                  weights.as<std::int32_t>().data()});
+}
+
+InputResult read_graph_file(Input& input, const InputJob& job, bool weighted) {
+  const Executor host = job.host();
+  const std::string kind = weighted ? "GAP graph with weights" : "GAP graph without weights";
+  BinaryReader reader(input, host, kind);
+  const auto is_directed = reader.number<std::uint8_t>();
+  const auto entries = reader.number<std::int64_t>();
+  const auto vertices = reader.number<std::int64_t>();
+  if (is_directed > 1 || !in_range(vertices, std::int64_t{1} << 31))
+    reader.refuse("its header is not GAP's");
+  const auto read_half = [&] {
+    return read_gap_rows(reader, input, host, kind, vertices, entries, weighted);
+  };
+  Graph graph = read_half();
+  const auto [forwards, backwards] = hash_entries(host, graph, true);
+  if (is_directed == 1) {
+    if (hash_entries(host, read_half(), true)[1] != forwards)
+      reader.refuse("its incoming edges are not its outgoing ones");
+  } else {
+    // GAP lets the two directions of an undirected edge differ in weight.
+    graph.symmetric = forwards == backwards;
+    const auto sums = graph.symmetric ? HashEntries::Value{} : hash_entries(host, graph, false);
+    if (sums[0] != sums[1])
+      reader.refuse("it is marked as undirected, and an edge lacks its reverse");
+  }
+  reader.require_end();
+  return take_built_graph(graph, input.name(), job);
+}
+
+bool opens_as_gap(Input& input) {
+  return input.peek(1).find_first_of(std::string_view("\0\1", 2)) == 0;
+}
 
 void write_gap_rows(const WriteJob& job) {
   const Graph& graph = job.graph;
@@ -65,6 +153,16 @@ void write_graph_file(const WriteJob& job, bool weighted) {
 }
 
 }  // namespace
+
+bool is_gap(Input& input) { return input.extension() == ".sg" && opens_as_gap(input); }
+bool is_weighted_gap(Input& input) { return input.extension() == ".wsg" && opens_as_gap(input); }
+
+InputResult read_gap(Input& input, const InputJob& job) {
+  return read_graph_file(input, job, false);
+}
+InputResult read_weighted_gap(Input& input, const InputJob& job) {
+  return read_graph_file(input, job, true);
+}
 
 void write_gap(const WriteJob& job) { write_graph_file(job, false); }
 void write_weighted_gap(const WriteJob& job) { write_graph_file(job, true); }

@@ -12,6 +12,7 @@
 
 #include "core/buffer.hpp"
 #include "core/ring.hpp"
+#include "core/transfer.hpp"
 #include "io/read_input.hpp"
 
 namespace csrforge {
@@ -42,6 +43,23 @@ class HostBatch {
   }
 
   [[nodiscard]] std::int64_t size() const { return size_; }
+
+  /// Replaces the ends, and the `further` names, by their ids. NameText has packed them all from
+  /// `text`.
+  void intern(NameTable& names, std::string_view text, std::span<std::int64_t> further) {
+    const Executor& executor = names.executor();
+    const Array bytes =
+        on_device(executor, ArrayView(text.begin(), std::ssize(text), ElementType::uint8));
+    largest_ = 0;
+    for (const MutableArrayView packed :
+         {MutableArrayView(sources_.data(), size_), MutableArrayView(destinations_.data(), size_),
+          MutableArrayView(further.data(), std::ssize(further))}) {
+      if (packed.size() == 0) continue;
+      const Array ids = on_device(executor, packed);
+      largest_ = std::max<std::uint64_t>(largest_, names.intern(bytes, ids));
+      if (ids.data() != packed.data()) copy(executor, ids, packed);
+    }
+  }
 
   [[nodiscard]] EdgeStore::Room copy_into(EdgeStore& store) const {
     EdgeTable edges{{{sources_.data(), size_}, nullptr}, {{destinations_.data(), size_}, nullptr}};

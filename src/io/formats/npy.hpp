@@ -1,4 +1,4 @@
-// The header of NumPy's .npy, for whatever writes an array.
+// NumPy's .npy, for whatever reads or writes an array.
 #pragma once
 
 #include <cstdint>
@@ -7,11 +7,28 @@
 #include <vector>
 
 #include "csrforge/array.hpp"
+#include "io/bytes/input.hpp"
 
 namespace csrforge {
 
 /// This is NumPy's `datetime64[us]`.
 inline constexpr std::string_view kNpyTime = "<M8[us]";
+
+struct NpyHeader {
+  /// This is the header's text, less its blanks.
+  std::string text;
+  /// The type as NumPy spells it, such as `<i4`. It is empty for a record.
+  std::string type;
+  std::vector<std::int64_t> shape;
+  bool is_by_column = false;
+};
+
+/// Passes the header.
+NpyHeader read_npy_header(Input& input);
+
+/// Reads the elements behind the header of an array with one axis, to the input's end. Numbers get
+/// the narrowest type of weight that holds their own, and times are int64.
+Array read_npy_values(Input& input, const Executor& host, const NpyHeader& header);
 
 /// Spells a type as NumPy does, such as `<i4`.
 std::string_view npy_type(ElementType type);

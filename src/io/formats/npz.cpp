@@ -1,13 +1,18 @@
-// SciPy's .npz, an uncompressed zip of the .npy arrays of a CSR matrix.
+// SciPy's .npz, a zip of the .npy arrays of a sparse matrix. CSR is written, without compression.
 #include <archive.h>
 #include <archive_entry.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <exception>
 #include <memory>
 
+#include "core/messages.hpp"
+#include "graph/assemble.hpp"
+#include "io/formats/binary.hpp"
 #include "io/formats/npy.hpp"
 #include "io/formats/writing.hpp"
+#include "primitives/ids.hpp"
 
 namespace csrforge {
 namespace {
@@ -72,7 +77,108 @@ class Zip {
   std::unique_ptr<archive, int (*)(archive*)> archive_;
 };
 
+constexpr const char* kKind = "SciPy matrix";
+
+class MatrixReader {
+ public:
+  MatrixReader(Input& input, const InputJob& job) : input_(input), job_(job), host_(job.host()) {}
+
+  InputResult read() {
+    const std::string format = read_format();
+    if (format != "csr" && format != "csc" && format != "coo") {
+      throw DataError(input_.name(),
+                      fmt::format("this SciPy matrix has the format {}; save it after tocsr()",
+                                  excerpt(format)));
+    }
+    const Array axes = integers("shape");
+    if (axes.size() != 2)
+      throw DataError(
+          input_.name(),
+          fmt::format("this SciPy array has {} axes, and a graph needs two", axes.size()));
+    const Shape shape{IntegerReader(axes)[0], IntegerReader(axes)[1]};
+    if (!in_range(shape.sources, kMaxVertices + 1) ||
+        !in_range(shape.destinations, kMaxVertices + 1))
+      refuse_damaged_graph(input_, kKind, "its shape is negative or too large");
+    std::optional<Array> weights;
+    if (!job_.request.read.drop_weights) weights = array("data");
+    return format == "coo" ? read_coordinates(shape, weights)
+                           : read_compressed(shape, weights, format == "csc");
+  }
+
+ private:
+  std::string read_format() {
+    read_npy_header(input_);
+    constexpr std::size_t kLongest = 64;
+    std::string format(input_.peek(kLongest));
+    // The letters may be stored as UTF-32.
+    std::erase(format, '\0');
+    return format;
+  }
+
+  [[nodiscard]] Array array(const std::string& name) const {
+    const std::unique_ptr<Input> member = input_.open_sibling(name + ".npy");
+    if (!member) refuse_damaged_graph(input_, kKind, "it has no array " + name);
+    return read_npy_values(*member, host_, read_npy_header(*member));
+  }
+
+  [[nodiscard]] Array integers(const std::string& name) const {
+    Array values = array(name);
+    if (!is_integer(values.type()))
+      refuse_damaged_graph(input_, kKind, name + " does not hold integers");
+    return values;
+  }
+
+  [[nodiscard]] InputResult read_compressed(Shape shape, const std::optional<Array>& weights,
+                                            bool by_column) const {
+    if (by_column) std::swap(shape.sources, shape.destinations);
+    Graph graph =
+        checked_rows(host_, input_, kKind, shape, integers("indptr"), integers("indices"), weights);
+    if (by_column) {
+      std::swap(graph.num_sources, graph.num_destinations);
+      graph.rows = Rows::destination;
+    }
+    return take_built_graph(graph, input_.name(), job_);
+  }
+
+  /// The entries keep the file's order, for edge ids and for the first of repeats.
+  [[nodiscard]] InputResult read_coordinates(Shape shape,
+                                             const std::optional<Array>& weights) const {
+    EdgeTable edges{integers("row"), integers("col")};
+    if (edges.destinations.size() != edges.size() || (weights && weights->size() != edges.size()))
+      refuse_damaged_graph(input_, kKind, "its arrays differ in length");
+    for (const int side : {0, 1}) {
+      if (first_out_of_range(host_, edges.side(side),
+                             side == 0 ? shape.sources : shape.destinations))
+        refuse_damaged_graph(input_, kKind, "an entry lies outside its shape");
+    }
+    if (weights) {
+      require_no_nan(host_, input_, *weights);
+      edges.columns = {{kWeights, weights_as_asked(*weights, input_.name(), job_)}};
+    }
+    constexpr std::int64_t kBatch = std::int64_t{1} << 18;
+    for (std::int64_t begin = 0; begin < edges.size(); begin += kBatch) {
+      job_.store.append_from_host(slice(edges, begin, std::min(kBatch, edges.size() - begin)),
+                                  std::max(shape.sources, shape.destinations) - 1);
+    }
+    return {.declared = {.vertices = shape, .columns = schema_of(edges.columns)},
+            .edges = edges.size()};
+  }
+
+  Input& input_;
+  const InputJob& job_;
+  Executor host_;
+};
+
 }  // namespace
+
+bool is_npz(Input& input) { return input.member() && input.filename() == "format.npy"; }
+
+InputResult read_npz(Input& input, const InputJob& job) {
+  if (!is_npz(input))
+    throw DataError(input.name(),
+                    "this is not a sparse matrix from SciPy's save_npz; leave out `.input_format`");
+  return MatrixReader(input, job).read();
+}
 
 void write_npz(const WriteJob& job) {
   const Graph& graph = job.graph;

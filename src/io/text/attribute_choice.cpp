@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <regex>
 
 #include "builder/conditions.hpp"
 #include "core/messages.hpp"
@@ -21,6 +22,15 @@ bool opens_with_iso_date(std::string_view field) {
   return std::ranges::equal(field.substr(0, kShape.size()), kShape, [](char letter, char shape) {
     return shape == '0' ? is_digit(letter) : letter == shape;
   });
+}
+
+/// Finds dates such as `1 Mar 2023` and `March 1, 2023`.
+bool has_written_date(std::string_view field) {
+  constexpr std::size_t kLongest = 64;
+  static const std::regex date(
+      R"(\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?[ -](\d\d?,? )?\d\d)",
+      std::regex::icase);
+  return field.size() <= kLongest && std::regex_search(field.begin(), field.end(), date);
 }
 
 /// An integer too large for int64 stays one, since float64 would round it without a word.
@@ -132,7 +142,7 @@ class Chooser {
       ++values;
     }
     if (text.empty()) return type.value_or(type_without_values(rule));
-    if (2 * numbers >= values || type_of_field(text) != FieldType::text) {
+    if (2 * numbers >= values || type_of_field(text) != FieldType::text || has_written_date(text)) {
       choice_.warnings.push_back(fmt::format(
           "column {} was taken as a category, since {} is no number and no ISO 8601 time; correct "
           "that, or pass `.attributes` {} to confirm",

@@ -163,9 +163,9 @@ std::string explain_row(const Row& row, std::string_view line, const Preamble& p
       break;
   }
   return fmt::format(
-      "{} has {} numbers and an earlier row has {}, as in an adjacency list; if each row is one "
-      "edge, "
-      "name its columns with `.source` and `.target`",
+      "{} has {} numbers and an earlier row has {}, as in an adjacency list; if it is one, pass "
+      "`.input_format = InputFormat::adjlist`, and if each row is one edge, name its columns with "
+      "`.source` and `.target`",
       excerpt(line), row.width.filled, dialect.numbers.filled);
 }
 

@@ -298,7 +298,8 @@ std::optional<Doubt> names_with_blanks(const Reading& reading) {
   if (std::ranges::none_of(rows, differs) && !rows[0].text.ends_with('}')) return std::nullopt;
   return about_first_row(
       layout, fmt::format("{} has more than two words, as in an adjacency list or where names hold "
-                          "blanks; write one edge a line with a tab between its ends, or name "
+                          "blanks; pass `.input_format = InputFormat::adjlist`, write one edge a "
+                          "line with a tab between its ends, or name "
                           "their columns with `.source` and `.target` if each is one word",
                           excerpt(rows[0].text)));
 }

@@ -83,6 +83,7 @@ void visit_facts(auto& field, auto& facts) {
   field("source_column", result.source_column);
   field("target_column", result.target_column);
   field("first_edge", result.first_edge);
+  field("member", result.member);
   field("last_line", result.last_line);
   field("largest_ids", facts.largest_ids);
 }

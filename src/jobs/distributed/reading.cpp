@@ -2,12 +2,14 @@
 #include <algorithm>
 
 #include "builder/steps.hpp"
+#include "core/messages.hpp"
 #include "core/transfer.hpp"
 #include "ids/unused_ids.hpp"
 #include "io/given_vertices.hpp"
 #include "io/read_batches.hpp"
 #include "io/read_edges.hpp"
 #include "io/read_options.hpp"
+#include "io/side_inputs.hpp"
 #include "jobs/distributed/messages.hpp"
 
 namespace csrforge::detail::tasks {
@@ -61,6 +63,7 @@ InputResult join_parts(const fs::path& input, const std::vector<std::string>& pa
   whole.source_column = sum.source_column;
   whole.target_column = sum.target_column;
   whole.first_edge = sum.first_edge;
+  whole.member = sum.member;
   if (whole.last_line) check_rows(input, whole);
   return whole;
 }
@@ -106,7 +109,11 @@ Part read_bytes(const Executor& executor, const fs::path& path, std::int64_t beg
                                          [](const Declaration&) {},
                                          InputPart{begin, end, lines_before}});
   if (result.graph)
-    throw DataError(path, "a stored graph cannot be shared out; write it as .csv first");
+    throw DataError(path, "a built graph cannot be shared out; write it as .csv first");
+  if (!result.lone_sources.empty())
+    throw DataError(
+        path,
+        "Dask cannot keep the vertices that stand alone on their lines; convert it on one machine");
   if (result.known_ids)
     throw DataError(path,
                     "its vertices are listed in the .v file beside it; name that with `.labels`");
@@ -139,6 +146,11 @@ std::string make_plan(const std::vector<fs::path>& inputs,
     add_to_summary(input, summary);
     if (index == 0) all = input;
     combine(all, input, inputs[index]);
+  }
+  if (inputs.size() == 1 && !side_files_beside(inputs[0]).empty()) {
+    summary.warnings.push_back(located(inputs[0].string(), 0,
+                                       "Dask does not read the labels or attributes beside it; "
+                                       "convert it on one machine to keep them"));
   }
   RawEdges edges{.declared = all.declared, .largest_id = std::ranges::max(largest_ids)};
   const text::Request request = request_for(executor, options);

@@ -4,10 +4,11 @@ import io
 import json
 import shlex
 import tarfile
+import zipfile
 from urllib.parse import urlsplit
 
 import pytest
-from servers import FILE, GRAPH, NAME, file, zstd
+from servers import FILE, GRAPH, NAME, PAGE, file, zstd
 
 
 def test_the_list_is_the_catalogue(csrforge, catalogue):
@@ -22,7 +23,8 @@ def test_the_catalogue_is_consistent(csrforge, catalogue):
     assert len({graph["name"] for graph in catalogue}) == len(catalogue)
     assert len({graph["url"].rpartition("/")[2] for graph in catalogue}) == len(catalogue)
     for graph in catalogue:
-        assert graph["url"].endswith((".gz", ".zst"))
+        assert graph["url"].endswith((".gz", ".zst", ".zip", ".graph"))
+        assert bool(graph["companion_urls"]) == (graph["format"] == "WebGraph")
         urls = [graph["url"], *graph["fallback_urls"]]
         assert len(set(urls)) == len(urls)
         assert all(url.startswith(("https://", "http://")) for url in urls)
@@ -71,8 +73,27 @@ def test_a_mirror_keeps_each_path_below_its_own(mirror, catalogue):
     mirror.url += "/graphs/"
     for graph in catalogue:
         mirror.fetch(name=graph["name"])
-    paths = [f"/graphs{urlsplit(graph['url']).path}" for graph in catalogue]
+    urls = [url for graph in catalogue for url in (*graph["companion_urls"], graph["url"])]
+    paths = [f"/graphs{urlsplit(url).path}" for url in urls]
     assert [request.path for request in mirror.requests] == paths
+
+
+def test_a_webgraph_comes_with_its_properties(mirror, csrforge, root):
+    files = [(root / f"tests/golden/crawl.{end}").read_bytes() for end in ("properties", "graph")]
+    mirror.serve(file(PAGE))
+    assert "HTML" in mirror.fetch(name="cnr-2000", status=1).stderr
+    mirror.serve(file(files[0]), file(files[1], cut=50), file(files[1]))
+    advice = mirror.fetch(name="cnr-2000").stderr.splitlines()[-1]
+    assert "60 vertices" in csrforge(*shlex.split(advice)[1:]).stderr
+
+
+def test_a_zip_is_checked_before_it_is_kept(mirror):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("arxiv/raw/edge.csv.gz", GRAPH)
+    mirror.serve(file(packed.getvalue().replace(GRAPH[500:510], bytes(10))))
+    assert "damaged" in mirror.fetch(name="ogbn-arxiv", status=1).stderr
+    mirror.serve(file(packed.getvalue()))
+    assert mirror.fetch(name="ogbn-arxiv").stdout.endswith("arxiv.zip\n")
 
 
 def test_a_graphalytics_archive_is_read_as_it_comes(mirror, csrforge):
