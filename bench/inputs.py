@@ -16,9 +16,12 @@ import pyarrow.csv
 from compare.launching import launch
 
 EDGES = 148_151_720
+VERTICES = 9_805_926
 TABLE_ROWS = 60_000_000
 ROWS_AT_ONCE = 1 << 21
 ROWS_FOR_EACH_BREAK = 10_000
+CLEANING = ("--symmetrize", "--drop-self-loops")
+PREPARING = ("--largest-component", "--random-weights=1:255", "--reorder=degree")
 Columns = Callable[[np.ndarray], list[object]]
 
 
@@ -49,6 +52,8 @@ class Case:
     options: tuple[str, ...] = ()
     output: str = "graph.csr"
     devices: tuple[str, ...] = ("cpu", "cuda")
+    # This is a second input.
+    further: str | None = None
 
 
 CASES = {
@@ -57,6 +62,16 @@ CASES = {
     "npy-pairs": Case("pairs.npy"),
     "raw": Case("pairs.bin", ("--input-format=int32",)),
     "metis": Case("symmetric.graph"),
+    "adjlist": Case("symmetric.adjlist"),
+    "from-csr": Case("stored.csr"),
+    "from-sg": Case("stored.sg"),
+    "from-gr": Case("stored.gr"),
+    "from-npz": Case("stored.npz", ("--weight=none",)),
+    "from-csr-weights": Case("weighted.csr"),
+    "from-npz-weights": Case("stored.npz"),
+    "grown": Case("stored.csr", further="one-per-cent.txt"),
+    "symmetrized": Case("plain.txt", CLEANING, "graph.sg"),
+    "prepared": Case("plain.txt", (*CLEANING, *PREPARING), "graph.wsg"),
     "notes": Case("notes.csv", devices=("cuda",)),
     "line-breaks": Case("breaks.csv", devices=("cuda",)),
     "weights": Case("weighted.csv"),
@@ -100,11 +115,23 @@ class Files:
                 file.writelines(self.format_rows(columns, count))
         elif name == "rows.npy":
             np.save(path, np.ascontiguousarray(np.load(self.get("pairs.npy")).T, np.int64))
+        elif name.startswith("stored.") or name == "weighted.csr":
+            source = self.get("stored.npz" if name == "weighted.csr" else "pairs.npy")
+            launch(self.program, "convert", source, "--quiet", "-o", path)
+        elif name == "one-per-cent.txt":
+            sizes = (
+                f"--vertices={VERTICES // self.shrink}",
+                f"--edges={EDGES // self.shrink // 100}",
+            )
+            launch(self.program, "generate", "skewed148", *sizes, "--seed=2", "--quiet", "-o", path)
+        elif name == "symmetric.adjlist":
+            with self.get("symmetric.graph").open("rb") as metis, path.open("wb") as file:
+                next(metis)
+                file.writelines(b"%d %s" % row for row in enumerate(metis, 1))
         elif name == "symmetric.graph":
             # Half of the edges, mirrored, give about as many entries as the other inputs have.
             np.save(half := self.data / "half.npy", np.load(self.get("pairs.npy"))[::2])
-            cleaning = ["--symmetrize", "--drop-self-loops", "--duplicates=first"]
-            launch(self.program, "convert", half, *cleaning, "--quiet", "-o", path)
+            launch(self.program, "convert", half, *CLEANING, "--quiet", "-o", path)
             half.unlink()
         else:
             size = f"--edges={EDGES // self.shrink}"
@@ -129,16 +156,28 @@ def convert(
 ) -> tuple[float, str]:
     """Return the median seconds, and a note of the last run's stages and of the output's size."""
     output = files.data / case.output
-    words = [files.get(case.input), *case.options, "--device", device, "--temp-dir", files.data]
+    inputs = [files.get(name) for name in (case.input, case.further) if name]
+    words = [*inputs, *case.options, "--device", device, "--temp-dir", files.data]
     runs = []
     for _ in range(repeats):
         runs.append(launch(program, "convert", *words, "--json", "--timings", "-o", output))
         size = output.stat().st_size
-        output.unlink()
+        for written in output.parent.glob(f"{output.name}*"):
+            written.unlink()
     stages = json.loads(runs[-1].output)["timings"]
     seconds = statistics.median(run.milliseconds for run in runs) / 1e3
     times = " ".join(f"{stage} {taken:.2f}" for stage, taken in stages.items())
-    return seconds, f"{times}; {size / 1e6:.0f} MB"
+    return seconds, f"{times}; {inputs[0].stat().st_size / 1e6:.0f} to {size / 1e6:.0f} MB"
+
+
+def time_copy(files: Files, case: Case) -> float:
+    times = []
+    for _ in range(3):
+        copy = files.data / case.output
+        script = 'cp --reflink=never "$0" "$1" && sync "$1"'
+        times.append(launch("/bin/sh", "-c", script, files.get(case.input), copy).milliseconds)
+        copy.unlink()
+    return statistics.median(times) / 1e3
 
 
 def main() -> None:
@@ -161,10 +200,12 @@ def main() -> None:
         for device in (each for each in case.devices if each in (given.device or case.devices)):
             seconds, stages = convert(files.program, files, case, device, given.repeats)
             ratio = seconds / plain.setdefault(device, seconds)
-            line = f"{name:<12}{device:<5}{seconds:6.2f} s {ratio:6.2f}x plain  ({stages})"
+            line = f"{name:<18}{device:<5}{seconds:6.2f} s {ratio:6.2f}x plain  ({stages})"
             if given.earlier:
                 line += f"; earlier {convert(given.earlier, files, case, device, 1)[0]:.2f} s"
             print(line, flush=True)
+        if case.further:
+            print(f"{'':<18}copying and syncing: {time_copy(files, case):.2f} s", flush=True)
 
 
 if __name__ == "__main__":
