@@ -60,7 +60,18 @@ std::optional<Arguments> Arguments::parse(const Words& words, std::string_view u
   all.add(flags).add_options()("help,h", "");
   // An abbreviation that works today would become ambiguous when a flag is added.
   const int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
-  const po::parsed_options parsed = po::command_line_parser(words).options(all).style(style).run();
+  po::parsed_options parsed(&all);
+  try {
+    parsed = po::command_line_parser(words).options(all).style(style).run();
+  } catch (const po::unknown_option& error) {
+    std::vector<std::string> known;
+    for (const auto& flag : all.options()) known.push_back(flag->long_name());
+    const std::string typed = error.get_option_name();
+    const std::optional<std::string> nearest =
+        detail::nearest_word(typed.substr(0, typed.find('=')), known);
+    if (!nearest) throw;
+    throw po::error(fmt::format("{} (did you mean '--{}'?)", error.what(), *nearest));
+  }
   Arguments arguments;
   po::store(parsed, arguments.values_);
   arguments.operands_ = po::collect_unrecognized(parsed.options, po::include_positional);

@@ -11,14 +11,15 @@ namespace {
 
 constexpr std::string_view kUsage = R"(Usage: csrforge convert INPUT... -o OUTPUT [options]
 
-Builds a CSR graph from edge lists (SNAP, CSV, TSV) of integers or names, Matrix Market, KONECT,
-DIMACS, METIS, Graphalytics, NumPy arrays or a .csr file; also inside gzip, zstd, bzip2, xz, tar or
-zip. Several inputs are one list, in order, and may add to a .csr file that comes first; - is standard
-input. The output appears whole or not at all.
-
+Examples:
   csrforge convert wiki-Vote.txt -o wiki.csr
   csrforge convert part-*.csv.gz --source citing --target cited --rows source -o papers.csr
-  csrforge convert road_usa.tar.gz --symmetrize --drop-self-loops -o road.sg
+  csrforge convert soc.txt.gz --symmetrize --drop-self-loops --largest-component -o soc.sg
+  csrforge convert ratings.csv --bipartite --attribute time --where 'time < 2023-01-01' -o train.csr
+
+Builds a graph from edge lists (SNAP, CSV, TSV), from the files of the public collections, or from any
+file that it writes. They may be compressed or in an archive, and - is standard input. Several inputs
+are one list, and may add to a .csr file that comes first. The output appears whole or not at all.
 )";
 
 Flags convert_flags() {

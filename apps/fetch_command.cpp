@@ -22,10 +22,11 @@ namespace fs = std::filesystem;
 constexpr std::string_view kUsage = R"usage(Usage: csrforge fetch NAME [options]
        csrforge fetch --list
 
+Example:
+  csrforge stats "$(csrforge fetch wiki-Vote)" --ids compact
+
 Downloads a public graph into the cache, unless it is there, and prints the file's path.
 A download that stopped is resumed. The file appears whole or not at all.
-
-  csrforge stats "$(csrforge fetch wiki-Vote)" --ids compact
 )usage";
 
 constexpr std::int64_t kDefaultTimeout = 60;

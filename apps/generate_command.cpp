@@ -17,6 +17,10 @@ namespace {
 
 constexpr std::string_view kUsage = R"(Usage: csrforge generate KIND -o OUTPUT [options]
 
+Examples:
+  csrforge generate kron24 --scale 20 -o kron20.txt
+  csrforge generate kron24 --symmetrize --drop-self-loops --random-weights 1:255 -o kron24.wsg
+
 Makes a synthetic graph. A kind, size and seed give the same edges on every machine. OUTPUT is
 SNAP text if it is - or ends in .txt, .tsv, .el or .edges; a .npy array of shape (m, 2); .bin, raw
 pairs of int32 (int64 past 2^31 vertices); or any graph file that convert writes.
@@ -29,9 +33,6 @@ pairs of int32 (int64 past 2^31 vertices); or any graph file that convert writes
   road           50,000,000  120,000,000  grouped by destination; sources within 1,000 of it
   web            2^24        2^28         Kronecker destinations; nine in ten sources lie near
   star           2^24        2^27         one destination has half the edges
-
-  csrforge generate kron24 --scale 20 -o kron20.txt
-  csrforge generate kron24 --symmetrize --drop-self-loops --random-weights 1:255 -o kron24.wsg
 )";
 
 Flags generate_flags() {

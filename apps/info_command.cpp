@@ -10,6 +10,10 @@ namespace {
 
 constexpr std::string_view kUsage = R"(Usage: csrforge info FILE.csr|FOLDER [options]
 
+Examples:
+  csrforge info wiki.csr
+  csrforge info wiki.csr --verify --json
+
 Describes a graph file from its header, or a folder of shards from its manifest,
 at once whatever its size.
 )";

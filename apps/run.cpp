@@ -19,6 +19,10 @@ namespace {
 constexpr std::string_view kUsage =
     R"(csrforge turns edge lists into CSR graphs, on the GPU or the CPU.
 
+Examples:
+  csrforge convert edges.csv -o graph.csr
+  csrforge stats edges.csv
+
 Usage:
   csrforge convert INPUT... -o OUTPUT       build a graph from edge lists or graph files
   csrforge stats INPUT...                   degree and neighbour statistics
@@ -54,8 +58,11 @@ void dispatch(const Words& words, const TableSupport& tables) {
         "csrforge {} ({})\n", version(),
         cuda_architectures().empty() ? "CPU only" : fmt::format("CUDA: {}", cuda_architectures()));
   } else {
+    const std::optional<std::string> nearest =
+        detail::nearest_word(command, {"convert", "stats", "info", "generate", "fetch"});
     throw UsageError(
-        fmt::format("'{}' is no command; use convert, stats, info, generate or fetch", command));
+        fmt::format("'{}' is no command{}; use convert, stats, info, generate or fetch", command,
+                    nearest ? fmt::format(" (did you mean '{}'?)", *nearest) : ""));
   }
   if (std::fflush(stdout) != 0) throw DataError("cannot write to standard output");
 }

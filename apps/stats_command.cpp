@@ -11,12 +11,13 @@ namespace {
 
 constexpr std::string_view kUsage = R"(Usage: csrforge stats INPUT... [options]
 
-Prints the degree and neighbour statistics of any input that convert reads, after the same cleaning.
-A repeated edge counts each time. No figure depends on the layout.
-
+Examples:
   csrforge stats wiki-Vote.txt
   csrforge stats *.txt.gz --each --structure
   csrforge stats wiki.csr --json --per-vertex vertices.csv --plot degrees.svg
+
+Prints the degree and neighbour statistics of any input that convert reads, after the same cleaning.
+A repeated edge counts each time. No figure depends on the layout.
 )";
 
 Flags stats_flags() {

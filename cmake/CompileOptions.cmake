@@ -3,7 +3,9 @@
 add_compile_options(
   # Designated initialisers leave fields out on purpose.
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-lineinfo>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>"
+  # A package must be small, and a profiler wants the lines.
+  "$<$<COMPILE_LANGUAGE:CUDA>:$<IF:$<BOOL:${CSRFORGE_PORTABLE}>,--compress-mode=size,-lineinfo>>")
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 sees overlaps inside std::string that are not there.

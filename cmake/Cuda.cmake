@@ -7,7 +7,7 @@ if(CSRFORGE_CUDA STREQUAL "AUTO")
     set(CSRFORGE_HAS_CUDA ON)
   elseif(CSRFORGE_NVCC)
     execute_process(COMMAND ${CSRFORGE_NVCC} --version OUTPUT_VARIABLE nvcc_banner)
-    if(nvcc_banner MATCHES "release ([0-9.]+)" AND CMAKE_MATCH_1 VERSION_GREATER_EQUAL 13.0)
+    if(nvcc_banner MATCHES "release ([0-9.]+)" AND CMAKE_MATCH_1 VERSION_GREATER_EQUAL 12.8)
       set(CMAKE_CUDA_COMPILER ${CSRFORGE_NVCC} CACHE FILEPATH "The CUDA compiler")
       set(CSRFORGE_HAS_CUDA ON)
     endif()
@@ -17,14 +17,15 @@ elseif(CSRFORGE_CUDA)
 endif()
 
 if(NOT CSRFORGE_HAS_CUDA)
-  message(STATUS "csrforge: building for the CPU only; the GPU needs CUDA Toolkit 13 or newer")
+  message(STATUS "csrforge: building for the CPU only; the GPU needs CUDA Toolkit 12.8 or newer")
   return()
 endif()
 
 # An architecture with no suffix keeps its PTX too, which the driver compiles for any later GPU.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   if(CSRFORGE_PORTABLE)
-    set(architectures 80-real 86-real 89-real 90-real 100-real 120)
+    # Code for one major version runs on its later minor ones too, such as 8.6 and 8.9.
+    set(architectures 80-real 90-real 100-real 120)
   else()
     execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
                     OUTPUT_VARIABLE capability ERROR_QUIET)

@@ -1,9 +1,10 @@
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS
+# From Python 3.12 on, a wheel uses the stable ABI, and so serves every later version.
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS STABLE_ABI
   bindings/arrays.cpp
   bindings/gil.cpp
   bindings/graphs.cpp

@@ -18,6 +18,7 @@ add_library(csrforge_objects OBJECT
   core/process.cpp
   core/ring.cpp
   core/stage_clock.cpp
+  core/suggestions.cpp
   core/times.cpp
   core/trace.cpp
   core/transfer.cpp
@@ -27,6 +28,7 @@ add_library(csrforge_objects OBJECT
   graph/coo.cpp
   graph/csr_table.cpp
   graph/edge_table.cpp
+  graph/lookup.cpp
   graph/ordered_rows.cpp
   graph/spill.cpp
   graph/stream.cpp
@@ -127,6 +129,7 @@ add_library(csrforge_objects OBJECT
   jobs/job.cpp
   jobs/json.cpp
   jobs/options.cpp
+  jobs/own_arrays.cpp
   jobs/read_graph.cpp
   jobs/stats.cpp
   memory/budget.cpp

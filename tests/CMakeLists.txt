@@ -31,6 +31,7 @@ add_executable(csrforge_tests
   support/support.cpp
   unique_test.cpp
   values_test.cpp
+  view_test.cpp
   width_test.cpp
 )
 if(CSRFORGE_HAS_CUDA)

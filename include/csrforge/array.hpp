@@ -24,7 +24,8 @@ enum class ElementType : std::uint8_t {
   complex128,
   uint64,
   uint8,
-  complex64
+  complex64,
+  uint32
 };
 
 std::size_t size_of(ElementType type);
@@ -34,7 +35,8 @@ template <class T>
 concept Element = std::is_same_v<T, std::int32_t> || std::is_same_v<T, std::int64_t> ||
                   std::is_same_v<T, float> || std::is_same_v<T, double> ||
                   std::is_same_v<T, std::complex<double>> || std::is_same_v<T, std::uint64_t> ||
-                  std::is_same_v<T, std::uint8_t> || std::is_same_v<T, std::complex<float>>;
+                  std::is_same_v<T, std::uint8_t> || std::is_same_v<T, std::complex<float>> ||
+                  std::is_same_v<T, std::uint32_t>;
 
 template <Element T>
 constexpr ElementType element_type_of() {
@@ -43,6 +45,7 @@ constexpr ElementType element_type_of() {
   } else if constexpr (std::is_signed_v<T>) {
     return sizeof(T) == 4 ? ElementType::int32 : ElementType::int64;
   } else if constexpr (std::is_unsigned_v<T>) {
+    if (sizeof(T) == 4) return ElementType::uint32;
     return sizeof(T) == 1 ? ElementType::uint8 : ElementType::uint64;
   } else {
     return sizeof(T) == 8 ? ElementType::complex64 : ElementType::complex128;

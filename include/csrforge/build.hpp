@@ -1,5 +1,6 @@
-// Ids are int32 or int64, on the host or on the executor's device; graphs are built on that device.
-// Each call waits for the stream. The result is the same on every device and at any thread count.
+// Ids have 32 or 64 bits, signed or not, and are on the host or on the executor's device; graphs
+// are built on that device. Each call waits for the stream. The result is the same on every device
+// and at any thread count.
 #pragma once
 
 #include <cstdint>
@@ -158,6 +159,18 @@ class GraphBuilder {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// Makes a graph of the caller's own rows, and validates it. Arrays that are on the executor's
+/// device are not copied, so they must outlive the graph.
+Graph from_csr(const Executor& executor, const GraphProperties& properties, ArrayView offsets,
+               ArrayView indices, const std::optional<ArrayView>& weights = std::nullopt);
+
+/// Throws a DataError that names the first fault, unless the arrays fit each other, every value is
+/// in range, and the graph's properties hold.
+void validate(const Executor& executor, const Graph& graph);
+
+/// Returns the ends of each entry, in the order of the graph's weights and attributes.
+EdgeList to_coo(const Executor& executor, const Graph& graph);
 
 /// The same edges grouped by their other end, with their weights, attributes and edge ids. The rows
 /// are sorted, unless they were ordered by an attribute. They then stay so, with ties in the order

@@ -15,4 +15,5 @@
 #include "csrforge/shards.hpp"
 #include "csrforge/stats.hpp"
 #include "csrforge/version.hpp"
+#include "csrforge/view.hpp"
 #include "csrforge/write.hpp"

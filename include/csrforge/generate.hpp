@@ -7,6 +7,7 @@
 
 #include "csrforge/array.hpp"
 #include "csrforge/executor.hpp"
+#include "csrforge/graph.hpp"
 #include "csrforge/progress.hpp"
 
 #pragma GCC visibility push(default)
@@ -31,11 +32,6 @@ struct Workload {
 
 /// `skewed148`, `kron24`, `kron24-sorted`, `uniform24`, `road`, `web` or `star`, at its usual size.
 Workload named_workload(std::string_view name);
-
-struct EdgeList {
-  Array sources;
-  Array destinations;
-};
 
 /// The edges on the executor's device, int32 where the ids fit. Waits for the stream.
 EdgeList generate_edges(const Executor& executor, const Workload& workload);

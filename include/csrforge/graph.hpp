@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "csrforge/array.hpp"
@@ -68,6 +69,9 @@ struct Labels {
   }
 };
 
+/// One vertex's id or name. It is nothing where there is none.
+using Label = std::variant<std::monostate, std::int64_t, std::uint64_t, std::string>;
+
 /// The most attributes that a graph may have.
 inline constexpr int kMaxAttributes = 256;
 
@@ -107,7 +111,13 @@ struct Graph : GraphProperties {
   [[nodiscard]] const Attribute& attribute(std::string_view name) const;
 };
 
-/// As for one array.
+/// Edges in coordinate (COO) form: edge i is `sources[i] -> destinations[i]`.
+struct EdgeList {
+  Array sources;
+  Array destinations;
+};
+
+/// These two copy all of a graph's arrays, and wait as the copy of one array does.
 Graph copy_to_device(const Executor& executor, const Graph& graph);
 Graph copy_to_host(const Executor& executor, const Graph& graph);
 

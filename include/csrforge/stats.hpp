@@ -47,9 +47,6 @@ struct VertexStatistics {
 VertexStatistics vertex_statistics(const Executor& executor, const Graph& graph,
                                    Direction direction);
 
-/// Nothing where the graph has no labels.
-using Label = std::variant<std::monostate, std::int64_t, std::uint64_t, std::string>;
-
 struct DegreeCount {
   std::int64_t degree = 0;
   std::int64_t vertices = 0;

@@ -16,7 +16,7 @@ nb::dlpack::dtype dtype_of(ElementType type) {
   // The codes stand in the order of ElementType's enumerators.
   constexpr std::array kCodes{dtype_code::Int,   dtype_code::Int,     dtype_code::Float,
                               dtype_code::Float, dtype_code::Complex, dtype_code::UInt,
-                              dtype_code::UInt,  dtype_code::Complex};
+                              dtype_code::UInt,  dtype_code::Complex, dtype_code::UInt};
   return {static_cast<std::uint8_t>(kCodes.at(static_cast<std::size_t>(type))),
           static_cast<std::uint8_t>(8 * size_of(type)), 1};
 }
@@ -38,10 +38,8 @@ class Tensor {
     const bool is_mask = source.dtype() == nb::dtype<bool>();
     if (is_mask) type_ = ElementType::uint8;
     while (!is_mask && dtype_of(type_) != source.dtype()) {
-      if (type_ == ElementType::complex64)
-        throw UsageError(
-            "an array on the GPU must hold 32- or 64-bit numbers, and its integers must be signed "
-            "or uint64; convert it");
+      if (type_ == ElementType::uint32)
+        throw UsageError("an array on the GPU must hold 32- or 64-bit numbers; convert it");
       type_ = static_cast<ElementType>(static_cast<int>(type_) + 1);
     }
     for (std::size_t axis = 0; axis < source.ndim(); ++axis)

@@ -7,6 +7,64 @@ namespace {
 
 using Path = std::filesystem::path;
 
+/// Puts a pickled graph together again. `properties` has those of GraphProperties, by their names.
+void assemble_graph(Graph* self, const nb::dict& properties, const Array& offsets,
+                    const Array& indices, const std::optional<Array>& weights,
+                    const std::optional<Array>& edge_ids,
+                    const std::optional<Labels>& source_labels,
+                    const std::optional<Labels>& destination_labels,
+                    const std::vector<Attribute>& attributes) {
+  const auto text = [&](const char* name) { return nb::cast<std::string>(properties[name]); };
+  const auto count = [&](const char* name) { return nb::cast<std::int64_t>(properties[name]); };
+  const auto holds = [&](const char* name) { return nb::cast<bool>(properties[name]); };
+  Order order = Order::sorted;
+  for (const Order other : {Order::input, Order::attribute})
+    order = name_of(other) == text("order") ? other : order;
+  const GraphProperties known{count("num_sources"),
+                              count("num_destinations"),
+                              text("rows") == "source" ? Rows::source : Rows::destination,
+                              order,
+                              count("base"),
+                              holds("bipartite"),
+                              holds("symmetric"),
+                              holds("unique"),
+                              text("order_by")};
+  new (self) Graph{
+      known, offsets, indices, weights, edge_ids, source_labels, destination_labels, attributes};
+}
+
+Direction direction_called(std::string_view name) {
+  if (name != "in" && name != "out") throw UsageError(R"(the direction must be "in" or "out")");
+  return name == "in" ? Direction::in : Direction::out;
+}
+
+void bind_figures(nb::module_& module) {
+  module.def(
+      "degrees",
+      [](const Executor& executor, const Graph& graph, std::string_view direction) {
+        return degrees(executor, graph, direction_called(direction));
+      },
+      Unlocked());
+  module.def(
+      "vertex_statistics",
+      [](const Executor& executor, const Graph& graph, std::string_view direction) {
+        const auto [degree, distinct, strength, of_neighbors] =
+            vertex_statistics(executor, graph, direction_called(direction));
+        std::vector<std::optional<Array>> columns{degree, distinct, strength};
+        if (of_neighbors)
+          columns.insert(columns.end(), {of_neighbors->mean, of_neighbors->min, of_neighbors->max});
+        return columns;
+      },
+      Unlocked());
+  module.def(
+      "to_coo",
+      [](const Executor& executor, const Graph& graph) {
+        const EdgeList edges = to_coo(executor, graph);
+        return std::tuple(edges.sources, edges.destinations);
+      },
+      Unlocked());
+}
+
 void bind_graph(nb::module_& module) {
   nb::class_<Labels>(module, "Labels")
       .def(nb::init<Array, std::optional<Array>>(), nb::arg("values"),
@@ -27,6 +85,8 @@ void bind_graph(nb::module_& module) {
   with_copies(nb::class_<Graph>(module, "Graph"))
       .def_ro("attributes", &Graph::attributes, nb::rv_policy::copy)
       .def_ro("order_by", &Graph::order_by)
+      .def("__init__", assemble_graph, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+           nb::arg().none(), nb::arg().none(), nb::arg().none(), nb::arg())
       .def_ro("offsets", &Graph::offsets, nb::rv_policy::copy)
       .def_ro("indices", &Graph::indices, nb::rv_policy::copy)
       .def_ro("weights", &Graph::weights, nb::rv_policy::copy)
@@ -103,6 +163,7 @@ BatchReader reading_from(nb::handle batches) {
 
 void bind_graphs(nb::module_& module) {
   bind_graph(module);
+  bind_figures(module);
   module.def(
       "subgraph",
       [](const Executor& executor, const Graph& graph, const Array& vertices) {

@@ -106,6 +106,7 @@ NB_MODULE(_core, module) {
       .value("command", csrforge::detail::FrontEnd::command)
       .value("python", csrforge::detail::FrontEnd::python);
   module.def("spell_options", csrforge::detail::spell_options);
+  module.def("nearest_word", csrforge::detail::nearest_word);
   module.def("has_gpu", csrforge::detail::has_gpu);
   bind_running(module);
   bind_arrays(module);

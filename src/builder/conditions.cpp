@@ -107,11 +107,16 @@ Condition parse_condition(std::string_view text) {
   return {unquoted(column), std::string(comparison), unquoted(value)};
 }
 
-std::string show_columns(const Schema& columns) {
+std::vector<std::string> names_of(const Schema& columns) {
   std::vector<std::string> names;
   for (const ColumnType& column : columns) {
     if (column.name != kEdgeIds) names.push_back(name_of_column(column.name));
   }
+  return names;
+}
+
+std::string show_columns(const Schema& columns) {
+  const std::vector<std::string> names = names_of(columns);
   return names.empty() ? "no weights or attributes" : excerpts(names);
 }
 
@@ -122,7 +127,9 @@ EdgeTest make_test(std::string_view text, const Schema& columns) {
   };
   const ColumnType* column = type_named(columns, column_for(name));
   if (column == nullptr) column = type_named(columns, std::string(kTestedPrefix) + name);
-  if (column == nullptr) refuse("names no column; the edges have " + show_columns(columns));
+  if (column == nullptr)
+    refuse(fmt::format("names no column{}; the edges have {}", suggestion(name, names_of(columns)),
+                       show_columns(columns)));
   if (!is_real(column->type)) refuse("tests complex weights, which have no order");
 
   EdgeTest test{.column = column->name, .is_negated = comparison == "!="};

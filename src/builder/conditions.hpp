@@ -34,5 +34,6 @@ EdgeTest make_test(std::string_view text, const Schema& columns);
 
 /// Lists for a message what a user can call the columns.
 std::string show_columns(const Schema& columns);
+std::vector<std::string> names_of(const Schema& columns);
 
 }  // namespace csrforge

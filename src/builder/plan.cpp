@@ -37,7 +37,8 @@ void require_orderable(const BuildOptions& options, const Declaration& declared)
     Schema stored = declared.columns;
     std::erase_if(stored,
                   [](const ColumnType& own) { return own.name.starts_with(kTestedPrefix); });
-    throw DataError(fmt::format("{} names nothing that is kept; the edges have {}, and {}", subject,
+    throw DataError(fmt::format("{} names nothing that is kept{}; the edges have {}, and {}",
+                                subject, suggestion(*options.order_by, names_of(stored)),
                                 show_columns(stored), "`.attributes` keeps a further column"));
   }
   if (column->meaning == Meaning::category || !is_real(column->type)) {

@@ -18,14 +18,15 @@ struct TypeTraits {
 };
 
 const TypeTraits& traits_of(ElementType type) {
-  static constexpr std::array<TypeTraits, 8> kTraits{{{"int32", 4},
+  static constexpr std::array<TypeTraits, 9> kTraits{{{"int32", 4},
                                                       {"int64", 8},
                                                       {"float32", 4},
                                                       {"float64", 8},
                                                       {"complex128", 16},
                                                       {"uint64", 8},
                                                       {"uint8", 1},
-                                                      {"complex64", 8}}};
+                                                      {"complex64", 8},
+                                                      {"uint32", 4}}};
   return kTraits.at(static_cast<std::size_t>(type));
 }
 

@@ -18,6 +18,9 @@ std::string excerpt(std::string_view text);
 /// Returns an excerpt of each of the first few dozen texts, with commas between them.
 std::string excerpts(const std::vector<std::string>& texts);
 
+/// Returns ` (did you mean 'WORD'?)` if one of the `known` words is near, and else nothing.
+std::string suggestion(std::string_view word, const std::vector<std::string>& known);
+
 /// Mentions an option with users' text as its value.
 std::string mention_with_text(std::string_view field, std::string_view text);
 

@@ -12,8 +12,10 @@ namespace csrforge {
 
 EdgeTable accept_edges(const Executor& executor, ArrayView sources, ArrayView destinations,
                        const std::optional<ArrayView>& weights) {
-  require_integers(sources, "sources");
-  require_integers(destinations, "destinations");
+  EdgeTable edges{as_signed(executor, on_device(executor, sources)),
+                  as_signed(executor, on_device(executor, destinations))};
+  require_integers(edges.sources, "sources");
+  require_integers(edges.destinations, "destinations");
   if (sources.size() != destinations.size()) {
     throw UsageError(fmt::format("there are {} sources but {} destinations", sources.size(),
                                  destinations.size()));
@@ -24,7 +26,6 @@ EdgeTable accept_edges(const Executor& executor, ArrayView sources, ArrayView de
                     "complex128, not {} of {}",
                     sources.size(), weights->size(), name_of(weights->type())));
   }
-  EdgeTable edges{on_device(executor, sources), on_device(executor, destinations)};
   if (weights) edges.columns.push_back({kWeights, on_device(executor, *weights)});
   return edges;
 }

@@ -103,10 +103,7 @@ class BatchCollector {
   Array ids_of(const Labels& column) {
     if (column.name_offsets) return intern(column.values, *column.name_offsets);
     const bool is_unsigned = column.values.type() == ElementType::uint64;
-    Array ids = on_device(executor_, column.values);
-    if (is_unsigned)
-      ids = {{ids.data(), ids.size(), ElementType::int64, ids.device()},
-             std::make_shared<Array>(ids)};
+    Array ids = as_signed(executor_, on_device(executor_, column.values));
     require_integers(ids, "ids");
     if (!request_.keeps_ids() && id_range(executor_, ids).min < 0)
       marks_ |= is_unsigned ? text::kUnsignedId : text::kNegativeId;

@@ -10,6 +10,7 @@
 #include "jobs/building.hpp"
 #include "partition/ranged_build.hpp"
 #include "prepare/preparation.hpp"
+#include "primitives/ids.hpp"
 
 namespace csrforge {
 namespace {
@@ -54,13 +55,25 @@ bool only_prepares(const BuildOptions& options, const Graph& graph) {
          graph.order == Order::sorted && graph.rows == options.rows.value_or(Rows::destination);
 }
 
+/// Throws if the other end then has negative ids, whose bits would be taken for large ones.
+bool has_uint64_ids(const Executor& executor, const EdgeArrays& arrays, const EdgeTable& edges) {
+  const bool of_sources = arrays.sources.type() == ElementType::uint64;
+  const bool of_destinations = arrays.destinations.type() == ElementType::uint64;
+  if (of_sources != of_destinations && id_range(executor, edges.side(of_sources ? 1 : 0)).min < 0)
+    throw DataError("one end has uint64 ids and the other negative ones; give both the same type");
+  return of_sources || of_destinations;
+}
+
 /// Returns a caller's arrays as one batch, whose ids are not checked yet.
 RawEdges accept(const Executor& executor, const EdgeArrays& arrays, const BuildOptions& options,
                 const std::shared_ptr<NameTable>& names) {
   EdgeTable edges = accept_edges(executor, arrays.sources, arrays.destinations, arrays.weights);
   Declaration declared = declare(options, edges.columns);
   accept_attributes(executor, arrays.attributes, kAttributePrefix, *names, edges, declared.columns);
-  return {.batches = {edges}, .declared = declared, .names = names};
+  return {.batches = {edges},
+          .declared = declared,
+          .is_unsigned = has_uint64_ids(executor, arrays, edges),
+          .names = names};
 }
 
 BuildResult build_arrays(const Executor& executor, const EdgeArrays& arrays,
@@ -109,6 +122,7 @@ BuildResult build_to_host(const EdgeArrays& arrays, const BuildOptions& options,
   store.flush();
   RawEdges edges = store.take(given.declared);
   edges.names = given.names;
+  edges.is_unsigned = given.is_unsigned;
   const Plan plan = make_plan(options, edges);
   JobGraph result;
   const BuildCounts counts = build_within(workspace, plan, std::move(edges), {}, result);
@@ -159,6 +173,7 @@ struct GraphBuilder::State {
   /// The first batch sets this.
   std::optional<Declaration> declared;
   std::shared_ptr<NameTable> names = std::make_shared<NameTable>(executor);
+  bool is_unsigned = false;
 };
 
 GraphBuilder::GraphBuilder(const Executor& executor, const BuildOptions& options)
@@ -174,22 +189,26 @@ void GraphBuilder::add(ArrayView sources, ArrayView destinations,
                        const std::optional<ArrayView>& weights,
                        const std::vector<Attribute>& attributes) {
   const TraceRange trace;
-  auto& [executor, options, store, declared, names] = *state_;
+  auto& [executor, options, store, declared, names, is_unsigned] = *state_;
   const RawEdges batch =
       accept(executor, {sources, destinations, weights, attributes}, options, names);
   const EdgeTable& edges = batch.batches.front();
   const Declaration& own = batch.declared;
   if (declared && declared != own)
     throw UsageError("all batches must have weights of one type, or none, and the same attributes");
+  if (declared && own.ids[0] != IdKind::vertex && is_unsigned != batch.is_unsigned)
+    throw UsageError("ids that are renumbered must be uint64 in all batches, or in none");
   store.append(store.reserve_copy(edges, inspect(executor, edges, own, store.size())));
+  is_unsigned = batch.is_unsigned;
   declared = own;
   executor.synchronize();
 }
 
 Graph GraphBuilder::finish() {
   const TraceRange trace;
-  auto& [executor, options, store, declared, names] = *state_;
+  auto& [executor, options, store, declared, names, is_unsigned] = *state_;
   RawEdges edges = store.take(std::exchange(declared, std::nullopt).value_or(declare(options, {})));
+  edges.is_unsigned = is_unsigned;
   edges.names = std::exchange(names, std::make_shared<NameTable>(executor));
   return build_raw(executor, std::move(edges), options).graph;
 }

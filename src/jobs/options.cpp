@@ -22,10 +22,10 @@ struct Value {
   std::string_view name;
   std::string_view text;
 
-  [[noreturn]] void refuse(std::string_view takes) const {
+  [[noreturn]] void refuse(std::string_view takes, std::string_view hint = {}) const {
     std::string field(name);
     std::ranges::replace(field, '-', '_');
-    throw UsageError(fmt::format("`.{}` takes {}, not {}", field, takes, excerpt(text)));
+    throw UsageError(fmt::format("`.{}` takes {}, not {}{}", field, takes, excerpt(text), hint));
   }
 
   /// Each of the `names` stands at the place of its enumerator.
@@ -33,7 +33,9 @@ struct Value {
   void choose(Enum& choice, const std::vector<std::string_view>& names,
               std::string_view between = " or ") const {
     const auto found = std::ranges::find(names, text);
-    if (found == names.end()) refuse(fmt::format("{}", fmt::join(names, between)));
+    if (found == names.end())
+      refuse(fmt::format("{}", fmt::join(names, between)),
+             suggestion(text, {names.begin(), names.end()}));
     choice = static_cast<Enum>(found - names.begin());
   }
 

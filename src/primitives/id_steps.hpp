@@ -44,6 +44,15 @@ struct CopyIds {
   }
 };
 
+struct WidenUnsigned {
+  IntegerReader from;
+  IntegerWriter into;
+
+  CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
+    into.set(index, from.non_negative(index));
+  }
+};
+
 /// The results may overwrite the places.
 struct GatherIds {
   IntegerReader table;

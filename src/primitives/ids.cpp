@@ -56,6 +56,18 @@ Array with_type(const Executor& executor, const Array& ids, ElementType type) {
   return converted;
 }
 
+Array as_signed(const Executor& executor, const Array& ids) {
+  const bool is_narrow = ids.type() == ElementType::uint32;
+  if (!is_narrow && ids.type() != ElementType::uint64) return ids;
+  Array bits(
+      {ids.data(), ids.size(), is_narrow ? ElementType::int32 : ElementType::int64, ids.device()},
+      std::make_shared<Array>(ids));
+  if (!is_narrow || id_range(executor, bits).min >= 0) return bits;
+  Array wide(executor, ids.size(), ElementType::int64);
+  for_each(executor, ids.size(), WidenUnsigned{bits, wide});
+  return wide;
+}
+
 std::int64_t scan_in_place(const Executor& executor, const Array& counts) {
   on_backend(executor, [&](auto backend) {
     scan_counts(backend, slice(counts, 0, counts.size() - 1), counts);

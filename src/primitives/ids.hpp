@@ -26,6 +26,10 @@ Array sequence(const Executor& executor, std::int64_t size, std::int64_t first =
 /// Does not wait.
 Array with_type(const Executor& executor, const Array& ids, ElementType type);
 
+/// Returns uint32 ids as the same numbers in int32 or int64, and uint64 ids as the same bits in
+/// int64. Any other array is returned as it is.
+Array as_signed(const Executor& executor, const Array& ids);
+
 /// Turns the counts in all but the last element into their exclusive sums, and returns the total.
 std::int64_t scan_in_place(const Executor& executor, const Array& counts);
 

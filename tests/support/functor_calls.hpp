@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "csrforge/functors.hpp"
+#include "csrforge/view.hpp"
 
 namespace csrforge::test {
 
@@ -13,6 +14,8 @@ struct FunctorCalls {
   void (*negate_in_place)(const Executor&, MutableArrayView doubles);
   /// Of `(3 * row - neighbor) * weight`, with int32 weights.
   Array (*reduce_spans)(const Executor&, const Graph&, Reduction);
+  /// Walks the listed rows through a view.
+  Array (*sum_neighbors)(const Executor&, const Graph&, ArrayView rows);
 };
 
 FunctorCalls calls_from_nvcc();
@@ -38,6 +41,23 @@ struct WeightedSpan {
   }
 };
 
+template <class View>
+struct NeighborSum {
+  View view;
+
+  CSRFORGE_HOST_DEVICE std::int64_t operator()(std::int64_t row) const {
+    std::int64_t sum = 0;
+    for (const auto neighbor : view.neighbors(row)) sum += neighbor;
+    return sum;
+  }
+};
+
+inline Array sum_neighbors(const Executor& executor, const Graph& graph, ArrayView rows) {
+  return visit(graph, [&](auto view) {
+    return transform<std::int64_t>(executor, NeighborSum<decltype(view)>{view}, rows);
+  });
+}
+
 inline Array scale_and_add(const Executor& executor, ArrayView x, ArrayView n) {
   return transform<float, std::int32_t>(executor, ScaleAndAdd{2}, x, n);
 }
@@ -51,7 +71,7 @@ inline Array reduce_spans(const Executor& executor, const Graph& graph, Reductio
 }
 
 inline FunctorCalls calls_from_this_file() {
-  return {scale_and_add, negate_in_place, reduce_spans};
+  return {scale_and_add, negate_in_place, reduce_spans, sum_neighbors};
 }
 
 }  // namespace

@@ -28,6 +28,11 @@ OutputFormat output_format_of(const std::filesystem::path& path);
 
 enum class FrontEnd : std::uint8_t { command, python };
 
+/// Returns the one of the `known` words that `word` is most likely a slip for, if any is near
+/// enough.
+std::optional<std::string> nearest_word(std::string_view word,
+                                        const std::vector<std::string>& known);
+
 /// The library's errors and warnings name options as C++ spells them. This respells them.
 std::string spell_options(std::string_view message, FrontEnd front_end);
 

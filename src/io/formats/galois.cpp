@@ -9,25 +9,13 @@
 #include "graph/columns.hpp"
 #include "io/formats/binary.hpp"
 #include "io/formats/writing.hpp"
-#include "primitives/for_each.hpp"
+#include "primitives/ids.hpp"
 #include "primitives/reduce.hpp"
 
 namespace csrforge {
 namespace {
 
 constexpr const char* kKind = "Galois graph";
-
-Array read_targets(BinaryReader& reader, const Executor& host, std::int64_t version,
-                   std::int64_t vertices, std::int64_t entries) {
-  Array targets = reader.array(entries, version == 1 ? ElementType::int32 : ElementType::int64);
-  if (version == 2 || vertices <= std::numeric_limits<std::int32_t>::max()) return targets;
-  Array wide(host, entries, ElementType::int64);
-  for_each(Cpu{host}, entries,
-           [from = IntegerReader(targets), into = IntegerWriter(wide)](std::int64_t at) {
-             into.set(at, from.non_negative(at));
-           });
-  return wide;
-}
 
 /// The file gives only the size of a weight. As a float, an integer of any usual size is denormal
 /// or NaN, so the bits mostly tell which it is.
@@ -79,7 +67,8 @@ InputResult read_galois(Input& input, const InputJob& job) {
   const Array offsets(host, vertices + 1, ElementType::int64);
   offsets.as<std::int64_t>()[0] = 0;
   copy(host, ends, slice(offsets, 1, vertices));
-  const Array indices = read_targets(reader, host, version, vertices, entries);
+  const Array indices = as_signed(
+      host, reader.array(entries, version == 1 ? ElementType::uint32 : ElementType::int64));
 
   // An odd count is padded in version 1. Galois's own code pads version 2 in some places only.
   Array rest = reader.rest();

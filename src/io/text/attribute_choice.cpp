@@ -104,8 +104,9 @@ class Chooser {
       if (const std::string name = name_of_column(rule.name); std::ranges::count(names, name) == 0)
         names.push_back(name);
     }
-    return fmt::format("`.where` {} names no single column; use {}{}a number from 1 to {}",
-                       excerpt(text), excerpts(names), names.empty() ? "" : " or ", columns);
+    return fmt::format("`.where` {} names no single column{}; use {}{}a number from 1 to {}",
+                       excerpt(text), suggestion(parse_condition(text).column, names),
+                       excerpts(names), names.empty() ? "" : " or ", columns);
   }
 
   [[nodiscard]] bool has_rule(const std::string& name) const {

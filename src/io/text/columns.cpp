@@ -142,9 +142,10 @@ std::optional<int> find_column(const std::optional<Column>& choice, const Fields
   const std::vector<int> found = columns_called(header, name);
   if (found.size() == 1) return found.front();
   problem =
-      fmt::format("{} column is called {} {}; give its number from 1 instead",
+      fmt::format("{} column is called {} {}{}; give its number from 1 instead",
                   found.empty() ? "no" : "more than one", excerpt(name),
-                  header.empty() ? "as there is no header" : "in the header " + show_names(header));
+                  header.empty() ? "as there is no header" : "in the header " + show_names(header),
+                  found.empty() ? suggestion(name, header) : "");
   return std::nullopt;
 }
 

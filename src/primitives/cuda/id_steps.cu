@@ -8,6 +8,7 @@ template void for_each(Cuda, std::int64_t, const Fill&);
 template void for_each(Cuda, std::int64_t, const FillValues&);
 template void for_each(Cuda, std::int64_t, const Sequence&);
 template void for_each(Cuda, std::int64_t, const CopyIds&);
+template void for_each(Cuda, std::int64_t, const WidenUnsigned&);
 template void for_each(Cuda, std::int64_t, const GatherIds&);
 template void for_each(Cuda, std::int64_t, const ScatterIds&);
 template void for_each(Cuda, std::int64_t, const GatherValues&);
