@@ -1,12 +1,13 @@
 """Edge lists to CSR graphs, on the GPU or the CPU, shared with other libraries without a copy."""
 
 from ._arrays import DeviceArray
+from ._building import build
 from ._core import version as __version__
 from ._errors import DataError, Error, InputWarning, ResourceError, UsageError
 from ._executors import release_memory
 from ._graph import Graph
-from ._making import build, load, load_shard, read
 from ._primitives import bincount, exclusive_scan, reduce, row_offsets, segmented_reduce, unique
+from ._reading import convert, load, load_shard, read
 
 __all__ = [
     "DataError",
@@ -19,6 +20,7 @@ __all__ = [
     "__version__",
     "bincount",
     "build",
+    "convert",
     "exclusive_scan",
     "load",
     "load_shard",

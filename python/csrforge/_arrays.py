@@ -98,6 +98,8 @@ def exported(
 
 
 def device_of(value: Any) -> str:
+    if isinstance(value, Imported):
+        return value.executor.device
     # Arrow's arrays speak DLPack too, but refuse even this for strings and nulls.
     if hasattr(value, "__dlpack_device__") and not hasattr(value, "__arrow_c_array__"):
         kind, number = value.__dlpack_device__()

@@ -3,20 +3,25 @@
 import json
 import os
 from collections.abc import Callable, Mapping, Set
-from itertools import pairwise
+from copy import deepcopy
+from functools import cached_property
 from operator import attrgetter
 from types import MappingProxyType
 from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from . import _core, _matrices
+from . import _core, _matrices, _pickling
 from ._arrays import Array, Imported, common_device, exported, to_numpy
 from ._columns import Column, ids_of, weights_of
 from ._errors import DataError, UsageError, warn_of
 from ._executors import executor_for
-from ._options import PathName, Progress, parse
+from ._frames import Export
+from ._options import PathName, parse
+from ._progress import Progress, reporting
 from ._streams import await_current_streams
+from ._vertices import Side, host_labels, sides_of
 
 Value = TypeVar("Value")
 
@@ -28,12 +33,7 @@ def _shown(stored: _core.Array | _core.Labels | list[_core.Attribute] | None) ->
         return exported(stored) if stored else None
     if stored.name_offsets is None:
         return exported(stored.values)
-    text = to_numpy(stored.values).tobytes()
-    spans = pairwise(to_numpy(stored.name_offsets).tolist())
-    names = np.array([text[a:b].decode(errors="surrogateescape") for a, b in spans], dtype=object)
-    # These are a copy, so a change to them would never reach the graph.
-    names.flags.writeable = False
-    return names
+    return host_labels(stored)
 
 
 def _edge_ids_of(column: Column) -> _core.Array:
@@ -111,14 +111,57 @@ class Graph:
         self._threads = threads
         self._lent: dict[str, Any] = {}
         self._may_have_changed = False
+        # Looking up neighbours may need a host copy of the rows, grouped by either end.
+        self._copied_rows: dict[str, tuple[NDArray[Any], NDArray[Any]]] = {}
         # From `read`: what became of the input's lines, columns and edges.
         self.summary = summary
         # Of a shard, in its whole graph.
         self.first_row = first_row
 
     def __repr__(self) -> str:
-        sizes = f"shape={self.shape}, num_edges={self.num_edges}"
-        return f"Graph({sizes}, rows={self.rows!r}, device={self.device!r})"
+        graph = self._graph
+        labels = graph.source_labels or graph.destination_labels
+        extras = {
+            "weights": graph.weights and graph.weights.dtype,
+            "labels": labels and ("names" if labels.name_offsets else "ids"),
+            "attributes": [attribute.name for attribute in graph.attributes],
+            "order_by": graph.order_by,
+            "bipartite": graph.bipartite,
+            "symmetric": graph.symmetric,
+        }
+        shown = {name: getattr(self, name) for name in ("shape", "num_edges", "rows", "device")}
+        shown |= {name: value for name, value in extras.items() if value}
+        return f"Graph({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return _pickling.taken_apart(self._checked()), self._threads, self.summary, self.first_row
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        Graph.__init__(self, _pickling.put_together(state[0]), *state[1:])
+
+    def __copy__(self) -> "Graph":
+        twin = Graph(self._graph, self._threads, self.summary, self.first_row)
+        # Either may change the arrays that both now hold.
+        twin._may_have_changed = self._may_have_changed = True
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Graph":
+        return self.copy()
+
+    def copy(self) -> "Graph":
+        """A graph on the same device that shares nothing with this one."""
+        return Graph(
+            self._checked().copy(self._executor),
+            self._threads,
+            deepcopy(self.summary),
+            self.first_row,
+        )
+
+    def with_weights(self, weights: Any) -> "Graph":
+        """A graph that shares these edges, with a copy of `weights`, or with none for None."""
+        twin = self.__copy__()
+        twin.weights = weights
+        return twin
 
     @property
     def weights(self) -> Array | None:
@@ -159,6 +202,8 @@ class Graph:
 
     def _lend(self, name: str) -> Any:
         self._may_have_changed = True
+        if name in ("offsets", "indices"):
+            self._copied_rows = {}
         if name not in self._lent:
             self._lent[name] = _shown(getattr(self._graph, name))
         return self._lent[name]
@@ -196,6 +241,54 @@ class Graph:
         handover = _matrices.Handover(self._checked(), self._threads, copy)
         self._may_have_changed |= not copy
         return handover
+
+    @cached_property
+    def _sides(self) -> tuple[Side, Side]:
+        return sides_of(self._graph, self.first_row)
+
+    def _export(self) -> Export:
+        return Export(self._checked(), self._executor, self._sides)
+
+    def _host_rows(self, rows: str) -> tuple[NDArray[Any], NDArray[Any]]:
+        if rows == self.rows and self.device == "cpu":
+            return to_numpy(self._graph.offsets), to_numpy(self._graph.indices)
+        if rows not in self._copied_rows:
+            graph = self._checked()
+            graph = (
+                graph if rows == self.rows or graph.symmetric else graph.transpose(self._executor)
+            )
+            self._copied_rows[rows] = to_numpy(graph.offsets), to_numpy(graph.indices)
+        return self._copied_rows[rows]
+
+    def _neighbors(self, label: Any, side: Literal["source", "destination"]) -> list[Any]:
+        row, (offsets, indices) = self.index(label, side), self._host_rows(side)
+        other = self._sides[side == "source"]
+        return list(other.labels_of(indices[offsets[row] : offsets[row + 1]]).tolist())
+
+    def index(self, label: Any, side: Literal["source", "destination"] = "source") -> int:
+        """The number of the vertex that the input called `label`, or else a `KeyError`.
+
+        `side` matters only in a bipartite or rectangular graph.
+        """
+        if side not in ("source", "destination"):
+            raise UsageError('side must be "source" or "destination"')
+        return self._sides[side == "destination"].index(label)
+
+    def successors(self, vertex: Any) -> list[Any]:
+        """The destination of each edge from `vertex`. Both go by the input's own names or ids."""
+        return self._neighbors(vertex, "source")
+
+    def predecessors(self, vertex: Any) -> list[Any]:
+        """The source of each edge to `vertex`. Both go by the input's own names or ids."""
+        return self._neighbors(vertex, "destination")
+
+    def degrees(self, direction: Literal["in", "out"]) -> Array:
+        """How many edges arrive at each destination, or leave each source."""
+        return exported(_core.degrees(self._executor, self._checked(), direction))
+
+    def vertex_stats(self, *, structure: bool = False) -> Any:
+        """The table of `csrforge stats --per-vertex`, as a pandas frame with NaN in empty cells."""
+        return self._export().vertex_table(structure)
 
     def stats(self, *, structure: bool = False) -> dict[str, Any]:
         """The figures of `csrforge stats --json`, and with `structure` those of `--structure`."""
@@ -240,11 +333,12 @@ class Graph:
         *,
         output_format: str = "auto",
         exact_labels: bool = False,
-        progress: Progress | None = None,
+        progress: Progress | bool | None = None,
     ) -> None:
         """Write it whole or not at all, as `.csr` or any format that `csrforge convert` writes."""
         options = parse(output_format=output_format, exact_labels=exact_labels)
-        warn_of(_core.save(self._executor, self._checked(), os.fsdecode(path), options, progress))
+        with reporting(progress) as report:
+            warn_of(_core.save(self._executor, self._checked(), os.fsdecode(path), options, report))
 
     def to(self, device: Any) -> "Graph":
         """The graph on `cpu`, `cuda` or `cuda:N`: itself if it is there, else a copy."""
@@ -257,6 +351,18 @@ class Graph:
         if target != "cpu":
             graph = graph.copy(executor_for(target, self._threads))
         return Graph(graph, self._threads, self.summary, self.first_row)
+
+    def to_pandas(self) -> Any:
+        """A frame of the entries, with `source`, `target`, any `weight`, and the attributes."""
+        return self._export().edge_table()
+
+    def to_networkx(self) -> Any:
+        """A NetworkX graph: undirected if `symmetric` holds, and a multigraph if edges repeat."""
+        return self._export().networkx()
+
+    def to_igraph(self) -> Any:
+        """An igraph graph: undirected if this one is `symmetric`, with any labels as `name`."""
+        return self._export().igraph()
 
     def to_scipy(self, copy: bool | None = None) -> Any:
         """Entry (source, destination) in a `csr_array`, or with rows by destination a `csc_array`.

@@ -1,8 +1,9 @@
 """The command's options, spelled with underscores. None stands for the default."""
 
+import inspect
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict, TypeVar, get_args
 
 import numpy as np
 
@@ -12,9 +13,7 @@ from ._columns import Column, ids_of
 from ._errors import UsageError
 
 PathName = str | os.PathLike[str]
-# Hears the stage, and how much of it is done out of a total, which is 0 where it is unknown.
-Progress = Callable[[str, int, int], object]
-
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 LABEL_OPTIONS = ("labels", "source_labels", "destination_labels")
 
@@ -47,10 +46,13 @@ class BuildOptions(TypedDict, total=False):
     threads: int | None
 
 
-class ReadOptions(BuildOptions, total=False):
+class TableOptions(BuildOptions, total=False):
     source: int | str | None
     target: int | str | None
     weight: int | str | None
+
+
+class ReadOptions(TableOptions, total=False):
     # `attribute` is the command's spelling of `attributes`.
     attributes: int | str | Sequence[int | str] | None
     attribute: int | str | Sequence[int | str] | None
@@ -66,6 +68,23 @@ class ReadOptionsWithLimits(ReadOptions, total=False):
     memory_limit: int | str | None
     device_memory_limit: int | str | None
     temp_dir: PathName | None
+
+
+class ConvertOptions(ReadOptionsWithLimits, total=False):
+    output_format: str | None
+    exact_labels: bool | None
+
+
+def showing_options(function: Function) -> Function:
+    """Make `help` and `inspect.signature` list each option, as editors do from the annotation."""
+    signature = inspect.signature(function)
+    *named, options = signature.parameters.values()
+    named += [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+        for name, kind in get_args(options.annotation)[0].__annotations__.items()
+    ]
+    function.__signature__ = signature.replace(parameters=named)  # type: ignore[attr-defined]
+    return function
 
 
 def spell(name: str, value: Any) -> str:
@@ -91,9 +110,13 @@ def given(options: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
     """The options that are set."""
     for name in options:
         if name not in known:
-            raise TypeError(
-                f"{name!r} is not an option here; these are: {', '.join(sorted(known))}"
+            nearest = _core.nearest_word(name, sorted(known))
+            advice = (
+                f"did you mean {nearest!r}?"
+                if nearest
+                else f"these are: {', '.join(sorted(known))}"
             )
+            raise TypeError(f"{name!r} is not an option here; {advice}")
     found = {name: value for name, value in options.items() if value is not None}
     if "header" in found and found["header"] == found.get("no_header"):
         raise UsageError("header and no_header contradict each other")

@@ -10,9 +10,10 @@ from . import _core
 from ._attributes import attribute_of
 from ._columns import Column, ids_of, weights_of
 from ._errors import DataError, UsageError
-from ._options import Progress, spell
-from ._parquet_columns import as_text
+from ._options import spell
 from ._parquet_plan import FilePlan, located, opened
+from ._progress import Progress
+from ._table_columns import as_text
 
 _BATCH_ROWS = 1 << 21
 

@@ -10,10 +10,10 @@ import numpy as np
 from . import _core
 from ._arrays import to_numpy
 from ._errors import Error, ResourceError, UsageError, for_command
-from ._options import Progress
 from ._parquet import ParquetEdges
 from ._parquet_files import parquet_files
 from ._parquet_plan import plan_files
+from ._progress import Progress
 
 _GROUP_ROWS = 1 << 20
 

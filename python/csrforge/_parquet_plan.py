@@ -8,8 +8,8 @@ from typing import Any
 
 from ._columns import is_text
 from ._errors import DataError, UsageError, for_command
-from ._parquet_columns import AttributeChoice, Choice, Columns
 from ._parquet_files import ParquetFile, printable
+from ._table_columns import SAMPLE_ROWS, AttributeChoice, Choice, Columns
 
 _TEXT_OPTIONS = ("header", "no_header", "skip_rows", "delimiter", "input_format", "member")
 # This is how a writer spells an integer, so that 007 must have been a string.
@@ -87,7 +87,11 @@ class _Planner:
     def plan(self, source: ParquetFile, file: Any) -> FilePlan:
         import pyarrow as pa
 
-        columns = Columns(file, {name: self._keys[name] for name in source.keys}, self._options)
+        def read_top(names: list[str]) -> Any:
+            return next(top for top in file.iter_batches(SAMPLE_ROWS, columns=names) if len(top))
+
+        keys = {name: self._keys[name] for name in source.keys}
+        columns = Columns(file.schema_arrow, file.metadata.num_rows, read_top, keys, self._options)
         choice, names = self._choose(columns), columns.names
         if choice.weight is None and "weight_type" in self._options:
             raise DataError("weight_type was given but no weights are read; name their column")

@@ -12,10 +12,10 @@ from typing import Any, Unpack
 
 from .. import _core
 from .._errors import UsageError, warn_of, worded
-from .._making import path_list
-from .._options import LABEL_OPTIONS, PathName, ReadOptions, given, is_path, parse
+from .._options import LABEL_OPTIONS, PathName, ReadOptions, given, is_path, parse, showing_options
 from .._parquet_files import parquet_files
 from .._parquet_plan import plan_files
+from .._reading import path_list
 from . import _tasks
 from ._folder import shard_name, staged
 from ._reading import Part, read_parquet, read_text
@@ -140,6 +140,7 @@ def _connected(client: Any, stack: ExitStack) -> Any:
     )
 
 
+@showing_options
 def convert(
     inputs: PathName | Iterable[PathName],
     output_dir: PathName,

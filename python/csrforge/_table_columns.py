@@ -1,4 +1,4 @@
-"""Choosing the ends and the weight among a Parquet file's columns.
+"""Choosing the ends and the weight among the columns of a Parquet file or a table in memory.
 
 The library's rules for text decide. They go by position where names do not help, but a column that
 pandas holds as an index, or that a folder's name holds, has no one position. So the rules are tried
@@ -6,7 +6,7 @@ with such columns behind the others and ahead of them, and a warning says where 
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from ._errors import DataError
 from ._options import parse
 
 # The rules look at no more than this.
-_SAMPLE_ROWS, _SAMPLE_COLUMNS = 200, 64
+SAMPLE_ROWS, _SAMPLE_COLUMNS = 200, 64
 # In fewer rows than this, an end may well have no value twice.
 _TELLING_ROWS = 10
 _ROLES = ("source", "target", "weight")
@@ -66,11 +66,20 @@ class Columns:
     """A file's columns: those stored, then any index that is a range, then its folders' keys."""
 
     def __init__(
-        self, file: Any, keys: Mapping[str, Sequence[bytes]], options: Mapping[str, Any]
+        self,
+        schema: Any,
+        num_rows: int,
+        read_top: Callable[[list[str]], Any],
+        keys: Mapping[str, Sequence[bytes]],
+        options: Mapping[str, Any],
     ) -> None:
-        """`keys` has the values that each key takes in all the files."""
-        self._file, self._options = file, options
-        schema = file.schema_arrow
+        """`read_top` gives the first rows. `keys` has each key's values in all the files."""
+        self._schema, self._num_rows, self._read_top, self._options = (
+            schema,
+            num_rows,
+            read_top,
+            options,
+        )
         pandas = schema.pandas_metadata or {}
         levels = pandas.get("index_columns", [])
         # These include the keys, in the order of the frame that was written.
@@ -85,8 +94,7 @@ class Columns:
             str(level["name"]): values
             for level in levels
             if isinstance(level, dict) and level["name"] not in (None, *self._stored, *keys)
-            if len(values := range(level["start"], level["stop"], level["step"]))
-            == file.metadata.num_rows
+            if len(values := range(level["start"], level["stop"], level["step"])) == num_rows
         }
         self.keys = {name: values for name, values in keys.items() if name not in self._stored}
         self.names = [*self._stored, *self.ranges, *self.keys]
@@ -136,15 +144,15 @@ class Columns:
     def _take_sample(self) -> None:
         import pyarrow as pa
 
-        if self._file.metadata.num_rows == 0:
+        if self._num_rows == 0:
             return
-        schema = self._file.schema_arrow
         flat = [
             name
             for name in self._stored[:_SAMPLE_COLUMNS]
-            if self._stored.count(name) == 1 and not pa.types.is_nested(schema.field(name).type)
+            if self._stored.count(name) == 1
+            and not pa.types.is_nested(self._schema.field(name).type)
         ]
-        top = next(b for b in self._file.iter_batches(_SAMPLE_ROWS, columns=flat) if len(b))
+        top = self._read_top(flat)
         texts = {name: as_text(top[name]) for name in flat}
         texts |= {name: list(map(str, steps[: len(top)])) for name, steps in self.ranges.items()}
         # One file has only one value of a key, which would make it look like no end.

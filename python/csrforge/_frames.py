@@ -1,0 +1,156 @@
+"""A graph as pandas tables, and as the graphs of NetworkX and igraph. All of them are copies."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arrays import to_numpy
+from ._vertices import Side, has_two_sides, host_labels
+
+_FIGURES = (
+    "degree",
+    "unique_neighbors",
+    "strength",
+    "neighbor_degree_mean",
+    "neighbor_degree_min",
+    "neighbor_degree_max",
+)
+
+
+def _series(values: Any) -> Any:
+    import pandas as pd
+
+    try:
+        return pd.Series(values, copy=True)
+    except UnicodeEncodeError:
+        # pandas's own type for text cannot hold the names that are not UTF-8.
+        return pd.Series(values, dtype=object, copy=True)
+
+
+def _values(attribute: _core.Attribute) -> NDArray[Any]:
+    values = to_numpy(attribute.values)
+    return values.view("datetime64[us]") if attribute.is_time else values
+
+
+@dataclass(frozen=True)
+class Export:
+    """A checked graph, on any device, with what its conversions need."""
+
+    graph: _core.Graph
+    executor: _core.Executor
+    sides: tuple[Side, Side]
+
+    def _ends(self) -> list[NDArray[Any]]:
+        return [to_numpy(end) for end in _core.to_coo(self.executor, self.graph)]
+
+    def edge_table(self) -> Any:
+        import pandas as pd
+
+        named = zip(("source", "target"), self.sides, self._ends(), strict=True)
+        columns = [
+            _series(side.all_labels()).take(ids).reset_index(drop=True).rename(name)
+            if not side.is_plain
+            else pd.Series(ids.astype(np.int64), name=name)
+            for name, side, ids in named
+        ]
+        if self.graph.weights:
+            columns.append(_series(to_numpy(self.graph.weights)).rename("weight"))
+        for attribute in self.graph.attributes:
+            values = _values(attribute)
+            if attribute.categories:
+                names = _series(host_labels(attribute.categories))
+                values = pd.Categorical.from_codes(values, pd.Index(names, dtype=names.dtype))
+            columns.append(_series(values).rename(attribute.name))
+        return pd.concat(columns, axis=1)
+
+    def _figures(self, direction: str) -> dict[str, Any]:
+        found = _core.vertex_statistics(self.executor, self.graph, direction)
+        figures = {
+            name: to_numpy(array) for name, array in zip(_FIGURES, found, strict=False) if array
+        }
+        for name in figures.keys() & _FIGURES[3:]:
+            figures[name] = np.where(figures["degree"] > 0, figures[name], np.nan)
+        return {f"{direction}_{name}": values for name, values in figures.items()}
+
+    def vertex_table(self, structure: bool) -> Any:
+        import pandas as pd
+
+        def part(side: Side, figures: dict[str, Any]) -> Any:
+            labels = {} if side.is_plain else {"label": _series(side.all_labels())}
+            return pd.DataFrame({"vertex": np.arange(side.count)} | labels | figures)
+
+        incoming, outgoing = self._figures("in"), self._figures("out")
+        if has_two_sides(self.graph):
+            table = pd.concat(
+                [part(self.sides[0], outgoing), part(self.sides[1], incoming)], ignore_index=True
+            )
+        else:
+            table = part(self.sides[0], incoming | outgoing)
+        names = [f"{direction}_{name}" for direction in ("in", "out") for name in _FIGURES]
+        table = table.reindex(columns=["vertex", "label", *names])
+        if structure:
+            finders = {
+                "component": _core.components,
+                "core": _core.core_numbers,
+                "triangles": _core.triangles,
+            }
+            for name, find in finders.items():
+                table[name] = to_numpy(find(self.executor, self.graph)).astype(np.int64)
+        return table
+
+    def _edges(self) -> tuple[list[tuple[int, int]], dict[str, list[Any]]]:
+        """Give each undirected edge once. A second side is numbered on from the last source."""
+        sources, destinations = (end.astype(np.int64) for end in self._ends())
+        kept = sources <= destinations if self.graph.symmetric else slice(None)
+        destinations += self.graph.num_sources if has_two_sides(self.graph) else 0
+        columns = {"weight": to_numpy(self.graph.weights)} if self.graph.weights else {}
+        for attribute in self.graph.attributes:
+            values = _values(attribute)
+            columns[attribute.name] = (
+                host_labels(attribute.categories)[values] if attribute.categories else values
+            )
+        pairs = list(zip(sources[kept].tolist(), destinations[kept].tolist(), strict=True))
+        return pairs, {name: values[kept].tolist() for name, values in columns.items()}
+
+    def _labels(self) -> list[Any]:
+        sides = self.sides if has_two_sides(self.graph) else self.sides[:1]
+        return [label for side in sides for label in side.all_labels().tolist()]
+
+    def networkx(self) -> Any:
+        import networkx as nx
+
+        has_repeats = not self.graph.unique and self.graph.duplicate_edges(self.executor) > 0
+        kinds = (nx.Graph, nx.MultiGraph) if self.graph.symmetric else (nx.DiGraph, nx.MultiDiGraph)
+        result = kinds[has_repeats]()
+        labels = self._labels()
+        # Two sides may each have a vertex of the same label, which must not become one node.
+        nodes = labels if len(set(labels)) == len(labels) else range(len(labels))
+        if has_two_sides(self.graph):
+            result.add_nodes_from(
+                (node, {"bipartite": int(at >= self.graph.num_sources), "label": labels[at]})
+                for at, node in enumerate(nodes)
+            )
+        else:
+            result.add_nodes_from(nodes)
+        pairs, columns = self._edges()
+        result.add_edges_from(
+            (nodes[source], nodes[target], {name: values[at] for name, values in columns.items()})
+            for at, (source, target) in enumerate(pairs)
+        )
+        return result
+
+    def igraph(self) -> Any:
+        import igraph
+
+        labels, (pairs, columns) = self._labels(), self._edges()
+        result = igraph.Graph(
+            len(labels), pairs, directed=not self.graph.symmetric, edge_attrs=columns
+        )
+        if not all(side.is_plain for side in self.sides):
+            result.vs["name"] = labels
+        if has_two_sides(self.graph):
+            result.vs["type"] = [at >= self.graph.num_sources for at in range(len(labels))]
+        return result
