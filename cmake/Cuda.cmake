@@ -38,6 +38,8 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
 endif()
 
 enable_language(CUDA)
+# The runtime must be the compiler's own, even where another toolkit's is in a system folder.
+list(PREPEND CMAKE_LIBRARY_PATH ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES})
 find_package(CUDAToolkit REQUIRED)
 message(STATUS "csrforge: building for the CPU and for GPU architectures ${CMAKE_CUDA_ARCHITECTURES}")
 

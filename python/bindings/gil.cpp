@@ -58,12 +58,9 @@ void watch_for_exit() {
 }
 
 bool is_abandoned() {
-#if PY_VERSION_HEX >= 0x030D0000
-  const bool is_exiting = Py_IsFinalizing() != 0;
-#else
-  const bool is_exiting = _Py_IsFinalizing() != 0;
-#endif
-  return is_exiting && std::this_thread::get_id() != exiting_thread.load();
+  // Python clears this as it starts to end other threads. Its own test for that is not in the
+  // stable ABI of 3.12.
+  return Py_IsInitialized() == 0 && std::this_thread::get_id() != exiting_thread.load();
 }
 
 void with_gil(const std::function<void()>& work) {

@@ -90,8 +90,8 @@ def of_pairs(pairs: Any, threads: int) -> Edges:
         return edges
     if rows and len(rows[0]) not in (2, 3):
         raise UsageError("each edge must be (source, destination) or (source, destination, weight)")
-    columns = list(zip(*rows, strict=True)) or [(), ()]
-    return Edges(columns[0], columns[1], *columns[2:3])
+    sources, destinations, *weights = list(zip(*rows, strict=True)) or [(), ()]
+    return Edges(sources, destinations, weights[0] if weights else None)
 
 
 def _chooses_vertices(options: Mapping[str, Any]) -> bool:

@@ -40,7 +40,7 @@ class Side:
     def labels_of(self, vertices: NDArray[Any]) -> NDArray[Any]:
         if self._labels is None:
             return vertices.astype(np.int64) + self._first_id
-        return self._labels[vertices]
+        return self._labels.take(vertices)
 
     def all_labels(self) -> NDArray[Any]:
         return self.labels_of(np.arange(self.count))
