@@ -153,6 +153,7 @@ add_library(csrforge_objects OBJECT
   prepare/triangles.cpp
   prepare/vertices.cpp
   primitives/cpu/bincount.cpp
+  primitives/cpu/merge_edges.cpp
   primitives/cpu/scan.cpp
   primitives/cpu/sort_edges.cpp
   primitives/cpu/unique.cpp

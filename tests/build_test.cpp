@@ -134,6 +134,28 @@ TEST_P(Build, EnoughEdgesForSeveralLevels) {
                     {workload.vertices, workload.vertices});
 }
 
+TEST_P(Build, OrderedEdgesFollowedByAFewOthers) {
+  for (const Shape shape : {Shape{3, 2}, Shape{50, 900}, Shape{INT64_MAX, 100'000}}) {
+    for (const std::int64_t others : {0, 1, 15'000}) {
+      Edges edges = random_edges(140'000 + others, shape);
+      std::vector<std::pair<std::int64_t, std::int64_t>> keys(140'000);
+      for (std::size_t at = 0; at < keys.size(); ++at)
+        keys[at] = {edges.destinations[at], edges.sources[at]};
+      std::ranges::sort(keys);
+      for (std::size_t at = 0; at < keys.size(); ++at)
+        std::tie(edges.destinations[at], edges.sources[at]) = keys[at];
+      expect_all_builds(edges, shape);
+    }
+  }
+  // An id out of range is found whether or not it breaks the order.
+  for (const std::int64_t source : {9, -1}) {
+    Values sources(20, 1);
+    sources.back() = source;
+    EXPECT_THROW(build_csr(executor(), sources, Values(20, 0), {.vertices = Shape{9, 9}}),
+                 DataError);
+  }
+}
+
 TEST_P(Build, RandomShapesAndSkews) {
   const auto up_to_bits = [&](int bits) {
     return 1 + static_cast<std::int64_t>(random() % (1ULL << (random() % (bits + 1))));

@@ -74,10 +74,14 @@ struct IsDisordered {
 
   CSRFORGE_HOST_DEVICE bool operator()(std::int64_t row) const {
     return indices.visit([&](const auto* ids) {
+      // With no early exit, a CPU compares several entries at once.
+      int falls = 0;
+      int repeats = 0;
       for (std::int64_t at = offsets[row] + 1, end = offsets[row + 1]; at < end; ++at) {
-        if (unique ? ids[at - 1] >= ids[at] : ids[at - 1] > ids[at]) return true;
+        falls |= int{ids[at - 1] > ids[at]};
+        repeats |= int{ids[at - 1] == ids[at]};
       }
-      return false;
+      return falls != 0 || (unique && repeats != 0);
     });
   }
 };

@@ -10,6 +10,7 @@
 #include "core/host_memory.hpp"
 #include "csrforge/error.hpp"
 #include "primitives/cpu/edge_items.hpp"
+#include "primitives/cpu/merge_edges.hpp"
 #include "primitives/cpu/partition.hpp"
 #include "primitives/cpu/radix_sort.hpp"
 
@@ -188,6 +189,12 @@ class Sorter {
 
 bool sort_edges(Cpu backend, std::vector<EdgeBatch> batches, const SortJob& job) {
   using cpu::Sorter;
+  // Merging shares out only the ordered edges evenly, so they must be most of the work.
+  const std::int64_t enough = job.num_edges() - (job.num_edges() / 8);
+  if (batches.front().rows.size() >= std::max(enough, job.num_rows())) {
+    const std::int64_t ordered = cpu::count_ordered(backend, batches.front(), job);
+    if (ordered >= enough) return cpu::merge_edges(backend, std::move(batches), ordered, job);
+  }
   const int shift = job.key_bits() -
                     cpu::partition_bits(job.num_edges() + job.num_rows(), bits_for(job.num_rows()));
   const int position_bits = job.payloads.empty() ? 0 : bits_for(job.num_edges());
