@@ -18,10 +18,9 @@ inline bool is_file_backed(const Executor& executor) {
   return dynamic_cast<FileBackedMemory*>(&executor.memory()) != nullptr;
 }
 
-/// Threads that first write to one huge page at the same time each clear a page, and all but one
-/// throw theirs away. So where threads fill an array side by side, its pages are made ahead: this
-/// makes those that start in the bytes `begin` up to before `end`, and changes no byte. It leaves
-/// the arrays of a GPU or of a FileBackedMemory alone.
+/// Where threads must fill the same huge pages side by side, each would clear a page of its own
+/// (see `parallel_tasks`). This makes the pages ahead that start in the bytes `begin` up to before
+/// `end`, and changes no byte. It leaves the arrays of a GPU or of a FileBackedMemory alone.
 void make_pages(const Executor& executor, MutableArrayView array, std::size_t begin,
                 std::size_t end);
 

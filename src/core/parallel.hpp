@@ -22,7 +22,7 @@ inline int threads_for(std::int64_t items, int threads) {
   return static_cast<int>(std::clamp<std::int64_t>(items / kGrain, 1, threads));
 }
 
-/// Calls `task(index, thread)` for 0..tasks-1, with `thread` below `threads`.
+/// Calls `task(index, thread)` for 0..tasks-1, in any order, with `thread` below `threads`.
 /// After an exception no task starts, and the exception reaches the caller.
 template <class Task>
 void parallel_tasks(int threads, std::int64_t tasks, Task task) {
@@ -42,9 +42,14 @@ void parallel_tasks(int threads, std::int64_t tasks, Task task) {
       if (!failed.exchange(true)) failure = std::current_exception();
     }
   };
+  // Threads that first write to one huge page at the same time each clear a page of their own, and
+  // all but one throw theirs away. So tasks that start together come from lanes that lie far apart.
+  const std::int64_t lane_length = ceil_div(tasks, threads);
   const auto run_team = [&] {
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
-    for (std::int64_t index = 0; index < tasks; ++index) {
+    for (std::int64_t turn = 0; turn < lane_length * threads; ++turn) {
+      const std::int64_t index = (turn % threads * lane_length) + (turn / threads);
+      if (index >= tasks) continue;
       attempt([&] {
         poll_cancel();
         task(index, omp_get_thread_num());
