@@ -103,7 +103,7 @@ class Preparer {
     visit_segments(executor_, rows_of(graph_),
                    DrawWeights{graph_.indices, first_numbers_.at(row_side(graph_)),
                                first_numbers_.at(1 - row_side(graph_)), salt(0), range,
-                               weights.as<std::int32_t>().data()});
+                               weights.as<std::int32_t>().data(), weights.size()});
     table_.columns.insert(table_.columns.begin(), {kWeights, weights});
   }
 

@@ -23,6 +23,7 @@ struct DrawWeights {
   std::uint64_t salt;
   WeightRange range;
   std::int32_t* weights;
+  std::int64_t num_entries;
 
   struct Entry {
     std::int64_t place;
@@ -30,6 +31,7 @@ struct DrawWeights {
   };
 
   [[nodiscard]] CSRFORGE_HOST_DEVICE Entry fetch(std::int64_t entry) const {
+    prefetch_ahead(first_columns, indices, entry, num_entries);
     return {entry, first_columns[indices[entry]]};
   }
   CSRFORGE_HOST_DEVICE void finish(const Entry& entry, std::int64_t row) const {

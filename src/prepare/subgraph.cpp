@@ -69,9 +69,9 @@ CsrTable take_vertices(const Executor& executor, CsrTable table, const Selection
       places_in(executor, selection.at(1 - row_side(graph)), graph.num_columns());
   const Array indices(executor, list.items, new_numbers.type());
   Array entries(executor, table.columns.empty() ? 0 : list.items, list.starts.type());
-  visit_segments(
-      executor, list.segments(),
-      TakeEntries{list.shifts, graph.indices, new_numbers, indices, entries.size() > 0, entries});
+  visit_segments(executor, list.segments(),
+                 TakeEntries{list.shifts, graph.indices, new_numbers, indices, entries.size() > 0,
+                             entries, graph.num_edges()});
   graph.offsets = list.starts;
   graph.indices = indices;
   if (id_range(executor, indices).min == kRemoved)

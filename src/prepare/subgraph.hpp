@@ -32,10 +32,12 @@ struct TakeEntries {
   IntegerWriter new_indices;
   bool notes_entries;
   IntegerWriter entries;
+  std::int64_t num_entries;
 
   CSRFORGE_HOST_DEVICE static std::int64_t fetch(std::int64_t item) { return item; }
   CSRFORGE_HOST_DEVICE void finish(std::int64_t item, std::int64_t row) const {
     const std::int64_t entry = item + shifts[row];
+    prefetch_ahead(new_numbers, indices, entry, num_entries);
     new_indices.set(item, new_numbers[indices[entry]]);
     if (notes_entries) entries.set(item, entry);
   }

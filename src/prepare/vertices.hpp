@@ -46,6 +46,17 @@ struct RowList {
   std::int64_t items = 0;
 };
 
+/// On a CPU, this asks for what the table holds for the neighbour some entries after this one.
+CSRFORGE_HOST_DEVICE inline void prefetch_ahead([[maybe_unused]] IntegerReader table,
+                                                [[maybe_unused]] IntegerReader indices,
+                                                [[maybe_unused]] std::int64_t entry,
+                                                [[maybe_unused]] std::int64_t num_entries) {
+#ifndef __CUDA_ARCH__
+  constexpr std::int64_t kAhead = 32;
+  if (entry + kAhead < num_entries) table.prefetch(indices[entry + kAhead]);
+#endif
+}
+
 struct FlagValue {
   IntegerReader values;
   std::int64_t value;

@@ -62,6 +62,7 @@ struct GatherIds {
   CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
     into.set(index, table[places[index]]);
   }
+  void prefetch(std::int64_t index) const { table.prefetch(places[index]); }
 };
 
 struct ScatterIds {

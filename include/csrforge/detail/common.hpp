@@ -33,6 +33,10 @@ class IntegerReader {
                  : static_cast<const std::int32_t*>(data_)[at];
   }
 
+  void prefetch(std::int64_t at) const {
+    __builtin_prefetch(static_cast<const std::int32_t*>(data_) + (wide_ ? 2 * at : at));
+  }
+
   /// With no sign to extend, a GPU need not wait for one element before it asks for the next.
   [[nodiscard]] CSRFORGE_HOST_DEVICE std::int64_t non_negative(std::int64_t at) const {
     return wide_ ? static_cast<const std::int64_t*>(data_)[at]
