@@ -37,7 +37,6 @@ std::int64_t estimate_vertices(const Workspace& workspace, const RawEdges& edges
   for (const EdgeTable& batch : edges.batches) {
     for (const int side : sides) ids.push_back(batch.side(side));
   }
-  workspace.mappings().start_watching();
   return static_cast<std::int64_t>(estimate_distinct(workspace.host(), ids)) +
          known.kept.value_or(0);
 }
@@ -50,11 +49,24 @@ std::vector<std::int64_t> require_room(const Workspace& workspace, const RawEdge
   VertexLoad load = names;
   load.kept_rows = plan.counts.at(row_side);
   require_row_count(load.kept_rows);
+  const auto most_vertices = [&](const std::vector<int>& sides) {
+    return std::min(edges.largest_id, kMaxVertices) + 1 +
+           edges.known(sides[0]).value_or(KnownIds{}).size();
+  };
+  const auto are_names = [&](const auto& sides) { return plan.way_of(sides[0]) == Ids::names; };
+  VertexLoad most = load;
+  for (const std::vector<int>& sides : plan.sets)
+    most.renumbered += are_names(sides) ? 0 : most_vertices(sides);
+  // An estimate takes a pass over the edges, which is spared if every possible id would fit.
+  const bool all_fit = workspace.budget().holds(most);
+  workspace.mappings().start_watching();
   std::vector<std::int64_t> vertices;
   for (const std::vector<int>& sides : plan.sets) {
-    const bool are_names = plan.way_of(sides[0]) == Ids::names;
-    vertices.push_back(are_names ? names.renumbered : estimate_vertices(workspace, edges, sides));
-    if (!are_names) load.renumbered += vertices.back();
+    std::int64_t count = are_names(sides) ? names.renumbered : most_vertices(sides);
+    if (!are_names(sides) && !all_fit)
+      count = std::min(count, estimate_vertices(workspace, edges, sides));
+    vertices.push_back(count);
+    if (!are_names(sides)) load.renumbered += count;
   }
   workspace.budget().require(load);
   return vertices;
