@@ -64,3 +64,11 @@ def test_benchmark_input(recipe, tmp_path):
 @pytest.mark.usefixtures("download")
 def test_table(recipe):
     assert recipe("A paper's table").endswith("| 8 | 34 | 4 | 45 | 0.2557 | 0.4619 |\n")
+
+
+def test_larger_than_memory(recipe, csrforge, tmp_path):
+    edges = "".join(f"{edge % 997} {edge % 991}\n" for edge in range(50_000))
+    (tmp_path / "crawl.txt.gz").write_bytes(gzip.compress(edges.encode()))
+    recipe("A graph larger than memory")
+    csrforge("convert", "crawl.txt.gz", "-o", "unlimited.csr")
+    assert (tmp_path / "crawl.csr").read_bytes() == (tmp_path / "unlimited.csr").read_bytes()

@@ -110,10 +110,13 @@ def test_cpack_makes_a_tarball_and_a_deb(run, root, tmp_path):
     assert run(tmp_path / "root/usr/bin/csrforge", "--version").startswith("csrforge ")
 
 
-def test_bfs(run, examples, karate):
+def test_the_recipe_for_bfs(run, root, prefix, karate, tmp_path):
+    recipe = (root / "docs/recipes.md").read_text().split("## A breadth-first search")[1]
+    commands = re.search(r"```sh\n(.*?)```", recipe, re.S)[1]
+    printed = run("env", f"PREFIX={prefix}", f"BUILD={tmp_path}", "bash", "-ec", commands, cwd=root)
     layers = nx.bfs_layers(karate[1].to_undirected(), 0)
     expected = [f"{distance}: {len(layer)}" for distance, layer in enumerate(layers)]
-    assert run(examples / "bfs", karate[0]).splitlines() == expected
+    assert printed.splitlines()[-len(expected) :] == expected
 
 
 @pytest.mark.parametrize("device", ["cpu", "cuda"])

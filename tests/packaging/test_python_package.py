@@ -20,6 +20,11 @@ def make_environment(run, python, folder):
 def check_installed(run, programs):
     assert run(programs / "python", "-c", USE) == "[0, 2]\n"
     assert "CPU only" in run(programs / "csrforge", "--version")
+    edges, graph = programs.parent / "edges.csv", programs.parent / "graph.csr"
+    edges.write_text("from,to\nann,bo\n")
+    run(programs / "csrforge", "convert", edges, "-o", graph)
+    lookup = "import csrforge, sys; print(csrforge.load(sys.argv[1]).successors('ann'))"
+    assert run(programs / "python", "-c", lookup, graph) == "['bo']\n"
     package = next(programs.parent.glob("lib/*/site-packages/csrforge"))
     assert {"py.typed", "_core.pyi"} <= {path.name for path in package.iterdir()}
 
@@ -43,11 +48,11 @@ def test_a_checkout_under_the_other_python(run, root, repository, tmp_path):
         (pytest.fail if "CI" in os.environ else pytest.skip)(f"there is no Python {version}")
     run("git", "clone", repository, tmp_path / "checkout")
     programs = make_environment(run, python, tmp_path)
-    needs = ["networkx", "pandas", "pytest", "safetensors"]
+    needs = ["igraph", "networkx", "polars", "pytest", "safetensors"]
     run(
         programs / "pip",
         "install",
-        ".[arrow,distributed,scipy]",
+        ".[distributed,pandas,progress,scipy]",
         *needs,
         *SETTINGS,
         cwd=tmp_path / "checkout",

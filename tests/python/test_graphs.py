@@ -129,7 +129,9 @@ def test_the_docs_snippets_run(root, request, needs_gpu):
         request.getfixturevalue("gpu")
     Path("datasets").symlink_to(root / "datasets")
     csrforge.read("datasets/karate.txt").save("karate.csr")
-    text = "".join(page.read_text() for page in [root / "README.md", *root.glob("docs/*.md")])
+    # Each recipe has a test of its own, which makes its inputs.
+    pages = {root / "README.md", *root.glob("docs/*.md")} - {root / "docs/recipes.md"}
+    text = "".join(page.read_text() for page in sorted(pages))
     snippets = re.findall(r"```python\n(.*?)```", text, re.S)
     snippets = [snippet for snippet in snippets if ('"cuda"' in snippet) == needs_gpu]
     assert snippets

@@ -49,7 +49,7 @@ def test_a_signal_is_answered_inside_a_build():
     def handler(_signal, frame):
         # Outside the library, Python answers at each instruction only once.
         place = (frame.f_code, frame.f_lasti)
-        if frame.f_code.co_name == "build" and place in places:
+        if frame.f_code.co_name == "_built" and place in places:
             raise AnsweredTwiceError
         places.add(place)
 
