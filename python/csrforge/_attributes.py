@@ -13,10 +13,11 @@ from ._errors import UsageError, refuse_row
 
 def _microseconds(column: Column, times: NDArray[Any]) -> NDArray[Any]:
     column.refuse_any(np.isnat(times), "is null")
-    converted = times.astype("datetime64[us]", copy=False)
-    if np.can_cast(times.dtype, converted.dtype):
-        column.refuse_any(converted.astype(times.dtype) != times, "is too far from 1970")
-    return converted.view(np.int64)
+    latest = np.array(np.iinfo(np.int64).max, "datetime64[us]")
+    if np.can_cast(times.dtype, latest.dtype):
+        most = latest.astype(times.dtype).astype(np.int64)
+        column.refuse_any(abs(times.astype(np.int64)) > most, "is too far from 1970")
+    return times.astype(latest.dtype, copy=False).view(np.int64)
 
 
 def _category(name: str, column: Column, array: Any, threads: int) -> _core.Attribute:
