@@ -1,5 +1,7 @@
 // Components, cores and triangles of a symmetrized graph in memory, and of the shapes that make
 // simpler methods quadratic.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <numeric>
@@ -61,7 +63,7 @@ void add_on(const std::string& device, const Executor& executor) {
                                                               {"10-core", ten_core},
                                                               {"cores", core_numbers},
                                                               {"triangles", triangles}}) {
-    add("prepare-" + device + "/" + name + "/csrforge", [=](benchmark::State& state) {
+    add(fmt::format("prepare-{}/{}/csrforge", device, name), [=](benchmark::State& state) {
       const Graph graph = copy_to_device(executor, symmetrized());
       const bool is_slow = name == "triangles" && !executor.device().is_cuda();
       Array result;

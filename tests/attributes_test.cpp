@@ -24,7 +24,7 @@ class Attributes : public GraphTest {
     const auto expect_by = [&](const Graph& ordered, const Values& row_ids, const Values& others) {
       Values order(keys.size());
       std::iota(order.begin(), order.end(), 0);
-      std::ranges::stable_sort(order, {}, [&](auto e) { return std::pair(row_ids[e], keys[e]); });
+      std::ranges::sort(order, {}, [&](auto e) { return std::tuple(row_ids[e], keys[e], e); });
       Values indices;
       std::vector<Key> sorted_keys;
       for (const std::int64_t edge : order) {

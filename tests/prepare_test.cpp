@@ -57,7 +57,8 @@ Values expected_triangles(const Neighbours& neighbours) {
   Values counts(neighbours.size());
   for (std::size_t a = 0; a < neighbours.size(); ++a) {
     for (const std::int64_t b : neighbours[a]) {
-      if (std::pair(neighbours[a].size(), a) > std::pair(neighbours[b].size(), std::size_t(b)))
+      if (std::pair(neighbours[a].size(), a) >
+          std::pair(neighbours[b].size(), static_cast<std::size_t>(b)))
         continue;
       for (const std::int64_t c : neighbours[a]) counts[c] += neighbours[b].contains(c) ? 1 : 0;
     }

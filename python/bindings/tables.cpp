@@ -35,7 +35,7 @@ struct Caller {
   bool is_command = false;
 
   template <class Work>
-  auto operator()(Work work) const {
+  auto operator()(const Work& work) const {
     try {
       return work();
     } catch (const nb::python_error& error) {

@@ -150,6 +150,7 @@ Plan make_plan(const BuildOptions& options, const RawEdges& edges) {
       (options.edge_ids || needs_input_order) && type_named(declared.columns, kEdgeIds) == nullptr;
   const bool moves_edges = mirroring.changes_edges() || !options.where.empty() || options.order_by;
   std::vector<EdgeTest> tests;
+  tests.reserve(options.where.size());
   for (const std::string& text : options.where) tests.push_back(make_test(text, declared.columns));
   const bool all_have_reverses = declared.unmirrored == 0 || declared.starts_symmetric;
   const auto has_labels = [&](int side) {

@@ -113,16 +113,17 @@ void CategoryUse::mark(const Executor& executor, const ColumnList& columns) {
 void CategoryUse::drop_unused(const Executor& executor, Graph& described) {
   for (Attribute& attribute : described.attributes) {
     if (!attribute.categories) continue;
+    Labels& categories = *attribute.categories;
     auto& [bits, new_codes] = uses_.at(column_for(attribute.name));
     std::vector<std::int32_t> used;
-    for (std::int32_t code = 0; code < attribute.categories->size(); ++code) {
+    for (std::int32_t code = 0; code < categories.size(); ++code) {
       new_codes.push_back(static_cast<std::int32_t>(used.size()));
       if (((bits[code / 64] >> (code % 64)) & 1) != 0) used.push_back(code);
     }
     if (used.size() == new_codes.size()) {
       new_codes = {};
     } else {
-      attribute.categories = gather(executor, *attribute.categories, on_device(executor, used));
+      categories = gather(executor, categories, on_device(executor, used));
     }
   }
 }

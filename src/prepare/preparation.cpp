@@ -150,8 +150,8 @@ std::int64_t bytes_to_prepare(const Plan& plan, const Load& load) {
   // Copying the entries takes less than this, and so does sorting them beside the old ones.
   std::int64_t bytes = work.entries * 2 * work.entry_bytes;
   if (steps.reorder || plan.orders()) bytes = bytes_needed({.order_by = plan.order_by}, work);
-  if (steps.min_degree && !(plan.symmetric && plan.unique && plan.layout.order == Order::sorted))
-    bytes = std::max(bytes, bytes_for_adjacency(load));
+  const bool is_adjacency = plan.symmetric && plan.unique && plan.layout.order == Order::sorted;
+  if (steps.min_degree && !is_adjacency) bytes = std::max(bytes, bytes_for_adjacency(load));
   return bytes + (kPreparingBytes * load.rows);
 }
 

@@ -276,7 +276,8 @@ InputResult read_adjacency_list(Input& input, const InputJob& job) {
   const auto tally = [&](const Piece& piece) {
     lines += piece.line_count();
     if (!piece.fault.empty()) throw DataError(input.name(), piece.fault, lines + 1);
-    if (mixes_signs(result.marks |= piece.marks))
+    result.marks |= piece.marks;
+    if (mixes_signs(result.marks))
       throw DataError(
           input.name(),
           "the ids fit neither all in int64 nor all in uint64; pass `.ids = Ids::names`");

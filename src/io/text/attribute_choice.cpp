@@ -54,6 +54,7 @@ class Chooser {
 
   AttributeChoice choose() {
     std::vector<std::string> names;
+    names.reserve(request_.read.attributes.size());
     for (const AttributeColumn& attribute : request_.read.attributes)
       names.push_back(add_attribute(attribute));
     if (const auto fault = fault_in_names(names); fault && choice_.problem.empty())

@@ -17,7 +17,7 @@ std::vector<AttributeSlot> slots_for(const AttributeRules& rules, const ColumnLi
   std::vector<AttributeSlot> slots;
   for (const AttributeRule& rule : rules)
     slots.push_back({rule.column, rule.type, column_named(columns, rule.name)});
-  std::ranges::stable_sort(slots, {}, &AttributeSlot::column);
+  std::ranges::sort(slots, {}, &AttributeSlot::column);
   return slots;
 }
 
