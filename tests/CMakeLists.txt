@@ -4,36 +4,41 @@ find_package(ZLIB REQUIRED)
 find_library(CSRFORGE_DEFLATE_LIBRARY deflate REQUIRED)
 
 add_executable(csrforge_tests
-  attributes_test.cpp
-  build_test.cpp
-  cleaning_test.cpp
-  columns_test.cpp
   compressed_read_test.cpp
-  container_test.cpp
   csr_file_test.cpp
-  damaged_formats_test.cpp
-  executor_test.cpp
-  functors_test.cpp
   generate_test.cpp
   host_formats_test.cpp
-  grammar_test.cpp
-  inflate_test.cpp
-  input_test.cpp
   limits_test.cpp
-  messages_test.cpp
-  plain_rows_test.cpp
-  prepare_test.cpp
-  primitives_test.cpp
   read_test.cpp
-  segmented_reduce_test.cpp
-  stats_test.cpp
   support/deflating.cpp
   support/support.cpp
-  unique_test.cpp
-  values_test.cpp
-  view_test.cpp
-  width_test.cpp
 )
+# ThreadSanitizer watches only the readers and the writers, so its build leaves out the other tests.
+if(NOT CSRFORGE_SANITIZE STREQUAL "thread")
+  target_sources(csrforge_tests PRIVATE
+    attributes_test.cpp
+    build_test.cpp
+    cleaning_test.cpp
+    columns_test.cpp
+    container_test.cpp
+    damaged_formats_test.cpp
+    executor_test.cpp
+    functors_test.cpp
+    grammar_test.cpp
+    inflate_test.cpp
+    input_test.cpp
+    messages_test.cpp
+    plain_rows_test.cpp
+    prepare_test.cpp
+    primitives_test.cpp
+    segmented_reduce_test.cpp
+    stats_test.cpp
+    unique_test.cpp
+    values_test.cpp
+    view_test.cpp
+    width_test.cpp
+  )
+endif()
 if(CSRFORGE_HAS_CUDA)
   target_sources(csrforge_tests PRIVATE
     other_gpus_test.cpp stream_test.cpp support/functor_calls.cu support/other_gpu.cpp trace_test.cpp)

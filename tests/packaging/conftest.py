@@ -26,6 +26,8 @@ def run(tmp_path_factory):
         "CXX": "c++",
         "CCACHE_BASEDIR": str(base),
         "CCACHE_DIR": str(ROOT / "build/ccache"),
+        # Versions of CMake put this flag in different places, and pip may bring its own version.
+        "CCACHE_IGNOREOPTIONS": "-std=c++20",
         "TMPDIR": str(base),
     }
 
