@@ -2,10 +2,10 @@
 #include "primitives/cpu/merge_edges.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <ranges>
 #include <utility>
 
+#include "core/atomics.hpp"
 #include "core/element_types.hpp"
 #include "core/parallel.hpp"
 #include "primitives/ids.hpp"
@@ -133,15 +133,16 @@ std::int64_t count_ordered(Cpu backend, const EdgeBatch& batch, const SortJob& j
   return with_integers(batch.rows, [&]<class Id>(const Id* rows) {
     const Id* const columns = batch.columns.as<Id>().data();
     const std::int64_t size = batch.rows.size();
-    std::atomic<std::int64_t> least = size;
+    // Raising its complement lowers the count.
+    std::uint64_t complement = ~size;
+    const auto count = [&] { return static_cast<std::int64_t>(~peek_word(&complement)); };
     parallel_ranges(backend.executor.threads(), size, kGrain,
                     [&](std::int64_t begin, std::int64_t end) {
-                      if (begin >= least) return;
+                      if (begin >= count()) return;
                       const std::int64_t found = first_disordered(rows, columns, begin, end, job);
-                      for (std::int64_t seen = least; found < std::min(seen, end);)
-                        if (least.compare_exchange_weak(seen, found)) break;
+                      if (found < end) raise_to(&complement, ~found);
                     });
-    return least.load();
+    return count();
   });
 }
 
