@@ -117,6 +117,7 @@ def test_the_recipe_for_bfs(run, root, prefix, karate, tmp_path):
     layers = nx.bfs_layers(karate[1].to_undirected(), 0)
     expected = [f"{distance}: {len(layer)}" for distance, layer in enumerate(layers)]
     assert printed.splitlines()[-len(expected) :] == expected
+    assert run(tmp_path / "bfs", karate[0]).splitlines() == expected
 
 
 @pytest.mark.parametrize("device", ["cpu", "cuda"])
