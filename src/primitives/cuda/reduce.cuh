@@ -22,17 +22,19 @@ __global__ void reduce_kernel(std::int64_t count, Reducer reducer,
   using Value = Reducer::Value;
   Value partial = Reducer::identity();
   const std::int64_t stride = std::int64_t{gridDim.x} * kReduceTile;
-  for (std::int64_t first = (block_index() * kReduceTile) + thread_index(); first < count;
-       first += stride) {
+  std::int64_t first = (block_index() * kReduceTile) + thread_index();
+  // A test for the end around each load would keep them from overlapping.
+  for (; first + (kReduceTile - kReduceThreads) < count; first += stride) {
     Value loaded[kReduceItems];
 #pragma unroll
-    for (std::int64_t item = 0; item < kReduceItems; ++item) {
-      const std::int64_t index = first + (item * kReduceThreads);
-      loaded[item] = index < count ? reducer.load(index) : Reducer::identity();
-    }
+    for (std::int64_t item = 0; item < kReduceItems; ++item)
+      loaded[item] = reducer.load(first + (item * kReduceThreads));
 #pragma unroll
     for (const Value& value : loaded) partial = Reducer::combine(partial, value);
   }
+#pragma unroll 1
+  for (; first < count; first += kReduceThreads)
+    partial = Reducer::combine(partial, reducer.load(first));
   partial = block_reduce<kReduceThreads>(partial,
                                          [](Value a, Value b) { return Reducer::combine(a, b); });
   if (thread_index() == 0) results[block_index()] = partial;
