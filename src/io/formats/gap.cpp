@@ -1,7 +1,6 @@
 // The GAP Benchmark Suite's serialized graphs, .sg and .wsg.
 #include <fmt/format.h>
 
-#include <array>
 #include <bit>
 #include <limits>
 #include <utility>
@@ -63,30 +62,36 @@ Graph read_gap_rows(BinaryReader& reader, const Input& input, const Executor& ho
 /// Sums a hash of each entry. Equal sums show, almost surely, that two graphs have the same
 /// entries.
 struct HashEntries {
-  /// The second sum is that of the entries turned round.
-  using Value = std::array<std::uint64_t, 2>;
+  using Value = std::uint64_t;
   IntegerReader offsets;
   const std::int32_t* indices;
   const std::int32_t* weights;
+  /// At 32 bits, each entry is hashed as its reverse.
+  int rotation;
 
-  static Value identity() { return {}; }
-  static Value combine(Value a, Value b) { return {a[0] + b[0], a[1] + b[1]}; }
+  static Value identity() { return 0; }
+  static Value combine(Value a, Value b) { return a + b; }
   [[nodiscard]] Value load(std::int64_t row) const {
-    Value sums{};
+    Value sum = 0;
     for (std::int64_t entry = offsets[row], end = offsets[row + 1]; entry < end; ++entry) {
       const std::uint64_t pair = (static_cast<std::uint64_t>(row) << 32) | indices[entry];
-      const std::uint64_t salt = weights != nullptr ? mix_bits(weights[entry]) : 0;
-      sums = combine(sums, {mix_bits(pair + salt), mix_bits(std::rotl(pair, 32) + salt)});
+      sum +=
+          mix_bits(std::rotl(pair, rotation) + (weights != nullptr ? mix_bits(weights[entry]) : 0));
     }
-    return sums;
+    return sum;
   }
 };
 
-HashEntries::Value hash_entries(const Executor& host, const Graph& graph, bool with_weights) {
-  const Array weights = with_weights ? graph.weights.value_or(Array{}) : Array{};
-  return reduce_items(Cpu{host}, graph.num_sources,
-                      HashEntries{graph.offsets, graph.indices.as<std::int32_t>().data(),
-                                  weights.as<std::int32_t>().data()});
+/// Says whether the entries of `reverse` are those of `graph` turned round.
+bool are_reverses(const Executor& host, const Graph& graph, const Graph& reverse,
+                  bool with_weights) {
+  const auto hash = [&](const Graph& half, int rotation) {
+    const Array weights = with_weights ? half.weights.value_or(Array{}) : Array{};
+    return reduce_items(Cpu{host}, half.num_sources,
+                        HashEntries{half.offsets, half.indices.as<std::int32_t>().data(),
+                                    weights.as<std::int32_t>().data(), rotation});
+  };
+  return hash(graph, 0) == hash(reverse, 32);
 }
 
 InputResult read_graph_file(Input& input, const InputJob& job, bool weighted) {
@@ -102,15 +107,13 @@ InputResult read_graph_file(Input& input, const InputJob& job, bool weighted) {
     return read_gap_rows(reader, input, host, kind, vertices, entries, weighted);
   };
   Graph graph = read_half();
-  const auto [forwards, backwards] = hash_entries(host, graph, true);
   if (is_directed == 1) {
-    if (hash_entries(host, read_half(), true)[1] != forwards)
+    if (!are_reverses(host, graph, read_half(), true))
       reader.refuse("its incoming edges are not its outgoing ones");
   } else {
     // GAP lets the two directions of an undirected edge differ in weight.
-    graph.symmetric = forwards == backwards;
-    const auto sums = graph.symmetric ? HashEntries::Value{} : hash_entries(host, graph, false);
-    if (sums[0] != sums[1])
+    graph.symmetric = are_reverses(host, graph, graph, true);
+    if (!graph.symmetric && !are_reverses(host, graph, graph, false))
       reader.refuse("it is marked as undirected, and an edge lacks its reverse");
   }
   reader.require_end();
