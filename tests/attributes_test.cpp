@@ -12,9 +12,13 @@ class Attributes : public GraphTest {
  protected:
   template <class Key>
   void expect_ordered(const std::vector<Key>& keys, std::int64_t rows, std::mt19937_64& random) {
-    const Edges edges{random_values(random, std::ssize(keys), rows),
-                      random_values(random, std::ssize(keys), 1000)};
-    const Graph graph = build_graph(executor(),
+    expect_ordered(keys, {random_values(random, std::ssize(keys), rows),
+                          random_values(random, std::ssize(keys), 1000)});
+  }
+
+  template <class Key>
+  void expect_ordered(const std::vector<Key>& keys, const Edges& edges) {
+    const Graph graph = build_graph(with_tuning(executor(), tuning),
                                     {edges.sources,
                                      edges.destinations,
                                      std::nullopt,
@@ -56,6 +60,31 @@ TEST_P(Attributes, OrderRowsByIntegersOfAnySpread) {
   for (std::int64_t& time : seconds) time = (time - 500) * kMicrosecondsPerSecond;
   expect_ordered(seconds, 50, random);
   expect_ordered(Values{}, 1, random);
+}
+
+// Edges that come grouped or in order take other ways through the sort, and so do few edges.
+TEST_P(Attributes, OrderRowsByIntegersHoweverTheEdgesCome) {
+  constexpr std::int64_t kSize = 300'000;
+  std::mt19937_64 random(20);
+  const auto expect_for = [&]<class Key>(Key step, std::int64_t steps) {
+    std::vector<Key> keys(kSize);
+    for (Key& key : keys)
+      key = static_cast<Key>((static_cast<std::int64_t>(random() % steps) - (steps / 2)) * step);
+    Edges edges{random_values(random, kSize, kSize / 4), random_values(random, kSize, 1000)};
+    tuning.gpu_partitions_from = kSize + 1;
+    expect_ordered(std::vector(keys.begin(), keys.begin() + 5000), 70, random);
+    tuning.gpu_partitions_from = 0;
+    std::ranges::sort(edges.sources);
+    expect_ordered(keys, edges);
+    for (const std::int64_t ordered : {kSize - 1000, kSize}) {
+      std::sort(keys.begin(), keys.begin() + ordered);
+      expect_ordered(keys, edges);
+    }
+  };
+  expect_for(std::int32_t{1}, std::int64_t{1} << 32);
+  expect_for(std::int32_t{8}, 100);
+  expect_for(std::int64_t{kMicrosecondsPerSecond}, std::int64_t{1} << 33);
+  expect_for(std::int64_t{1} << 60, 16);
 }
 
 TEST_P(Attributes, OrderRowsByFloats) {

@@ -55,12 +55,18 @@ void expect_same_as_cpu(Device device, const fs::path& folder) {
   std::optional<Executor> gpu(std::in_place, ExecutorOptions{.device = device});
   // With this many rows, counting asks for as much shared memory as the GPU has.
   const EdgeList edges = generate_edges(*gpu, {WorkloadKind::uniform, 1 << 24, 20'000'000});
-  const auto bytes_of_offsets = [&](const Executor& executor) {
-    const Array offsets =
-        copy_to_host(*gpu, row_offsets(executor, copy_to_host(*gpu, edges.sources), 1 << 24));
-    return std::string(static_cast<const char*>(offsets.data()), offsets.bytes());
+  const auto bytes_in = [&](const Array& array) {
+    const Array copy = copy_to_host(*gpu, array);
+    return std::string(static_cast<const char*>(copy.data()), copy.bytes());
   };
-  EXPECT_TRUE(bytes_of_offsets(*gpu) == bytes_of_offsets(Executor()));
+  const Array sources = copy_to_host(*gpu, edges.sources);
+  EXPECT_TRUE(bytes_in(row_offsets(*gpu, sources, 1 << 24)) ==
+              bytes_in(row_offsets(Executor(), sources, 1 << 24)));
+  // With this many edges, the partition carries the ids.
+  const auto edge_ids = [&](const Executor& executor) {
+    return build_csr(executor, sources, sources, {.edge_ids = true}).edge_ids.value_or(Array{});
+  };
+  EXPECT_TRUE(bytes_in(edge_ids(*gpu)) == bytes_in(edge_ids(Executor())));
   for_any_stream(Array(*gpu, 1000, ElementType::int32));
   Graph graph = build_csr(*gpu, edges.sources, edges.destinations);
   gpu->release_memory();
@@ -78,10 +84,11 @@ class OtherGpus : public DeviceTest {
 INSTANTIATE_TEST_SUITE_P(On, OtherGpus, testing::Values("cuda"),
                          [](const auto&) { return "cuda"; });
 
-TEST_P(OtherGpus, WorkWithAnOlderDriverNoPoolsAndLessSharedMemory) {
+TEST_P(OtherGpus, WorkWithAnOlderDriverNoPoolsNoClustersAndLessSharedMemory) {
   expect_in_new_process([](const fs::path& folder) {
     other_gpu.driver_version = 12050;
     other_gpu.has_pools = false;
+    other_gpu.has_clusters = false;
     other_gpu.shared_bytes = 99 << 10;
     expect_same_as_cpu(Device::cuda(), folder);
   });

@@ -30,15 +30,17 @@ std::vector<EdgeBatch> orient(const std::vector<EdgeTable>& batches, int row_sid
   return oriented;
 }
 
-Graph allocate_rows(const Executor& executor, std::int64_t edges, Shape vertices,
+Graph allocate_rows(const Executor& executor, const std::vector<EdgeTable>& batches, Shape vertices,
                     const RowLayout& layout) {
+  const std::int64_t edges = size_of(batches);
   Graph graph;
   static_cast<GraphProperties&>(graph) = {vertices.sources, vertices.destinations, layout.rows,
                                           layout.order};
   require_row_count(graph.num_rows());
   const ElementType offset_type = choose_type(executor, layout.index_width, edges, "offsets");
   const ElementType index_type =
-      choose_type(executor, layout.index_width, graph.num_columns() - 1, "indices");
+      layout.scale ? batches.front().side(1 - layout.row_side()).type()
+                   : choose_type(executor, layout.index_width, graph.num_columns() - 1, "indices");
   graph.offsets = edges > 0 ? Array(executor, graph.num_rows() + 1, offset_type)
                             : zeros(executor, graph.num_rows() + 1, offset_type);
   graph.indices = {executor, edges, index_type};
@@ -80,14 +82,15 @@ void fit_edge_ids(const Executor& executor, ColumnList& columns, IndexWidth widt
 
 CsrTable assemble(const Executor& executor, std::vector<EdgeTable> batches, Shape vertices,
                   const RowLayout& layout) {
-  if (needs_concatenating(executor, batches))
+  if (!layout.scale && needs_concatenating(executor, batches))
     batches = {concatenate(executor, std::exchange(batches, {}))};
   const std::int64_t edges = size_of(batches);
-  const Graph graph = allocate_rows(executor, edges, vertices, layout);
+  const Graph graph = allocate_rows(executor, batches, vertices, layout);
   ColumnList columns = std::exchange(batches.front().columns, {});
   const bool carries_columns = std::ssize(columns) + int{layout.adds_edge_ids} <= kMaxPayloads;
 
-  SortJob job{graph.num_columns(), graph.order, graph.offsets, graph.indices, {}};
+  SortJob job{graph.num_columns(), graph.order, graph.offsets,
+              graph.indices,       {},          layout.scale.value_or(KeyScale{})};
   for (TableColumn& column : columns) {
     if (!carries_columns) break;
     const Array input = std::exchange(column.values, {executor, edges, column.values.type()});

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
 #include "csrforge/build.hpp"
 #include "graph/csr_table.hpp"
 #include "graph/edge_table.hpp"
+#include "primitives/key_scale.hpp"
 
 namespace csrforge {
 
@@ -31,6 +33,8 @@ struct RowLayout {
   IndexWidth index_width = IndexWidth::automatic;
   /// Whether each edge's position among the batches becomes a last column, of edge ids.
   bool adds_edge_ids = false;
+  /// With a scale, the neighbours of a single batch are keys on it, and keep their type.
+  std::optional<KeyScale> scale{};
 
   [[nodiscard]] int row_side() const { return rows == Rows::source ? 0 : 1; }
 

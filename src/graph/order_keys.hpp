@@ -3,31 +3,50 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <limits>
+#include <type_traits>
 
 #include "core/element_types.hpp"
 #include "core/times.hpp"
+#include "primitives/key_scale.hpp"
 
 namespace csrforge {
 
 /// An integer is its own key. The two zeros of a float have one key, and NaN has the highest.
+template <class Real>
+CSRFORGE_HOST_DEVICE std::int64_t order_key(Real value) {
+  if constexpr (std::is_integral_v<Real>) {
+    return value;
+  } else {
+    constexpr bool kIsSingle = sizeof(Real) == 4;
+    constexpr std::int64_t kInfinity = kIsSingle ? 0x7f800000 : std::int64_t{0x7ff} << 52;
+    std::conditional_t<kIsSingle, std::int32_t, std::int64_t> bits = 0;
+    std::memcpy(&bits, &value, sizeof bits);
+    const std::int64_t magnitude = bits & std::numeric_limits<decltype(bits)>::max();
+    if (magnitude > kInfinity) return kInfinity + 1;
+    return bits < 0 ? -magnitude : magnitude;
+  }
+}
+
+/// The keys of an array of any real type.
 class OrderKeys {
  public:
-  OrderKeys(const Array& values) : values_(values), type_(values.type()) {}
+  OrderKeys(const Array& values) : values_(values.data()), type_(values.type()) {}
 
   CSRFORGE_HOST_DEVICE std::int64_t operator[](std::int64_t at) const {
-    const std::uint64_t bits = values_[at].low;
-    if (type_ == ElementType::int64) return static_cast<std::int64_t>(bits);
-    if (type_ == ElementType::int32) return static_cast<std::int32_t>(bits);
-    const int sign_bit = type_ == ElementType::float32 ? 31 : 63;
-    const std::int64_t infinity = sign_bit == 31 ? 0x7f800000 : std::int64_t{0x7ff} << 52;
-    const auto magnitude = static_cast<std::int64_t>(bits & low_mask<std::uint64_t>(sign_bit));
-    if (magnitude > infinity) return infinity + 1;
-    return bits >> sign_bit != 0 ? -magnitude : magnitude;
+    if (type_ == ElementType::int64) return key_at<std::int64_t>(at);
+    if (type_ == ElementType::int32) return key_at<std::int32_t>(at);
+    return type_ == ElementType::float32 ? key_at<float>(at) : key_at<double>(at);
   }
 
  private:
-  ValueArray values_;
+  template <class Real>
+  [[nodiscard]] CSRFORGE_HOST_DEVICE std::int64_t key_at(std::int64_t at) const {
+    return order_key(static_cast<const Real*>(values_)[at]);
+  }
+
+  const void* values_;
   ElementType type_;
 };
 
@@ -36,40 +55,25 @@ struct KeySpread {
   std::int64_t greatest = std::numeric_limits<std::int64_t>::min();
   /// These bits are set in some key.
   std::uint64_t bits = 0;
-  /// This is 0 if every key is a whole number of seconds.
-  std::int64_t fractions = 0;
+  /// Whether some key is not a whole number of seconds.
+  bool has_fractions = false;
 };
 
+/// It knows the values' type, since a branch on that would keep a GPU's loads from overlapping.
+template <class Real>
 struct SpreadOfKeys {
   using Value = KeySpread;
-  OrderKeys keys;
+  const Real* values;
 
   CSRFORGE_HOST_DEVICE static Value identity() { return {}; }
   [[nodiscard]] CSRFORGE_HOST_DEVICE Value load(std::int64_t index) const {
-    const std::int64_t key = keys[index];
-    return {key, key, static_cast<std::uint64_t>(key), key % kMicrosecondsPerSecond};
+    const std::int64_t key = order_key(values[index]);
+    return {key, key, static_cast<std::uint64_t>(key), key % kMicrosecondsPerSecond != 0};
   }
   CSRFORGE_HOST_DEVICE static Value combine(Value a, Value b) {
     return {a.least < b.least ? a.least : b.least,
             a.greatest > b.greatest ? a.greatest : b.greatest, a.bits | b.bits,
-            a.fractions | b.fractions};
-  }
-};
-
-/// Counts keys from the least one, in the largest unit that divides them all: a second, or a power
-/// of two. That spares the sort the bits that say nothing.
-struct KeyScale {
-  std::int64_t least = 0;
-  bool in_seconds = false;
-  int shift = 0;
-
-  [[nodiscard]] CSRFORGE_HOST_DEVICE std::uint64_t steps_to(std::int64_t key) const {
-    const std::uint64_t distance = static_cast<std::uint64_t>(key) - least;
-    return in_seconds ? distance / kMicrosecondsPerSecond : distance >> shift;
-  }
-  [[nodiscard]] CSRFORGE_HOST_DEVICE std::int64_t key_at(std::uint64_t steps) const {
-    return static_cast<std::int64_t>(
-        (in_seconds ? steps * kMicrosecondsPerSecond : steps << shift) + least);
+            a.has_fractions || b.has_fractions};
   }
 };
 
@@ -82,16 +86,6 @@ struct TakeDigits {
 
   CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
     digits.set(index, static_cast<std::int64_t>((scale.steps_to(keys[index]) >> first_bit) & mask));
-  }
-};
-
-struct RestoreIntegers {
-  IntegerReader steps;
-  KeyScale scale;
-  IntegerWriter values;
-
-  CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
-    values.set(index, scale.key_at(steps[index]));
   }
 };
 

@@ -18,6 +18,19 @@ namespace {
 
 constexpr const char* kNeighbours = "neighbours";
 
+KeySpread spread_of(const Executor& executor, const Array& values) {
+  if (values.size() == 0) return {0, 0};
+  return with_reals(values, [&]<class Real>(const Real* reals) {
+    return reduce_items(executor, values.size(), SpreadOfKeys<Real>{reals});
+  });
+}
+
+/// Counts keys in the largest unit that divides them all: a second, or else a power of two.
+KeyScale scale_of(const KeySpread& spread) {
+  if (!spread.has_fractions) return {spread.least, kMicrosecondsPerSecond};
+  return {spread.least, std::uint64_t{1} << std::countr_zero(spread.bits)};
+}
+
 class RowSorter {
  public:
   RowSorter(const Executor& executor, Array rows, std::int64_t num_rows, ColumnList columns)
@@ -28,26 +41,23 @@ class RowSorter {
 
   void sort_by(const std::string& name) {
     const std::int64_t size = columns_.front().values.size();
-    const KeySpread spread =
-        size > 0 ? reduce_items(executor_, size, SpreadOfKeys{values_of(name)}) : KeySpread{0, 0};
-    const KeyScale scale{spread.least, spread.fractions == 0, std::countr_zero(spread.bits) % 64};
+    const KeySpread spread = spread_of(executor_, values_of(name));
+    const KeyScale scale = scale_of(spread);
     const std::uint64_t highest = scale.steps_to(spread.greatest);
     // A row, a digit and an edge's position must fit 128 bits together.
     const int digit_bits = std::min(62, 127 - bits_for(num_rows_) - bits_for(size));
     const auto mask = low_mask<std::uint64_t>(digit_bits);
-    const ElementType type = values_of(name).type();
-    const bool is_restored = is_integer(type) && highest <= mask;
+    if (is_integer(values_of(name).type()) && highest <= mask) {
+      sort_by_keys(std::exchange(values_of(name), {}), scale, highest, name);
+      values_of(name) = sorted_.indices;
+      return;
+    }
     for (int bit = 0; bit == 0 || shift_right(highest, bit) > 0; bit += digit_bits) {
       const auto largest = static_cast<std::int64_t>(std::min(highest >> bit, mask));
       Array digits(executor_, size, integer_type_for(executor_, largest));
       for_each(executor_, size, TakeDigits{values_of(name), scale, bit, mask, digits});
-      if (is_restored) values_of(name) = {};
-      sort_by_digits(std::move(digits), largest + 1, is_restored ? name : "");
+      sort_by_keys(std::move(digits), {}, largest);
     }
-    if (!is_restored) return;
-    // The sorted digits tell the integers, which is cheaper than carrying them.
-    values_of(name) = {executor_, size, type};
-    for_each(executor_, size, RestoreIntegers{sorted_.indices, scale, values_of(name)});
   }
 
   [[nodiscard]] const Array& offsets() const { return sorted_.offsets; }
@@ -58,14 +68,18 @@ class RowSorter {
     return std::ranges::find(columns_, name, &TableColumn::name)->values;
   }
 
-  void sort_by_digits(Array digits, std::int64_t count, const std::string& left_out) {
+  /// Sorts the rows by keys that lie up to `highest` steps up the scale.
+  void sort_by_keys(Array keys, const KeyScale& scale, std::uint64_t highest,
+                    const std::string& left_out = {}) {
     if (sorted_.offsets.size() > 0) rows_ = expand_rows(executor_, std::exchange(sorted_, {}));
     std::vector<EdgeTable> keyed(1);
-    keyed[0] = {std::exchange(rows_, {}), std::move(digits)};
+    keyed[0] = {std::exchange(rows_, {}), std::move(keys)};
     for (auto& [name, values] : columns_) {
       if (name != left_out) keyed[0].columns.push_back({name, std::exchange(values, {})});
     }
-    CsrTable table = assemble(executor_, std::move(keyed), {num_rows_, count}, {Rows::source});
+    CsrTable table =
+        assemble(executor_, std::move(keyed), {num_rows_, static_cast<std::int64_t>(highest) + 1},
+                 {.rows = Rows::source, .scale = scale});
     for (const auto& [name, values] : table.columns) values_of(name) = values;
     sorted_ = std::move(table.structure);
   }

@@ -8,17 +8,28 @@
 #include <vector>
 
 #include "core/backend.hpp"
+#include "core/element_types.hpp"
 #include "core/host_device.hpp"
 #include "csrforge/array.hpp"
 #include "csrforge/graph.hpp"
+#include "primitives/key_scale.hpp"
 
 namespace csrforge {
 
-/// The two integer arrays have one type and size.
+/// The two integer arrays have one size.
 struct EdgeBatch {
   Array rows;
   Array columns;
 };
+
+/// Calls `function` with pointers to the batch's rows and columns.
+template <class Function>
+decltype(auto) with_ends(const EdgeBatch& batch, Function function) {
+  return with_integers(batch.rows, [&](const auto* rows) {
+    return with_integers(batch.columns,
+                         [&](const auto* columns) { return function(rows, columns); });
+  });
+}
 
 /// Values that follow their edges, moved as opaque words.
 struct Payload {
@@ -36,6 +47,9 @@ struct SortJob {
   MutableArrayView offsets;
   MutableArrayView indices;
   std::vector<Payload> payloads;
+  /// The columns that come in and the indices that go out are keys on this scale, which has
+  /// `num_columns` steps. So times are sorted as they are, with no pass to convert them.
+  KeyScale scale{};
 
   [[nodiscard]] std::int64_t num_rows() const { return offsets.size() - 1; }
   [[nodiscard]] std::int64_t num_edges() const { return indices.size(); }
@@ -45,9 +59,9 @@ struct SortJob {
   [[nodiscard]] int first_sorted_bit() const { return order == Order::sorted ? 0 : column_bits(); }
 };
 
-/// Ties keep their input order. The batches have one type, and are let go as soon as they have been
-/// read. Returns false, leaving the outputs meaningless, if an id is out of range. Waits for the
-/// stream.
+/// Ties keep their input order. All batches have the same types, and are let go as soon as they
+/// have been read. Returns false, leaving the outputs meaningless, if an id is out of range. Waits
+/// for the stream.
 bool sort_edges(Cpu backend, std::vector<EdgeBatch> batches, const SortJob& job);
 /// The GPU's sort takes a single batch.
 bool sort_edges(Cuda backend, std::vector<EdgeBatch> batches, const SortJob& job);

@@ -62,6 +62,7 @@ WRAP(cudaGetDevice)(int* device) {
 WRAP(cudaDeviceGetAttribute)(int* value, cudaDeviceAttr attribute, int device) {
   const cudaError_t status = __real_cudaDeviceGetAttribute(value, attribute, real_device(device));
   if (attribute == cudaDevAttrMemoryPoolsSupported && !other_gpu.has_pools) *value = 0;
+  if (attribute == cudaDevAttrClusterLaunch && !other_gpu.has_clusters) *value = 0;
   if (attribute == cudaDevAttrMaxSharedMemoryPerBlockOptin)
     *value = other_gpu.shared_bytes.value_or(*value);
   return status;

@@ -16,6 +16,7 @@ struct OtherGpu {
   /// The driver is too old for the runtime to list any GPU.
   bool is_unusable = false;
   bool has_pools = true;
+  bool has_clusters = true;
   std::optional<int> shared_bytes;
   /// The GPU is listed twice, and work is expected on the second only.
   bool is_second = false;

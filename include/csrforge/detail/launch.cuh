@@ -17,6 +17,8 @@ struct Grid {
   std::int64_t blocks = 0;
   int threads = 0;
   std::size_t shared_bytes = 0;
+  /// This many neighbouring blocks run at the same time. The grid grows to a multiple of it.
+  int cluster_blocks = 1;
 };
 
 /// Inline, since a program may have a CUDA runtime of its own, with its own last error to clear.
@@ -33,10 +35,16 @@ void launch_on(Stream stream, void (*kernel)(Parameters...), Grid grid,
                const Arguments&... arguments) {
   if (grid.blocks == 0) return;
   cudaLaunchConfig_t config{};
-  config.gridDim = static_cast<unsigned>(grid.blocks);
+  config.gridDim =
+      static_cast<unsigned>(ceil_div(grid.blocks, grid.cluster_blocks) * grid.cluster_blocks);
   config.blockDim = grid.threads;
   config.dynamicSmemBytes = grid.shared_bytes;
   config.stream = static_cast<cudaStream_t>(stream);
+  cudaLaunchAttribute cluster{};
+  cluster.id = cudaLaunchAttributeClusterDimension;
+  cluster.val.clusterDim = {static_cast<unsigned>(grid.cluster_blocks), 1, 1};
+  config.attrs = &cluster;
+  config.numAttrs = grid.cluster_blocks > 1 ? 1 : 0;
   check_queued(cudaLaunchKernelEx(&config, kernel, arguments...));
 }
 

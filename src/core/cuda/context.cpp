@@ -18,11 +18,12 @@ Context::Context(Device device, Stream stream)
     own_stream_ = make_stream();
     stream_ = own_stream_.get();
   }
-  check(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, device.index()),
-        "describing itself");
-  check(cudaDeviceGetAttribute(&shared_bytes_per_block_, cudaDevAttrMaxSharedMemoryPerBlockOptin,
-                               device.index()),
-        "describing itself");
+  const auto describe = [&](cudaDeviceAttr attribute, int& value) {
+    check(cudaDeviceGetAttribute(&value, attribute, device.index()), "describing itself");
+  };
+  describe(cudaDevAttrMultiProcessorCount, multiprocessors_);
+  describe(cudaDevAttrMaxSharedMemoryPerBlockOptin, shared_bytes_per_block_);
+  describe(cudaDevAttrClusterLaunch, has_clusters_);
 }
 
 Context::~Context() {

@@ -34,6 +34,7 @@ class Context {
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
   [[nodiscard]] int multiprocessors() const { return multiprocessors_; }
   [[nodiscard]] int shared_bytes_per_block() const { return shared_bytes_per_block_; }
+  [[nodiscard]] bool has_clusters() const { return has_clusters_ != 0; }
 
   /// Slots are made on first use and then kept, because pinning takes far longer than copying.
   SlotLease lease_slot();
@@ -44,6 +45,7 @@ class Context {
   cudaStream_t stream_;
   int multiprocessors_ = 0;
   int shared_bytes_per_block_ = 0;
+  int has_clusters_ = 0;
   std::mutex idle_slots_mutex_;
   std::vector<std::unique_ptr<PinnedSlot>> idle_slots_;
 };

@@ -36,6 +36,15 @@ void launch(const Context& context, void (*kernel)(Parameters...), Grid grid,
   detail::launch_on(context.stream(), kernel, grid, arguments...);
 }
 
+/// A barrier for the block, which also waits for the other blocks of its cluster. It orders none of
+/// their memory, and a block that has ended does not hold it up.
+__device__ inline void meet_cluster() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("barrier.cluster.arrive.relaxed;\nbarrier.cluster.wait;");
+#endif
+  __syncthreads();
+}
+
 /// The block's dynamic shared memory.
 template <class T>
 __device__ T* shared_memory() {

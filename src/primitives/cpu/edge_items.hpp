@@ -48,6 +48,7 @@ class InputEdges {
              [&](const auto* rows, const auto* columns, std::int64_t position, std::int64_t size) {
                const std::int64_t num_rows = job_.num_rows();
                const std::int64_t num_columns = job_.num_columns;
+               const KeyScale scale = job_.scale;
                const int row_shift = row_shift_;
                const auto row_mask = low_mask<std::uint64_t>(row_shift);
                const auto position_mask = low_mask<std::uint64_t>(position_bits_);
@@ -55,7 +56,8 @@ class InputEdges {
                const Item row_unit = shift_left(column_unit, job_.column_bits());
                for (std::int64_t at = 0; at < size; ++at) {
                  const std::uint64_t row = checked(rows[at], num_rows);
-                 const std::uint64_t column = checked(columns[at], num_columns);
+                 const std::uint64_t column =
+                     checked(static_cast<std::int64_t>(scale.steps_to(columns[at])), num_columns);
                  use(row >> row_shift,
                      static_cast<Item>(((row & row_mask) * row_unit) + (column * column_unit) +
                                        ((position + at) & position_mask)));
@@ -79,8 +81,8 @@ class InputEdges {
       const EdgeBatch& batch = batches_[index];
       const std::int64_t skipped = begin - starts_[index];
       const std::int64_t size = std::min(end, starts_[index + 1]) - begin;
-      with_integers(batch.rows, [&]<class Id>(const Id* rows) {
-        run(rows + skipped, batch.columns.as<Id>().data() + skipped, begin, size);
+      with_ends(batch, [&](const auto* rows, const auto* columns) {
+        run(rows + skipped, columns + skipped, begin, size);
       });
       begin += size;
     }

@@ -2,6 +2,7 @@
 #include "primitives/cpu/merge_edges.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <ranges>
 #include <utility>
 
@@ -31,18 +32,19 @@ std::optional<SortedRest> sort_rest(Cpu backend, std::vector<EdgeBatch> batches,
   SortedRest rest{zeros(executor, job.offsets.size(), job.offsets.type()),
                   {executor, size, job.indices.type()},
                   {executor, job.payloads.empty() ? 0 : size, job.offsets.type()}};
-  SortJob own{job.num_columns, job.order, rest.offsets, rest.indices, {}};
+  SortJob own{job.num_columns, job.order, rest.offsets, rest.indices, {}, job.scale};
   if (!job.payloads.empty()) own.payloads.push_back({std::nullopt, rest.positions});
   if (size > 0 && !sort_edges(backend, std::move(batches), own)) return std::nullopt;
   return rest;
 }
 
-template <class Id>
+template <class Row, class Column>
 class Merger {
  public:
-  Merger(const EdgeBatch& first, std::int64_t ordered, const SortedRest& rest, const SortJob& job)
-      : rows_(first.rows.as<Id>().data()),
-        columns_(first.columns.as<Id>().data()),
+  Merger(const Row* rows, const Column* columns, std::int64_t ordered, const SortedRest& rest,
+         const SortJob& job)
+      : rows_(rows),
+        columns_(columns),
         ordered_(ordered),
         rest_offsets_(rest.offsets),
         rest_indices_(rest.indices),
@@ -62,7 +64,8 @@ class Merger {
     for (std::int64_t edge = begin; edge < end;) {
       advance_to(edge, rows_[edge], rest_before(edge));
       const bool has_others = other < rest_offsets_[row + 1] && job_.order == Order::sorted;
-      const std::int64_t last_column = has_others ? rest_indices_[other] : job_.num_columns;
+      const std::int64_t last_column =
+          has_others ? rest_indices_[other] : std::numeric_limits<std::int64_t>::max();
       std::int64_t run_end = edge + 1;
       while (run_end < end && rows_[run_end] == row && columns_[run_end] <= last_column) ++run_end;
       copy_ordered(edge, run_end, other);
@@ -102,8 +105,8 @@ class Merger {
     }
   }
 
-  const Id* rows_;
-  const Id* columns_;
+  const Row* rows_;
+  const Column* columns_;
   std::int64_t ordered_;
   IntegerReader rest_offsets_;
   IntegerReader rest_indices_;
@@ -111,17 +114,19 @@ class Merger {
   const SortJob& job_;
 };
 
-template <class Id>
-std::int64_t first_disordered(const Id* rows, const Id* columns, std::int64_t begin,
+template <class Row, class Column>
+std::int64_t first_disordered(const Row* rows, const Column* columns, std::int64_t begin,
                               std::int64_t end, const SortJob& job) {
   const std::int64_t num_rows = job.num_rows();
-  const std::int64_t num_columns = job.num_columns;
+  const std::int64_t first_column = job.scale.key_at(0);
+  const std::int64_t last_column = job.scale.key_at(job.num_columns - 1);
   const bool is_sorted = job.order == Order::sorted;
   for (std::int64_t at = begin; at < end; ++at) {
     const std::int64_t before = std::max<std::int64_t>(at - 1, 0);
-    const Id least_column = is_sorted && rows[at] == rows[before] ? columns[before] : 0;
-    if (!in_range(rows[at], num_rows) || !in_range(columns[at], num_columns) ||
-        rows[at] < rows[before] || columns[at] < least_column)
+    const std::int64_t least_column =
+        is_sorted && at > 0 && rows[at] == rows[before] ? columns[before] : first_column;
+    if (!in_range(rows[at], num_rows) || columns[at] > last_column || rows[at] < rows[before] ||
+        columns[at] < least_column)
       return at;
   }
   return end;
@@ -130,8 +135,7 @@ std::int64_t first_disordered(const Id* rows, const Id* columns, std::int64_t be
 }  // namespace
 
 std::int64_t count_ordered(Cpu backend, const EdgeBatch& batch, const SortJob& job) {
-  return with_integers(batch.rows, [&]<class Id>(const Id* rows) {
-    const Id* const columns = batch.columns.as<Id>().data();
+  return with_ends(batch, [&](const auto* rows, const auto* columns) {
     const std::int64_t size = batch.rows.size();
     // Raising its complement lowers the count.
     std::uint64_t complement = ~size;
@@ -151,8 +155,8 @@ bool merge_edges(Cpu backend, std::vector<EdgeBatch> batches, std::int64_t order
   const EdgeBatch first = batches.front();
   const std::optional<SortedRest> rest = sort_rest(backend, std::move(batches), ordered, job);
   if (!rest) return false;
-  with_integers(first.rows, [&]<class Id>(const Id* /*rows*/) {
-    const Merger<Id> merger(first, ordered, *rest, job);
+  with_ends(first, [&](const auto* rows, const auto* columns) {
+    const Merger merger(rows, columns, ordered, *rest, job);
     parallel_ranges(backend.executor.threads(), ordered, kGrain,
                     [&](std::int64_t begin, std::int64_t end) { merger.merge(begin, end); });
   });

@@ -152,8 +152,10 @@ class Sorter {
         static_cast<std::uint64_t>(bucket.first_key) & low_mask<std::uint64_t>(column_bits_);
     const auto mask = low_mask<std::uint64_t>(std::min(column_bits_, bucket.bits));
     const int shift = std::min<int>(position_bits_, (8 * sizeof(Item)) - 1);
+    const KeyScale scale = job_.scale;
     std::ranges::transform(bucket.items, indices + bucket.begin, [=](Item item) {
-      return static_cast<Index>(first_column | (static_cast<std::uint64_t>(item >> shift) & mask));
+      return static_cast<Index>(
+          scale.key_at(first_column | (static_cast<std::uint64_t>(item >> shift) & mask)));
     });
   }
 

@@ -104,7 +104,8 @@ void count_in_groups(Cuda backend, const InputKeys<Id>& ids, std::int64_t size, 
   const Tiling tiling = Tiling::of_all(size, PartitionShare<Key>::kCapacity);
   const Buffer<std::int64_t> places = place_digits<Key>(backend, ids, tiling, top);
   const Buffer<Key> grouped(backend.executor, size);
-  scatter<Key, false>(backend, ids, tiling, top, places, PackedKeys{.low = grouped.data()});
+  scatter<Key, Ties::in_any_order>(backend, ids, tiling, top, places,
+                                   PackedKeys{.low = grouped.data()});
   count_in_parts(backend,
                  InputKeys<std::int32_t>{.rows = reinterpret_cast<std::int32_t*>(grouped.data()),
                                          .num_rows = ids.num_rows,

@@ -7,6 +7,32 @@
 namespace csrforge::cuda {
 namespace {
 
+/// Writes a sorted bucket's indices and offsets.
+template <class Key, bool Tracked>
+__device__ __forceinline__ void write_rows(BucketSort<Key, Tracked>& sort, const Bucket& bucket,
+                                           const RowOutputs& outputs) {
+  const Key column_mask = low_mask<Key>(outputs.column_bits);
+  outputs.indices.visit([&]<class Index>(Index* indices) {
+    Index* const own = indices + bucket.begin + thread_index();
+    const Key* const own_keys = &sort.key(thread_index());
+    const std::uint64_t first = outputs.scale.key_at(bucket.column);
+    const std::uint64_t step = outputs.scale.step();
+#pragma unroll
+    for (int at = 0; at < FinishShare<Key>::kCapacity; at += kFinishThreads) {
+      if (at % (4 * kFinishThreads) == 0 && at >= bucket.count) break;
+      if (at < bucket.count - thread_index())
+        own[at] = static_cast<Index>(
+            first + (step * static_cast<std::uint64_t>(own_keys[at] & column_mask)));
+    }
+  });
+  for (std::int64_t row = thread_index(); row < bucket.rows; row += kFinishThreads) {
+    const Key row_key = shift_left(static_cast<Key>(row), outputs.column_bits);
+    outputs.offsets.set(bucket.row + row, bucket.begin + count_before(bucket.count, [&](int at) {
+                                            return sort.key(at) < row_key;
+                                          }));
+  }
+}
+
 template <class Key, bool Tracked>
 __global__ void __launch_bounds__(kFinishThreads, kFinishBlocksPerSm)
     finish_kernel(const Bucket* buckets, PackedKeys source, PayloadMoves payloads,
@@ -27,37 +53,15 @@ __global__ void __launch_bounds__(kFinishThreads, kFinishBlocksPerSm)
     key = (key - first_key) & mask;
   sort.sort(share, keys, outputs.first_sorted_bit, bucket.key_bits, record);
 
-  const Key column_mask = low_mask<Key>(outputs.column_bits);
-  outputs.indices.visit([&]<class Index>(Index* indices) {
-    Index* const own = indices + bucket.begin + thread_index();
-    const Key* const own_keys = &sort.key(thread_index());
-#pragma unroll
-    for (int at = 0; at < Sort::Share::kCapacity; at += kFinishThreads) {
-      if (at % (4 * kFinishThreads) == 0 && at >= bucket.count) break;
-      if (at < bucket.count - thread_index())
-        own[at] = static_cast<Index>(bucket.column + (own_keys[at] & column_mask));
-    }
-  });
-  for (std::int64_t row = thread_index(); row < bucket.rows; row += kFinishThreads) {
-    const Key row_key = shift_left(static_cast<Key>(row), outputs.column_bits);
-    outputs.offsets.set(bucket.row + row, bucket.begin + count_before(bucket.count, [&](int at) {
-                                            return sort.key(at) < row_key;
-                                          }));
-  }
-
   if constexpr (Tracked) {
-    payloads.for_words([&]<class Words>(const Words& words) {
-      auto* const staged = sort.template room_for<typename Words::Word>();
-      __syncthreads();
-#pragma unroll 8
-      for (int at = thread_index(); at < bucket.count; at += kFinishThreads)
-        staged[at] = words.load(bucket.begin, at);
-      __syncthreads();
-#pragma unroll 4
-      for (int at = thread_index(); at < bucket.count; at += kFinishThreads) {
-        words.store(bucket.begin + at, staged[sort.origins[at]]);
-      }
-    });
+    PayloadCarrier<typename Sort::Share> carrier(payloads, bucket.begin, bucket.count);
+    write_rows(sort, bucket, outputs);
+    carrier.deliver(
+        sort.template room_for<std::uint64_t>(),
+        [&](int at) { return Route{sort.origins[at], bucket.begin + at}; },
+        [] { __syncthreads(); });
+  } else {
+    write_rows(sort, bucket, outputs);
   }
 }
 

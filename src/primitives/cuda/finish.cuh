@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "primitives/cuda/layouts.cuh"
+#include "primitives/cuda/payloads.cuh"
 #include "primitives/sort_edges.hpp"
 
 namespace csrforge::cuda {

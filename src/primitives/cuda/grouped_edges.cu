@@ -1,12 +1,15 @@
 // The kernel for edges that come row by row. An edge that differs from the one before it starts a
 // row, so the offsets need no count, and a short row is put in order by ranking each of its edges.
+#include <algorithm>
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 #include "core/buffer.hpp"
 #include "core/element_types.hpp"
 #include "primitives/cuda/grouped_edges.cuh"
 #include "primitives/cuda/layouts.cuh"
+#include "primitives/cuda/payloads.cuh"
 
 namespace csrforge::cuda {
 namespace {
@@ -21,18 +24,20 @@ constexpr std::int64_t kWidestSpan = 1 << 18;
 // A lane writes the offsets of this many empty rows alone.
 constexpr int kShortGap = 8;
 
-template <class Id>
+template <class Row, class Column>
 struct Edges {
-  const Id* rows;
-  const Id* columns;
+  const Row* rows;
+  const Column* columns;
   std::int64_t count;
   std::int64_t num_rows;
-  std::int64_t num_columns;
+  /// The least and the greatest column that is in range.
+  Column first_column;
+  Column last_column;
 };
 
 /// Looks at the tiles' last rows only. If they ascend, no two tiles write the same offsets.
-template <class Id>
-__global__ void probe_tiles(Edges<Id> edges, int* declined) {
+template <class Row, class Column>
+__global__ void probe_tiles(Edges<Row, Column> edges, int* declined) {
   const std::int64_t begin = ((block_index() * kThreads) + thread_index()) * kTile;
   if (begin >= edges.count) return;
   const std::int64_t first = begin > 0 ? edges.rows[begin - 1] : 0;
@@ -42,28 +47,27 @@ __global__ void probe_tiles(Edges<Id> edges, int* declined) {
 }
 
 /// A tile with a short row's length of edges on either side, in shared memory.
-template <class Id>
+template <class Row, class Column>
 class GroupedTile {
  public:
-  using Unsigned = std::make_unsigned_t<Id>;
+  using Unsigned = std::make_unsigned_t<Row>;
 
   /// Says whether this thread's ids are in range.
-  __device__ __forceinline__ bool load(const Edges<Id>& edges, std::int64_t begin) {
-    const Unsigned last_row = last_id<Id>(edges.num_rows);
-    const Unsigned last_column = last_id<Id>(edges.num_columns);
+  __device__ __forceinline__ bool load(const Edges<Row, Column>& edges, std::int64_t begin) {
+    const Unsigned last_row = last_id<Row>(edges.num_rows);
     const auto first = static_cast<int>(max(-begin, std::int64_t{-kShortRow}));
     const auto end = static_cast<int>(min(edges.count - begin, std::int64_t{kTile + kShortRow}));
     Edge loaded[kItems + 1];
     for_window([&](int item, int at) {
       if (at < first || at >= end) return;
-      loaded[item] = {static_cast<Unsigned>((edges.rows + begin)[at]),
-                      static_cast<Unsigned>((edges.columns + begin)[at])};
+      loaded[item] = {static_cast<Unsigned>((edges.rows + begin)[at]), (edges.columns + begin)[at]};
     });
     bool valid = true;
     for_window([&](int item, int at) {
       Edge value{at < first ? 0 : Unsigned(-1), 0};
       if (at >= first && at < end) {
-        valid &= loaded[item].row <= last_row && loaded[item].column <= last_column;
+        valid &= loaded[item].row <= last_row && loaded[item].column >= edges.first_column &&
+                 loaded[item].column <= edges.last_column;
         value = {loaded[item].row + 1, loaded[item].column};
       }
       edges_[kShortRow + at] = value;
@@ -110,9 +114,9 @@ class GroupedTile {
 
  private:
   /// Rows count from 1, so that places before and after the list can have rows of their own.
-  struct alignas(2 * sizeof(Id)) Edge {
+  struct alignas(2 * std::max(sizeof(Row), sizeof(Column))) Edge {
     Unsigned row;
-    Unsigned column;
+    Column column;
   };
 
   template <class Use>
@@ -149,11 +153,11 @@ __device__ __forceinline__ void start_rows(const IntegerWriter& offsets, std::in
   }
 }
 
-template <class Id>
+template <class Row, class Column>
 __global__ void __launch_bounds__(kThreads)
-    place_tiles(Edges<Id> edges, PayloadMoves payloads, RowOutputs outputs,
+    place_tiles(Edges<Row, Column> edges, PayloadMoves payloads, RowOutputs outputs,
                 volatile int* declined) {
-  __shared__ GroupedTile<Id> tile;
+  __shared__ GroupedTile<Row, Column> tile;
   const std::int64_t begin = block_index() * kTile;
   const auto count = static_cast<int>(min(edges.count - begin, std::int64_t{kTile}));
   const auto declines = [&](bool reason) {
@@ -174,7 +178,7 @@ __global__ void __launch_bounds__(kThreads)
     if (at >= count) continue;
     const std::int64_t place = begin + (moves ? tile.sorted_place(at, is_in_order) : at);
     outputs.indices.set(place, tile.column(at));
-    payloads.for_words([&](const auto& words) { words.store(place, words.load(begin, at)); });
+    payloads.move(begin + at, place);
   }
   if (!is_in_order) *declined = 1;
   if (begin + count < edges.count) return;
@@ -191,12 +195,19 @@ bool place_grouped_edges(Cuda backend, const EdgeBatch& edges, const SortJob& jo
   const std::int64_t tiles = ceil_div(job.num_edges(), kTile);
   const Buffer<int> declined(backend.executor, 1);
   clear(context, declined.data(), sizeof(int));
-  return with_integers(edges.rows, [&]<class Id>(const Id* rows) {
-    const Edges<Id> input{rows, edges.columns.as<Id>().data(), job.num_edges(), job.num_rows(),
-                          job.num_columns};
-    launch(context, probe_tiles<Id>, {ceil_div(tiles, kThreads), kThreads}, input, declined.data());
+  return with_ends(edges, [&]<class Row, class Column>(const Row* rows, const Column* columns) {
+    const auto last_column = static_cast<Column>(std::min<std::int64_t>(
+        job.scale.key_at(job.num_columns - 1), std::numeric_limits<Column>::max()));
+    const Edges<Row, Column> input{rows,
+                                   columns,
+                                   job.num_edges(),
+                                   job.num_rows(),
+                                   static_cast<Column>(job.scale.key_at(0)),
+                                   last_column};
+    launch(context, probe_tiles<Row, Column>, {ceil_div(tiles, kThreads), kThreads}, input,
+           declined.data());
     if (read_back(context, declined.data()) != 0) return false;
-    launch(context, place_tiles<Id>, {tiles, kThreads}, input, PayloadMoves::of(job),
+    launch(context, place_tiles<Row, Column>, {tiles, kThreads}, input, PayloadMoves::of(job),
            RowOutputs(job), declined.data());
     return read_back(context, declined.data()) == 0;
   });

@@ -1,4 +1,4 @@
-// How the sort's keys and payloads lie in memory: as they come, between levels, and as a graph.
+// How the sort's keys lie in memory: as they come, between levels, and as a graph.
 #pragma once
 
 #include <cstdint>
@@ -86,26 +86,29 @@ __device__ std::make_unsigned_t<Id> last_id(std::int64_t count) {
 }
 
 /// The caller's ids, joined into keys. One that is out of range is flagged and stands in as 0.
-template <class Id>
+/// Unless they are `Scaled`, the columns are ids of the rows' type.
+template <class Id, bool Scaled = false>
 struct InputKeys {
   const Id* rows = nullptr;
   /// Null reads as zeros.
-  const Id* columns = nullptr;
+  const void* columns = nullptr;
   std::int64_t num_rows = 0;
   std::int64_t num_columns = 1;
   int column_bits = 0;
   int* out_of_range = nullptr;
+  bool has_wide_columns = false;
+  KeyScale scale{};
 
   static InputKeys of(const EdgeBatch& edges, const SortJob& job, int* out_of_range) {
     return {edges.rows.as<Id>().data(),
-            edges.columns.as<Id>().data(),
+            edges.columns.data(),
             job.num_rows(),
             job.num_columns,
             job.column_bits(),
-            out_of_range};
+            out_of_range,
+            edges.columns.type() == ElementType::int64,
+            job.scale};
   }
-
-  [[nodiscard]] int stored_bits() const { return bits_for(num_rows) + column_bits; }
 
   [[nodiscard]] InputKeys from_bit(int shift) const {
     InputKeys source = *this;
@@ -117,12 +120,13 @@ struct InputKeys {
   __device__ __forceinline__ void load(const Share& share, std::int64_t begin,
                                        Key (&keys)[Share::kItems]) const {
     using Unsigned = std::make_unsigned_t<Id>;
+    using Column = std::conditional_t<Scaled, std::uint64_t, Unsigned>;
     Unsigned row[Share::kItems];
-    Unsigned column[Share::kItems] = {};
+    Column column[Share::kItems] = {};
     share.load(rows + begin, row);
-    if (columns != nullptr) share.load(columns + begin, column);
+    if (columns != nullptr) load_columns(share, begin, column);
     const Unsigned last_row = last_id<Id>(num_rows);
-    const Unsigned last_column = last_id<Id>(num_columns);
+    const Column last_column = last_id<std::make_signed_t<Column>>(num_columns);
     bool valid = true;
 #pragma unroll
     for (int round = 0; round < Share::kItems; ++round) {
@@ -132,78 +136,41 @@ struct InputKeys {
     }
     if (!valid) *out_of_range = 1;
   }
-};
 
-/// One word of every item of a payload, whose items are `Stride` words long.
-template <class WordType, int Stride>
-struct PayloadWords {
-  using Word = WordType;
-  /// Null gives each item its position.
-  const Word* from;
-  Word* to;
-
-  [[nodiscard]] __device__ Word load(std::int64_t begin, int place) const {
-    return from != nullptr ? (from + (begin * Stride))[place * Stride]
-                           : static_cast<Word>(begin + place);
-  }
-  __device__ void store(std::int64_t index, Word word) const { to[index * Stride] = word; }
-};
-
-/// One payload's move from one layout to the next. Without a payload, `bytes` is 0.
-struct PayloadMove {
-  const void* from = nullptr;
-  void* to = nullptr;
-  int bytes = 0;
-
-  template <class Word, int Stride>
-  [[nodiscard]] __device__ PayloadWords<Word, Stride> words(int first) const {
-    return {static_cast<const Word*>(from) + first, static_cast<Word*>(to) + first};
-  }
-};
-
-struct PayloadMoves {
-  PayloadMove moves[kMaxPayloads];
-
-  /// Returns the moves from the job's inputs to its outputs.
-  static PayloadMoves of(const SortJob& job) {
-    PayloadMoves all;
-    for (PayloadMove* move = all.moves; const Payload& payload : job.payloads) {
-      *move++ = {payload.input ? payload.input->data() : nullptr, payload.output.data(),
-                 static_cast<int>(size_of(payload.output.type()))};
-    }
-    return all;
-  }
-
-  [[nodiscard]] __device__ bool any() const { return moves[0].bytes != 0; }
-
-  /// Calls `use(words)` until every payload has moved, at most 8 bytes an item at a time.
-  template <class Use>
-  __device__ __forceinline__ void for_words(Use use) const {
+  template <class Share, class Column>
+  __device__ __forceinline__ void load_columns(const Share& share, std::int64_t begin,
+                                               Column (&column)[Share::kItems]) const {
+    if constexpr (Scaled) {
+      has_wide_columns ? share.load(static_cast<const std::int64_t*>(columns) + begin, column)
+                       : share.load(static_cast<const std::int32_t*>(columns) + begin, column);
 #pragma unroll
-    for (const PayloadMove& move : moves) {
-      if (move.bytes == 4) {
-        use(move.words<std::uint32_t, 1>(0));
-      } else if (move.bytes == 8) {
-        use(move.words<std::uint64_t, 1>(0));
-      } else if (move.bytes == 16) {
-        use(move.words<std::uint64_t, 2>(0));
-        use(move.words<std::uint64_t, 2>(1));
-      }
+      for (int round = 0; round < Share::kItems; ++round)
+        column[round] =
+            share.holds(round) ? scale.steps_to(static_cast<std::int64_t>(column[round])) : 0;
+    } else {
+      share.load(static_cast<const Id*>(columns) + begin, column);
     }
   }
 };
+
+/// Whether the columns are ids of the rows' type, which need no scale.
+inline bool has_plain_columns(const EdgeBatch& edges, const SortJob& job) {
+  return edges.columns.type() == edges.rows.type() && job.scale == KeyScale{};
+}
 
 struct RowOutputs {
   IntegerWriter offsets;
   IntegerWriter indices;
   int column_bits;
   int first_sorted_bit;
+  KeyScale scale;
 
   explicit RowOutputs(const SortJob& job)
       : offsets(job.offsets),
         indices(job.indices),
         column_bits(job.column_bits()),
-        first_sorted_bit(job.first_sorted_bit()) {}
+        first_sorted_bit(job.first_sorted_bit()),
+        scale(job.scale) {}
 };
 
 /// How many of 0..count-1 satisfy `is_before`, which holds for all that come before one that does.

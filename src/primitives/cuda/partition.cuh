@@ -10,6 +10,7 @@
 
 #include "core/buffer.hpp"
 #include "primitives/cuda/layouts.cuh"
+#include "primitives/cuda/payloads.cuh"
 #include "primitives/cuda/ranking.cuh"
 #include "primitives/cuda/tiling.cuh"
 #include "primitives/scan.hpp"
@@ -46,12 +47,25 @@ __global__ void __launch_bounds__(kCountThreads)
     table[tile.cell(digit, thread_index())] = counts[thread_index()];
 }
 
-template <class Key, bool Stable>
+/// What a scatter does with the keys that share a digit.
+enum class Ties : std::uint8_t {
+  in_any_order,
+  in_order,
+  /// They keep their order, and the payloads follow them.
+  with_payloads,
+};
+
+/// The bits that say where in its tile an item came from.
+inline constexpr int kOriginBits = 13;
+
+template <class Key, Ties Mode>
 struct ScatterStorage {
   static constexpr int kCapacity = PartitionShare<Key>::kCapacity;
+  static_assert(kCapacity <= 1 << kOriginBits);
   struct StableExtras {
     WarpCounts<kPartitionThreads> counts;
-    std::uint8_t digits[kCapacity];
+    /// Each item's digit above its origin. They ascend if the ties have kept their order.
+    unsigned routes[kCapacity];
   };
   struct Cursors {
     unsigned of[kDigits];
@@ -61,68 +75,67 @@ struct ScatterStorage {
   Key keys[kCapacity];
   /// For each digit, this is added to a place in the grouped tile to give the place in the output.
   std::int64_t shifts[kDigits];
-  std::conditional_t<Stable, StableExtras, Cursors> ranking;
+  std::conditional_t<Mode == Ties::in_any_order, Cursors, StableExtras> ranking;
   /// The longest run's size above its digit, if it is a crowd.
   int crowd;
 
   [[nodiscard]] __device__ int crowded_digit() const {
     return crowd > 0 ? crowd % kDigits : kNoDigit;
   }
+  [[nodiscard]] __device__ Route route(int at) const {
+    const unsigned route = ranking.routes[at];
+    return {static_cast<int>(route & low_mask<unsigned>(kOriginBits)),
+            shifts[route >> kOriginBits] + at};
+  }
 };
 
-/// The bits above a key that say where in its tile it came from.
-inline constexpr int kOriginBits = 13;
-
-/// Groups a tile by digit, ties in input order, and writes its keys. Ends on a barrier.
-///
-/// Atomics rank several times faster than votes, and GPUs are seen to serve a warp's lanes in
-/// order, but none promises to. So with atomics the keys carry their origins, and this returns
-/// false if any two have changed order.
-template <class Key, class Sink>
-__device__ __forceinline__ bool scatter_stably(ScatterStorage<Key, true>& shared,
+/// Groups a tile by digit in shared memory, and notes the routes. Only votes are sure to keep ties
+/// in order.
+template <class Key, Ties Mode>
+__device__ __forceinline__ void group_by_warps(ScatterStorage<Key, Mode>& shared,
                                                const PartitionShare<Key>& share,
                                                const Key (&keys)[PartitionShare<Key>::kItems],
-                                               Digit digit, bool by_atomics, bool has_payloads,
-                                               const Sink& sink,
-                                               unsigned (&ranks)[PartitionShare<Key>::kItems]) {
-  static_assert(PartitionShare<Key>::kCapacity <= 1 << kOriginBits);
-  constexpr int kOriginShift = (8 * sizeof(Key)) - kOriginBits;
+                                               Digit digit, bool by_votes) {
   const auto digit_of = [&](int round) { return digit.of(keys[round]); };
   unsigned* const counters = shared.ranking.counts.cleared();
-  for (unsigned& rank : ranks) rank = 0;
-  if (by_atomics) {
-    rank_by_atomics(share, counters, shared.crowded_digit(), digit_of, ranks);
-  } else {
+  unsigned ranks[PartitionShare<Key>::kItems] = {};
+  if (by_votes) {
     rank_by_votes(share, counters, digit_of, ranks);
+  } else {
+    rank_by_atomics(share, counters, shared.crowded_digit(), digit_of, ranks);
   }
   shared.ranking.counts.place(share, digit_of, ranks);
-  const Key origin_mask = by_atomics ? ~low_mask<Key>(kOriginShift) : 0;
   share.for_held([&](int round) {
-    shared.keys[ranks[round]] =
-        keys[round] | ((Key(share.place(round)) << kOriginShift) & origin_mask);
+    shared.keys[ranks[round]] = keys[round];
+    shared.ranking.routes[ranks[round]] = (digit_of(round) << kOriginBits) | share.place(round);
   });
-  __syncthreads();
+}
 
+/// Writes a grouped tile's keys. For `Ties::in_order`, it says whether this thread saw two that
+/// have changed order.
+template <class Key, Ties Mode, class Sink>
+__device__ __forceinline__ bool write_keys(const ScatterStorage<Key, Mode>& shared, int count,
+                                           Digit digit, const Sink& sink) {
   bool swapped = false;
   sink.template store<Key>([&](auto store) {
 #pragma unroll 4
-    for (int at = thread_index(); at < share.count(); at += kPartitionThreads) {
+    for (int at = thread_index(); at < count; at += kPartitionThreads) {
       const Key key = shared.keys[at];
-      const Key earlier = shared.keys[max(at - 1, 0)];
-      swapped |= earlier > key && digit.of(earlier) == digit.of(key);
-      store(shared.shifts[digit.of(key)] + at, key & ~origin_mask);
-      if (has_payloads) shared.ranking.digits[at] = digit.of(key);
+      store(shared.shifts[digit.of(key)] + at, key);
+      if constexpr (Mode == Ties::in_order)
+        swapped |= shared.ranking.routes[max(at - 1, 0)] > shared.ranking.routes[at];
     }
   });
-  return __syncthreads_or(by_atomics && swapped) == 0;
+  return swapped;
 }
 
-template <class Key, bool Stable, class Source, class Sink>
+template <class Key, Ties Mode, class Source, class Sink>
 __global__ void __launch_bounds__(kPartitionThreads, kPartitionBlocksPerSm)
     scatter_digits(Source source, Tiling tiling, Digit digit, const std::int64_t* places, Sink sink,
-                   PayloadMoves payloads, bool origins_fit) {
+                   PayloadMoves payloads) {
   using Share = PartitionShare<Key>;
-  auto& shared = *shared_memory<ScatterStorage<Key, Stable>>();
+  if (Mode == Ties::with_payloads && block_index() >= tiling.tiles) return;
+  auto& shared = *shared_memory<ScatterStorage<Key, Mode>>();
   const Tile<Share::kCapacity> tile(tiling);
   const Share share(tile.count);
 
@@ -139,51 +152,37 @@ __global__ void __launch_bounds__(kPartitionThreads, kPartitionBlocksPerSm)
   const int run_start = block_scan<kPartitionThreads>(run_size).before;
   if (thread_index() < kDigits) {
     shared.shifts[thread_index()] = run_place - run_start;
-    if constexpr (!Stable) shared.ranking.of[thread_index()] = run_start;
+    if constexpr (Mode == Ties::in_any_order) shared.ranking.of[thread_index()] = run_start;
     if (run_size * kCrowdShare > tile.count)
       atomicMax(&shared.crowd, (run_size * kDigits) + thread_index());
   }
   __syncthreads();
 
-  unsigned ranks[Share::kItems];
-  if constexpr (Stable) {
-    bool by_atomics = origins_fit;
-    while (!scatter_stably(shared, share, keys, digit, by_atomics, payloads.any(), sink, ranks)) {
-      by_atomics = false;
-      source.load(share, tile.begin, keys);
-    }
-  } else {
+  if constexpr (Mode == Ties::in_any_order) {
+    unsigned ranks[Share::kItems];
     rank_by_atomics(
         share, shared.ranking.of, shared.crowded_digit(),
         [&](int round) { return digit.of(keys[round]); }, ranks);
     share.for_held([&](int round) { shared.keys[ranks[round]] = keys[round]; });
     __syncthreads();
-    sink.template store<Key>([&](auto store) {
-#pragma unroll 4
-      for (int at = thread_index(); at < tile.count; at += kPartitionThreads) {
-        const Key key = shared.keys[at];
-        store(shared.shifts[digit.of(key)] + at, key);
-      }
-    });
-  }
-
-  if constexpr (Stable) {
-    payloads.for_words([&]<class Words>(const Words& words) {
-      static_assert(sizeof(Key) >= sizeof(typename Words::Word));
-      auto* const staged = reinterpret_cast<Words::Word*>(shared.keys);
-      typename Words::Word own[Share::kItems];
-#pragma unroll
-      for (int round = 0; round < Share::kItems; ++round) {
-        own[round] = share.holds(round) ? words.load(tile.begin, share.place(round)) : 0;
-      }
-      __syncthreads();
-      share.for_held([&](int round) { staged[ranks[round]] = own[round]; });
-      __syncthreads();
-#pragma unroll 4
-      for (int at = thread_index(); at < tile.count; at += kPartitionThreads) {
-        words.store(shared.shifts[shared.ranking.digits[at]] + at, staged[at]);
-      }
-    });
+    write_keys(shared, tile.count, digit, sink);
+  } else if constexpr (Mode == Ties::in_order) {
+    // Atomics rank several times faster than votes, and GPUs are seen to serve a warp's lanes in
+    // order, but none promises to.
+    group_by_warps(shared, share, keys, digit, false);
+    __syncthreads();
+    if (__syncthreads_or(write_keys(shared, tile.count, digit, sink)) == 0) return;
+    source.load(share, tile.begin, keys);
+    group_by_warps(shared, share, keys, digit, true);
+    __syncthreads();
+    write_keys(shared, tile.count, digit, sink);
+  } else {
+    // This kernel waits for memory, so votes cost it nothing.
+    group_by_warps(shared, share, keys, digit, true);
+    PayloadCarrier<Share> carrier(payloads, tile.begin, tile.count);
+    meet_cluster();
+    write_keys(shared, tile.count, digit, sink);
+    carrier.deliver(shared.keys, [&](int at) { return shared.route(at); }, [] { meet_cluster(); });
   }
 }
 
@@ -201,15 +200,19 @@ Buffer<std::int64_t> place_digits(Cuda backend, const Source& source, const Tili
   return places;
 }
 
-/// Groups each segment by digit. Only a stable scatter moves payloads. Does not wait.
-template <class Key, bool Stable, class Source, class Sink>
+/// Groups each segment by digit. Does not wait.
+///
+/// A tile's run of a digit ends inside a sector of memory that the next tile's run completes. That
+/// is slow unless both write at about the same time, and every array adds such sectors. So tiles
+/// with payloads keep step in clusters. For keys alone, the waiting costs more than it saves.
+template <class Key, Ties Mode, class Source, class Sink>
 void scatter(Cuda backend, const Source& source, const Tiling& tiling, Digit digit,
              const Buffer<std::int64_t>& places, const Sink& sink,
              const PayloadMoves& payloads = {}) {
-  launch(backend.context, scatter_digits<Key, Stable, Source, Sink>,
-         {tiling.tiles, kPartitionThreads, sizeof(ScatterStorage<Key, Stable>)}, source, tiling,
-         digit, places.data(), sink, payloads,
-         source.stored_bits() + kOriginBits <= static_cast<int>(8 * sizeof(Key)));
+  const int cluster_blocks = backend.context.has_clusters() ? 1 << payloads.count() : 1;
+  launch(backend.context, scatter_digits<Key, Mode, Source, Sink>,
+         {tiling.tiles, kPartitionThreads, sizeof(ScatterStorage<Key, Mode>), cluster_blocks},
+         source, tiling, digit, places.data(), sink, payloads);
 }
 
 }  // namespace csrforge::cuda

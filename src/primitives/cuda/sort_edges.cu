@@ -29,7 +29,7 @@ int even_bucket_bits(const SortJob& job) {
       job.first_sorted_bit(), job.key_bits());
 }
 
-template <class Key, bool Stable>
+template <class Key, Ties Mode>
 class Sorter {
  public:
   Sorter(Cuda backend, const SortJob& job, bool has_hubs)
@@ -43,6 +43,10 @@ class Sorter {
         payloads_(PayloadMoves::of(job)) {
     clear(backend.context, counts_.data(), sizeof(PlanCounts));
     lows_[0] = {backend.executor, job.num_edges()};
+    if (payloads_.are_paired()) {
+      scratch_payloads_[0] = {backend.executor, job.num_edges(), ElementType::int64};
+      return;
+    }
     for (std::size_t index = 0; index < job.payloads.size(); ++index) {
       scratch_payloads_[index] = {backend.executor, job.num_edges(),
                                   job.payloads[index].output.type()};
@@ -51,7 +55,12 @@ class Sorter {
 
   bool sort(EdgeBatch edges) {
     with_integers(edges.rows, [&]<class Id>(const Id* /*rows*/) {
-      run_level(InputKeys<Id>::of(edges, job_, &counts_.data()->out_of_range));
+      int* const out_of_range = &counts_.data()->out_of_range;
+      if (has_plain_columns(edges, job_)) {
+        run_level(InputKeys<Id>::of(edges, job_, out_of_range));
+      } else if constexpr (Mode == Ties::with_payloads) {
+        run_level(InputKeys<Id, true>::of(edges, job_, out_of_range));
+      }
     });
     edges = {};
     while (work_.segment_count > 0) run_level(PackedKeys(keys_));
@@ -85,6 +94,7 @@ class Sorter {
   }
 
   void aim_payloads(int side) {
+    payloads_.go_joined = side == 0 && payloads_.are_paired();
     for (std::size_t index = 0; index < job_.payloads.size(); ++index) {
       const MutableArrayView target =
           side == 0 ? scratch_payloads_[index] : job_.payloads[index].output;
@@ -100,8 +110,8 @@ class Sorter {
     const Buffer<std::int64_t> places = place_digits<Key>(backend_, source, work_.tiling, digit);
     const LevelPlan plan(backend_, job_, work_, digit, keys_, places, counts_.data());
     aim_payloads(side);
-    scatter<Key, Stable>(backend_, source, work_.tiling, digit, places, keys_, payloads_);
-    for (PayloadMove& move : payloads_.moves) move.from = move.to;
+    scatter<Key, Mode>(backend_, source, work_.tiling, digit, places, keys_, payloads_);
+    payloads_.advance();
     aim_payloads(1);
     const PlanCounts found = read_back(backend_.context, counts_.data());
     finish_buckets(backend_, plan.buckets(), static_cast<std::int64_t>(found.buckets), keys_,
@@ -129,10 +139,13 @@ class Sorter {
 
 template <class Key>
 bool sort_as(Cuda backend, EdgeBatch edges, const SortJob& job, bool has_hubs) {
+  // Scaled columns come with payloads in practice, so only those kernels are compiled for them.
+  if (!job.payloads.empty() || !has_plain_columns(edges, job))
+    return Sorter<Key, Ties::with_payloads>(backend, job, has_hubs).sort(std::move(edges));
+  if (job.order != Order::sorted)
+    return Sorter<Key, Ties::in_order>(backend, job, has_hubs).sort(std::move(edges));
   // Without payloads, equal keys cannot be told apart, so their order is free.
-  if (job.payloads.empty() && job.order == Order::sorted)
-    return Sorter<Key, false>(backend, job, has_hubs).sort(std::move(edges));
-  return Sorter<Key, true>(backend, job, has_hubs).sort(std::move(edges));
+  return Sorter<Key, Ties::in_any_order>(backend, job, has_hubs).sort(std::move(edges));
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "core/cuda/scratch.hpp"
 #include "core/element_types.hpp"
 #include "primitives/cuda/layouts.cuh"
+#include "primitives/cuda/payloads.cuh"
 #include "primitives/cuda/whole_sort.cuh"
 
 namespace csrforge::cuda {
@@ -28,7 +29,7 @@ struct Items {
 };
 
 template <class Id>
-__global__ void pack_keys(InputKeys<Id> source, int count, Key* keys, int* origins) {
+__global__ void pack_keys(InputKeys<Id, true> source, int count, Key* keys, int* origins) {
   const int begin = static_cast<int>(block_index()) * Share::kCapacity;
   const Share share(min(count - begin, Share::kCapacity));
   Key own[Share::kItems];
@@ -45,9 +46,8 @@ __global__ void unpack_keys(const Key* keys, const int* origins, int count, std:
                             RowOutputs outputs, PayloadMoves payloads) {
   const std::int64_t at = (block_index() * Share::kThreads) + thread_index();
   if (at < count) {
-    outputs.indices.set(at,
-                        static_cast<std::int64_t>(keys[at] & low_mask<Key>(outputs.column_bits)));
-    payloads.for_words([&](const auto& words) { words.store(at, words.load(origins[at], 0)); });
+    outputs.indices.set(at, outputs.scale.key_at(keys[at] & low_mask<Key>(outputs.column_bits)));
+    if (origins != nullptr) payloads.move(origins[at], at);
   }
   if (at <= num_rows) {
     const Key row_key = static_cast<Key>(at) << outputs.column_bits;
@@ -64,7 +64,7 @@ bool sort_whole_keys(Cuda backend, EdgeBatch edges, const SortJob& job) {
   const Items packed(backend.executor, job);
   with_integers(edges.rows, [&]<class Id>(const Id* /*rows*/) {
     launch(context, pack_keys<Id>, {ceil_div(count, Share::kCapacity), Share::kThreads},
-           InputKeys<Id>::of(edges, job, out_of_range.data()), count, packed.keys.data(),
+           InputKeys<Id, true>::of(edges, job, out_of_range.data()), count, packed.keys.data(),
            packed.origins.data());
   });
   edges = {};
