@@ -29,10 +29,10 @@ inline void check_queued(cudaError_t status) {
                       cudaGetErrorString(status) + "; `.device = Device::cpu()` needs no GPU");
 }
 
-/// An empty grid does nothing.
+/// An empty grid does nothing. The arguments go by value, since a reference to a variable template
+/// would export it from the library.
 template <class... Parameters, class... Arguments>
-void launch_on(Stream stream, void (*kernel)(Parameters...), Grid grid,
-               const Arguments&... arguments) {
+void launch_on(Stream stream, void (*kernel)(Parameters...), Grid grid, Arguments... arguments) {
   if (grid.blocks == 0) return;
   cudaLaunchConfig_t config{};
   config.gridDim =

@@ -293,16 +293,14 @@ struct GpuSegments {
   static int reduce(const Executor& executor, const Segments<Offsets>& segments,
                     const Reducer& reducer) {
     using Value = Reducer::Value;
-    // This is a copy, since a reference to the variable template would export it from the library.
-    const int tile_steps = kTileSteps<Value>;
-    const std::int64_t tiles = ceil_div(segments.steps(), tile_steps);
+    const std::int64_t tiles = ceil_div(segments.steps(), kTileSteps<Value>);
     const Scratch<std::int64_t> firsts(executor, tiles + 1);
     const Scratch<OpenEnds<Value>> ends(executor, tiles);
     const Scratch<int> faults(executor, 1);
     check_queued(cudaMemsetAsync(faults.data(), 0, sizeof(int),
                                  static_cast<cudaStream_t>(executor.stream())));
     const Grid by_thread{ceil_div(tiles + 1, kTileThreads), kTileThreads};
-    launch_on(executor.stream(), find_tiles<Offsets>, by_thread, segments, tile_steps, tiles,
+    launch_on(executor.stream(), find_tiles<Offsets>, by_thread, segments, kTileSteps<Value>, tiles,
               firsts.data(), faults.data());
     launch_on(executor.stream(), reduce_tiles<Offsets, Reducer>, {tiles, kTileThreads}, segments,
               reducer, firsts.data(), ends.data(), faults.data());

@@ -25,7 +25,7 @@ inline constexpr int kLeastSharedBytes = 99 << 10;
 /// Queues a kernel on the executor's stream. An empty grid does nothing.
 template <class... Parameters, class... Arguments>
 void launch(const Context& context, void (*kernel)(Parameters...), Grid grid,
-            const Arguments&... arguments) {
+            Arguments... arguments) {
   constexpr std::size_t kSharedWithoutAsking = std::size_t{40} << 10;
   if (grid.shared_bytes > kSharedWithoutAsking) {
     // Always the same amount, so that threads launching one kernel cannot lower it for each other.
