@@ -80,7 +80,7 @@ def test_a_subproject_builds_only_the_library(run, root, repository, tmp_path):
     options = [
         f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("Boost", "GTest", "benchmark")
     ]
-    options.append("-DCSRFORGE_CUDA=OFF")
+    options += ["-DCSRFORGE_CUDA=OFF", "-DCMAKE_UNITY_BUILD=ON"]
     (tmp_path / "CMakeLists.txt").write_text(CONSUMER.format(fetching))
     run("cmake", "-S", ".", "-B", "fetching", *options, cwd=tmp_path)
     # Built where pip's builds are, relative to the source, so that ccache serves those too.

@@ -6,6 +6,7 @@ import pytest
 # Unoptimised, and always in one place under the source, which makes it quick and lets ccache match.
 SETTINGS = [
     "-Ccmake.define.CSRFORGE_CUDA=OFF",
+    "-Ccmake.define.CMAKE_UNITY_BUILD=ON",
     "-Ccmake.build-type=None",
     "-Cbuild-dir=build/wheel",
 ]

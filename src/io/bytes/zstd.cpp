@@ -20,7 +20,7 @@ constexpr std::size_t kLeastSlotBytes = std::size_t{27} << 20;
 constexpr std::size_t kMostSlotBytes = std::size_t{768} << 20;
 // Short frames are handed out together, up to this many compressed bytes.
 constexpr std::size_t kBatchBytes = std::size_t{256} << 10;
-constexpr std::size_t kChunkBytes = std::size_t{1} << 20;
+constexpr std::size_t kTextChunkBytes = std::size_t{1} << 20;
 
 class FrameDecoder {
  public:
@@ -81,9 +81,10 @@ struct Batch {
 
   /// Returns the rest of the chunk that holds this byte of the content.
   std::span<char> chunk_from(std::size_t at) {
-    if (at / kChunkBytes == chunks.size())
-      chunks.push_back(std::make_unique_for_overwrite<char[]>(kChunkBytes));
-    return std::span(chunks[at / kChunkBytes].get(), kChunkBytes).subspan(at % kChunkBytes);
+    if (at / kTextChunkBytes == chunks.size())
+      chunks.push_back(std::make_unique_for_overwrite<char[]>(kTextChunkBytes));
+    return std::span(chunks[at / kTextChunkBytes].get(), kTextChunkBytes)
+        .subspan(at % kTextChunkBytes);
   }
 };
 
