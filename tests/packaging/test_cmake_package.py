@@ -83,7 +83,8 @@ def test_a_subproject_builds_only_the_library(run, root, repository, tmp_path):
     options += ["-DCSRFORGE_CUDA=OFF", "-DCMAKE_UNITY_BUILD=ON"]
     (tmp_path / "CMakeLists.txt").write_text(CONSUMER.format(fetching))
     run("cmake", "-S", ".", "-B", "fetching", *options, cwd=tmp_path)
-    # Built where pip's builds are, relative to the source, so that ccache serves those too.
+    # This builds where pip does, relative to the source, so that ccache shares the files that
+    # compile alone.
     options.append(f"-DFETCHCONTENT_SOURCE_DIR_CSRFORGE={source}")
     for finding in (fetching, f"add_subdirectory({source} _deps/csrforge-build)"):
         build_snippets(run, root, tmp_path, finding, *options, build=source / "build/wheel")
