@@ -77,6 +77,9 @@ def _is_cut_by_arrow(values: Any) -> bool:
 def _to_arrow(values: Any) -> Any:
     import pyarrow as pa
 
+    if isinstance(values, np.ndarray) and values.dtype.kind == "T":
+        # Older versions of pyarrow do not know NumPy's StringDType.
+        return pa.array(values.astype(object), pa.large_string(), from_pandas=True)
     try:
         return pa.array(
             values.astype(object) if _is_cut_by_arrow(values) else values, from_pandas=True

@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from numpy.dtypes import StringDType
 
 
 def bytes_of(graph):
@@ -97,7 +98,13 @@ def test_parquet_of_other_kinds():
 
 @pytest.mark.parametrize(
     "column",
-    [pa.array([1, 2, None]), pd.Series([1, 2, None]), pd.Series(["a", "b", None]), ["a", "b", ""]],
+    [
+        pa.array([1, 2, None]),
+        pd.Series([1, 2, None]),
+        pd.Series(["a", "b", None]),
+        ["a", "b", ""],
+        *(np.array(["a", "b", gap], StringDType(na_object=gap)) for gap in (None, np.nan)),
+    ],
 )
 def test_a_gap_names_its_row(column):
     with pytest.raises(csrforge.DataError, match=r"row 2 .* of sources"):
@@ -142,6 +149,14 @@ def test_bad_parquet_names_the_file(columns, words, monkeypatch):
 def test_a_zero_byte_is_part_of_a_name(kind):
     names = ["\0a", "a", "a\0b", "a\0c"]
     assert csrforge.build(kind(names), kind(names)).labels.tolist() == names
+
+
+@pytest.mark.parametrize("names", [[], ["a", "é"]])
+def test_numpy_strings_of_any_length_are_names_and_categories(names):
+    column = np.array(names, StringDType())
+    graph = csrforge.build(column, column, attributes={"relation": column})
+    assert graph.labels.tolist() == names
+    assert graph.categories["relation"].tolist() == names
 
 
 def test_labels_keep_every_byte_through_files_and_builds():
