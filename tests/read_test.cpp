@@ -100,6 +100,38 @@ TEST_P(Read, AnyThreadCountAndTileBoundary) {
   }
 }
 
+// The columns are stored several at a time, both of whole pieces and of the lines between them.
+TEST_P(Read, AnyNumberOfAttributesKeepsItsColumns) {
+  for (const int attributes : {1, 6, 7, 8, 9, 17}) {
+    std::string text = "src,dst";
+    ReadOptions options;
+    std::vector<Values> columns(2 + attributes);
+    for (int at = 0; at < attributes; ++at) {
+      const std::string name(3, static_cast<char>('a' + at));
+      text.append(",").append(name);
+      options.attributes.push_back(
+          {name, name, at % 2 == 0 ? AttributeType::int32 : AttributeType::int64});
+    }
+    for (int row = 0; row < 1000; ++row) {
+      for (std::size_t at = 0; at < columns.size(); ++at) {
+        columns[at].push_back(at < 2 ? random_id() : -random_id() * (at % 2 == 0 ? 1 : 1 << 30));
+        text.append(at == 0 ? "\n" : ",").append(std::to_string(columns[at].back()));
+      }
+    }
+    for (const std::size_t piece_bytes : {0, 3000}) {
+      ReadSummary summary;
+      const EdgeTable edges = concatenate(
+          executor(),
+          read_edges(executor(), {{file_with(text)}, options, {.ids = Ids::keep}, {}, piece_bytes},
+                     summary)
+              .batches);
+      for (int side = 0; side < 2 + attributes; ++side)
+        EXPECT_TRUE(same_values(values_of(edges.side(side)), columns[side]))
+            << side << " of " << attributes;
+    }
+  }
+}
+
 TEST_P(Read, TheDeviceItselfParsesQuotedLineBreaks) {
   for (const int oddness : {1, 3, 300}) {
     const Document document = random_document(20'000, oddness);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <limits>
 #include <utility>
+#include <vector>
 
 #include "builder/steps.hpp"
 #include "core/host_memory.hpp"
@@ -135,11 +136,19 @@ void EdgeStore::append_from_host(const EdgeTable& edges, std::int64_t largest_id
   // edge.
   const Room room = reserve(1, largest_id, schema_of(edges.columns));
   const EdgeTable into = room.arrays();
-  for (const int side : {0, 1})
-    for_each(executor_, 1, Fill{into.side(side), IntegerReader(edges.side(side))[0]});
+  std::vector<SetFirstValues::Entry> entries;
+  for (const int side : {0, 1}) {
+    const std::int64_t id = IntegerReader(edges.side(side))[0];
+    entries.push_back({into.side(side), {static_cast<std::uint64_t>(id)}});
+  }
   for (std::size_t at = 0; at < edges.columns.size(); ++at)
-    for_each(executor_, 1,
-             FillValues{into.columns[at].values, ValueArray(edges.columns[at].values)[0]});
+    entries.push_back({into.columns[at].values, ValueArray(edges.columns[at].values)[0]});
+  for (std::size_t first = 0; first < entries.size(); first += SetFirstValues::kMostEntries) {
+    const std::size_t count = std::min(SetFirstValues::kMostEntries, entries.size() - first);
+    SetFirstValues set;
+    std::copy_n(&entries[first], count, set.entries.begin());
+    for_each(executor_, static_cast<std::int64_t>(count), set);
+  }
   append(room);
 }
 

@@ -1,6 +1,8 @@
 // Element-wise steps on ids. cuda/id_steps.cu instantiates them for the GPU.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 
 #include "core/atomics.hpp"
@@ -17,11 +19,18 @@ struct Fill {
   CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const { values.set(index, value); }
 };
 
-struct FillValues {
-  ValueArray values;
-  ValueBits value;
+/// Sets the first value of each of a few arrays. The values travel with the functor.
+struct SetFirstValues {
+  struct Entry {
+    ValueArray array;
+    ValueBits value;
+  };
+  static constexpr std::size_t kMostEntries = 8;
+  std::array<Entry, kMostEntries> entries;
 
-  CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const { values.set(index, value); }
+  CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
+    entries[index].array.set(0, entries[index].value);
+  }
 };
 
 struct Sequence {

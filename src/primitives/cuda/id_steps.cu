@@ -5,7 +5,7 @@
 namespace csrforge {
 
 template void for_each(Cuda, std::int64_t, const Fill&);
-template void for_each(Cuda, std::int64_t, const FillValues&);
+template void for_each(Cuda, std::int64_t, const SetFirstValues&);
 template void for_each(Cuda, std::int64_t, const Sequence&);
 template void for_each(Cuda, std::int64_t, const CopyIds&);
 template void for_each(Cuda, std::int64_t, const WidenUnsigned&);

@@ -1,5 +1,7 @@
 // The kernels that parse text. A block finds the line starts in its tile, a scan gives each to a
 // thread, and every thread runs the grammar that the host runs.
+#include <array>
+
 #include "core/element_types.hpp"
 #include "io/text/cuda/parse_tiles.hpp"
 #include "io/text/line_starts.hpp"
@@ -115,22 +117,27 @@ __global__ void __launch_bounds__(kThreads, 4)
   }
 }
 
+// A launch takes the host longer than a piece's column takes the GPU, so one gathers several.
+constexpr std::size_t kColumnsAtOnce = 8;
+
+/// The places that no column takes hold empty arrays, which do nothing.
+struct GatheredColumns {
+  std::array<ValueArray, kColumnsAtOnce> from;
+  std::array<ValueArray, kColumnsAtOnce> into;
+};
+
 __global__ void gather_kernel(ParsedTiles parsed, IntegerWriter sources, IntegerWriter destinations,
-                              ValueArray weights) {
+                              GatheredColumns columns) {
   const int first = sum_of_earlier_blocks<kThreads, int>(parsed.counts);
   const std::int64_t first_place = block_index() * parsed.tile_edges;
   const ParsedEdge* const edges = parsed.edges + first_place;
   for (int at = thread_index(); at < parsed.counts[block_index()]; at += kThreads) {
     sources.set(first + at, edges[at].source);
     destinations.set(first + at, edges[at].destination);
-    weights.set(first + at, parsed.weights[first_place + at]);
+#pragma unroll
+    for (std::size_t column = 0; column < kColumnsAtOnce; ++column)
+      columns.into[column].set(first + at, columns.from[column][first_place + at]);
   }
-}
-
-__global__ void gather_attribute_kernel(ParsedTiles parsed, ValueArray values, ValueArray into) {
-  const int first = sum_of_earlier_blocks<kThreads, int>(parsed.counts);
-  for (int at = thread_index(); at < parsed.counts[block_index()]; at += kThreads)
-    into.set(first + at, values[(block_index() * parsed.tile_edges) + at]);
 }
 
 }  // namespace
@@ -144,14 +151,17 @@ void parse_tiles(const Context& context, const char* text, int size, const Diale
          is_first_pass);
 }
 
-void gather_tiles(const Context& context, ParsedTiles parsed, int tiles, const EdgeTable& edges) {
-  launch(context, gather_kernel, {tiles, kThreads}, parsed, IntegerWriter(edges.sources),
-         IntegerWriter(edges.destinations), ValueArray(column_named(edges.columns, kWeights)));
-}
-
-void gather_attribute(const Context& context, ParsedTiles parsed, int tiles, ValueArray values,
-                      ValueArray into) {
-  launch(context, gather_attribute_kernel, {tiles, kThreads}, parsed, values, into);
+void gather_tiles(const Context& context, ParsedTiles parsed, int tiles, const ColumnList& columns,
+                  const EdgeTable& edges) {
+  for (std::size_t first = 0; first == 0 || first < columns.size(); first += kColumnsAtOnce) {
+    GatheredColumns gathered;
+    for (std::size_t at = 0; at < kColumnsAtOnce && first + at < columns.size(); ++at) {
+      gathered.from[at] = columns[first + at].values;
+      gathered.into[at] = edges.columns[first + at].values;
+    }
+    launch(context, gather_kernel, {tiles, kThreads}, parsed, IntegerWriter(edges.sources),
+           IntegerWriter(edges.destinations), gathered);
+  }
 }
 
 }  // namespace csrforge::text

@@ -46,10 +46,8 @@ struct ParsedTiles {
 /// The first pass skips no lines, and a later one parses only the stale tiles.
 void parse_tiles(const cuda::Context& context, const char* text, int size, const Dialect& dialect,
                  ParsedTiles parsed, TileResult* results, bool is_first_pass);
+/// `columns` are the weights and attributes that `parsed` points to, in the order of `edges`.
 void gather_tiles(const cuda::Context& context, ParsedTiles parsed, int tiles,
-                  const EdgeTable& edges);
-/// Does the same for one attribute, whose `values` stand where its slot has put them.
-void gather_attribute(const cuda::Context& context, ParsedTiles parsed, int tiles,
-                      ValueArray values, ValueArray into);
+                  const ColumnList& columns, const EdgeTable& edges);
 
 }  // namespace csrforge::text

@@ -77,21 +77,14 @@ class TileParser {
     }
     if (tally.edges == 0) return tally;
     EdgeSink& sink = job_.sink;
-    const auto gather = [&](const EdgeTable& edges) {
-      gather_tiles(context_, parsed, tiles, edges);
-      for (std::size_t at = 0; at < columns_.size(); ++at) {
-        if (columns_[at].name != kWeights)
-          gather_attribute(context_, parsed, tiles, columns_[at].values, edges.columns[at].values);
-      }
-    };
     if (sink.interns()) {
       const EdgeTable edges =
           allocate_edges(sink.executor, tally.edges, ElementType::int64, schema_);
-      gather(edges);
+      gather_tiles(context_, parsed, tiles, columns_, edges);
       sink.store.append(sink.reserve(lines, edges, tally.largest_id));
     } else {
       const EdgeStore::Room room = sink.store.reserve(tally.edges, tally.largest_id, schema_);
-      gather(room.arrays());
+      gather_tiles(context_, parsed, tiles, columns_, room.arrays());
       sink.store.append(room);
     }
     return tally;
