@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "builder/steps.hpp"
+#include "core/argument_batch.hpp"
 #include "core/host_memory.hpp"
 #include "graph/spill.hpp"
 #include "memory/workspace.hpp"
@@ -132,8 +133,7 @@ void EdgeStore::append_from_host(const EdgeTable& edges, std::int64_t largest_id
     append(reserve_copy(on_device(executor_, edges), largest_id));
     return;
   }
-  // A kernel's argument reaches a GPU sooner than a copy does, and every piece of text has such an
-  // edge.
+  // Every piece of text has one such edge, so it travels as an argument and not as a copy.
   const Room room = reserve(1, largest_id, schema_of(edges.columns));
   const EdgeTable into = room.arrays();
   std::vector<SetFirstValues::Entry> entries;
@@ -143,12 +143,9 @@ void EdgeStore::append_from_host(const EdgeTable& edges, std::int64_t largest_id
   }
   for (std::size_t at = 0; at < edges.columns.size(); ++at)
     entries.push_back({into.columns[at].values, ValueArray(edges.columns[at].values)[0]});
-  for (std::size_t first = 0; first < entries.size(); first += SetFirstValues::kMostEntries) {
-    const std::size_t count = std::min(SetFirstValues::kMostEntries, entries.size() - first);
-    SetFirstValues set;
-    std::copy_n(&entries[first], count, set.entries.begin());
-    for_each(executor_, static_cast<std::int64_t>(count), set);
-  }
+  for_each_argument_batch(entries, [&](const ArgumentBatch<SetFirstValues::Entry>& batch) {
+    for_each(executor_, std::ssize(batch), SetFirstValues{batch});
+  });
   append(room);
 }
 

@@ -1,10 +1,9 @@
 // Element-wise steps on ids. cuda/id_steps.cu instantiates them for the GPU.
 #pragma once
 
-#include <array>
-#include <cstddef>
 #include <cstdint>
 
+#include "core/argument_batch.hpp"
 #include "core/atomics.hpp"
 #include "core/element_types.hpp"
 #include "csrforge/detail/front_ends.hpp"
@@ -25,8 +24,7 @@ struct SetFirstValues {
     ValueArray array;
     ValueBits value;
   };
-  static constexpr std::size_t kMostEntries = 8;
-  std::array<Entry, kMostEntries> entries;
+  ArgumentBatch<Entry> entries;
 
   CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
     entries[index].array.set(0, entries[index].value);

@@ -1,7 +1,9 @@
 // The kernels that parse text. A block finds the line starts in its tile, a scan gives each to a
 // thread, and every thread runs the grammar that the host runs.
-#include <array>
+#include <utility>
+#include <vector>
 
+#include "core/argument_batch.hpp"
 #include "core/element_types.hpp"
 #include "io/text/cuda/parse_tiles.hpp"
 #include "io/text/line_starts.hpp"
@@ -117,26 +119,25 @@ __global__ void __launch_bounds__(kThreads, 4)
   }
 }
 
-// A launch takes the host longer than a piece's column takes the GPU, so one gathers several.
-constexpr std::size_t kColumnsAtOnce = 8;
-
-/// The places that no column takes hold empty arrays, which do nothing.
-struct GatheredColumns {
-  std::array<ValueArray, kColumnsAtOnce> from;
-  std::array<ValueArray, kColumnsAtOnce> into;
+struct GatheredColumn {
+  ValueArray from;
+  ValueArray into;
 };
 
+/// A launch takes the host longer than a piece's column takes the GPU, so one gathers several.
 __global__ void gather_kernel(ParsedTiles parsed, IntegerWriter sources, IntegerWriter destinations,
-                              GatheredColumns columns) {
+                              bool gathers_ids, ArgumentBatch<GatheredColumn> columns) {
   const int first = sum_of_earlier_blocks<kThreads, int>(parsed.counts);
   const std::int64_t first_place = block_index() * parsed.tile_edges;
   const ParsedEdge* const edges = parsed.edges + first_place;
   for (int at = thread_index(); at < parsed.counts[block_index()]; at += kThreads) {
-    sources.set(first + at, edges[at].source);
-    destinations.set(first + at, edges[at].destination);
+    if (gathers_ids) {
+      sources.set(first + at, edges[at].source);
+      destinations.set(first + at, edges[at].destination);
+    }
 #pragma unroll
-    for (std::size_t column = 0; column < kColumnsAtOnce; ++column)
-      columns.into[column].set(first + at, columns.from[column][first_place + at]);
+    for (const GatheredColumn& column : columns)
+      column.into.set(first + at, column.from[first_place + at]);
   }
 }
 
@@ -153,15 +154,15 @@ void parse_tiles(const Context& context, const char* text, int size, const Diale
 
 void gather_tiles(const Context& context, ParsedTiles parsed, int tiles, const ColumnList& columns,
                   const EdgeTable& edges) {
-  for (std::size_t first = 0; first == 0 || first < columns.size(); first += kColumnsAtOnce) {
-    GatheredColumns gathered;
-    for (std::size_t at = 0; at < kColumnsAtOnce && first + at < columns.size(); ++at) {
-      gathered.from[at] = columns[first + at].values;
-      gathered.into[at] = edges.columns[first + at].values;
-    }
+  std::vector<GatheredColumn> gathered;
+  gathered.reserve(columns.size());
+  for (std::size_t at = 0; at < columns.size(); ++at)
+    gathered.push_back({columns[at].values, edges.columns[at].values});
+  bool is_first_batch = true;
+  for_each_argument_batch(gathered, [&](const ArgumentBatch<GatheredColumn>& batch) {
     launch(context, gather_kernel, {tiles, kThreads}, parsed, IntegerWriter(edges.sources),
-           IntegerWriter(edges.destinations), gathered);
-  }
+           IntegerWriter(edges.destinations), std::exchange(is_first_batch, false), batch);
+  });
 }
 
 }  // namespace csrforge::text
