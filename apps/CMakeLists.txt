@@ -8,23 +8,9 @@ file(READ ${catalogue} catalogue_json)
 configure_file(catalogue_json.hpp.in catalogue_json.hpp @ONLY)
 
 # The Python module holds the command too, and lends it Parquet.
-add_library(csrforge_command OBJECT
-  arguments.cpp
-  catalogue.cpp
-  convert_command.cpp
-  download.cpp
-  fetch_command.cpp
-  generate_command.cpp
-  graph_flags.cpp
-  http.cpp
-  info_command.cpp
-  monitor.cpp
-  partial_file.cpp
-  report.cpp
-  run.cpp
-  stats_command.cpp
-  stats_report.cpp
-)
+add_library(csrforge_command OBJECT)
+csrforge_add_sources(csrforge_command *_command.cpp arguments.cpp catalogue.cpp download.cpp graph_flags.cpp http.cpp monitor.cpp partial_file.cpp *report.cpp run.cpp)
+set_target_properties(csrforge_command PROPERTIES UNITY_BUILD OFF)
 set_target_properties(csrforge_command PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_include_directories(csrforge_command
   PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${CURL_INCLUDE_DIRS})

@@ -3,48 +3,18 @@ find_package(GTest REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(CSRFORGE_DEFLATE_LIBRARY deflate REQUIRED)
 
-add_executable(csrforge_tests
-  compressed_read_test.cpp
-  csr_file_test.cpp
-  generate_test.cpp
-  host_formats_test.cpp
-  limits_test.cpp
-  read_test.cpp
-  support/deflating.cpp
-  support/support.cpp
-)
+add_executable(csrforge_tests)
 # ThreadSanitizer watches only the readers and the writers, so its build leaves out the other tests.
-if(NOT CSRFORGE_SANITIZE STREQUAL "thread")
-  target_sources(csrforge_tests PRIVATE
-    attributes_test.cpp
-    build_test.cpp
-    cleaning_test.cpp
-    columns_test.cpp
-    container_test.cpp
-    damaged_formats_test.cpp
-    executor_test.cpp
-    functors_test.cpp
-    grammar_test.cpp
-    inflate_test.cpp
-    input_test.cpp
-    messages_test.cpp
-    plain_rows_test.cpp
-    prepare_test.cpp
-    primitives_test.cpp
-    segmented_reduce_test.cpp
-    stats_test.cpp
-    unique_test.cpp
-    values_test.cpp
-    view_test.cpp
-    width_test.cpp
-  )
+if(CSRFORGE_SANITIZE STREQUAL "thread")
+  csrforge_add_sources(csrforge_tests support/*.cpp formats/*.cpp jobs/*.cpp memory/*.cpp read/*.cpp)
+else()
+  csrforge_add_sources(csrforge_tests support/*.cpp support/*.cu *_test.cpp core/cuda/other_gpu.cpp)
 endif()
+target_include_directories(csrforge_tests PRIVATE .)
 if(CSRFORGE_HAS_CUDA)
-  target_sources(csrforge_tests PRIVATE
-    other_gpus_test.cpp stream_test.cpp support/functor_calls.cu support/other_gpu.cpp trace_test.cpp)
-  # These calls go through support/other_gpu.cpp.
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS support/other_gpu.cpp)
-  file(READ support/other_gpu.cpp wrappers)
+  # These calls go through core/cuda/other_gpu.cpp.
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS core/cuda/other_gpu.cpp)
+  file(READ core/cuda/other_gpu.cpp wrappers)
   string(REGEX MATCHALL "(WRAP|COUNT)\\(cuda[A-Za-z]+" wrapped "${wrappers}")
   list(TRANSFORM wrapped REPLACE ".*\\(" "LINKER:--wrap=")
   target_link_options(csrforge_tests PRIVATE ${wrapped})

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "graph/columns.hpp"
+#include "table/columns.hpp"
 
 namespace csrforge {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "csrforge/graph.hpp"
-#include "graph/columns.hpp"
+#include "table/columns.hpp"
 
 namespace csrforge {
 

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "graph/columns.hpp"
+#include "table/columns.hpp"
 
 namespace csrforge {
 

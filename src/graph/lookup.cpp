@@ -7,7 +7,7 @@
 
 #include "core/element_types.hpp"
 #include "csrforge/view.hpp"
-#include "graph/columns.hpp"
+#include "table/columns.hpp"
 
 namespace csrforge {
 namespace {

@@ -7,9 +7,6 @@
 
 namespace csrforge {
 
-template void for_each(Cuda, std::int64_t, const KeepFlagged&);
-template void for_each(Cuda, std::int64_t, const MeasureSegments&);
-template void for_each(Cuda, std::int64_t, const CopyLabels&);
 template void for_each(Cuda, std::int64_t, const TakeDigits&);
 template std::int64_t reduce_items(Cuda, std::int64_t, const FirstWhere<Falls>&);
 template KeySpread reduce_items(Cuda, std::int64_t, const SpreadOfKeys<std::int32_t>&);

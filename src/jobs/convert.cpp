@@ -5,15 +5,15 @@
 
 #include "core/stage_clock.hpp"
 #include "core/trace.hpp"
-#include "io/csr/save.hpp"
-#include "io/formats/format.hpp"
-#include "io/read_edges.hpp"
-#include "io/read_options.hpp"
-#include "io/shards/folder.hpp"
-#include "io/shards/manifest.hpp"
-#include "io/write_graph.hpp"
+#include "formats/csr/save.hpp"
+#include "formats/format.hpp"
+#include "formats/shards/folder.hpp"
+#include "formats/shards/manifest.hpp"
 #include "jobs/building.hpp"
 #include "partition/paged_rows.hpp"
+#include "read/read_edges.hpp"
+#include "read/read_options.hpp"
+#include "write/write_graph.hpp"
 
 namespace csrforge {
 namespace {

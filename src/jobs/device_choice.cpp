@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "bytes/archive.hpp"
 #include "core/cuda/startup.hpp"
 #include "core/file.hpp"
 #include "csrforge/detail/front_ends.hpp"
-#include "io/bytes/archive.hpp"
-#include "io/read_edges.hpp"
+#include "read/read_edges.hpp"
 
 namespace csrforge {
 namespace {

@@ -3,16 +3,16 @@
 
 #include <fmt/core.h>
 
+#include "bytes/atomic_file.hpp"
 #include "core/messages.hpp"
 #include "core/stage_clock.hpp"
 #include "csrforge/detail/front_ends.hpp"
-#include "io/bytes/atomic_file.hpp"
-#include "io/formats/format.hpp"
-#include "io/read_edges.hpp"
-#include "io/read_options.hpp"
-#include "io/shards/manifest.hpp"
-#include "io/side_inputs.hpp"
+#include "formats/format.hpp"
+#include "formats/shards/manifest.hpp"
 #include "jobs/device_choice.hpp"
+#include "read/read_edges.hpp"
+#include "read/read_options.hpp"
+#include "read/side_inputs.hpp"
 
 namespace csrforge {
 namespace {

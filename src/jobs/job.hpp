@@ -6,11 +6,10 @@
 #include <vector>
 
 #include "csrforge/convert.hpp"
+#include "formats/format.hpp"
 #include "memory/workspace.hpp"
 
 namespace csrforge {
-
-using Paths = std::vector<std::filesystem::path>;
 
 /// Throws unless `output` can be written and is none of the files that the job reads.
 void require_valid_output(const Paths& inputs, const ReadOptions& read,

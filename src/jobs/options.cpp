@@ -12,8 +12,8 @@
 #include "core/whole_number.hpp"
 #include "csrforge/convert.hpp"
 #include "csrforge/detail/front_ends.hpp"
+#include "formats/format.hpp"
 #include "graph/attributes.hpp"
-#include "io/formats/format.hpp"
 
 namespace csrforge {
 namespace {

@@ -4,14 +4,14 @@
 
 #include "core/stage_clock.hpp"
 #include "core/trace.hpp"
+#include "formats/format.hpp"
 #include "graph/csr_table.hpp"
 #include "ids/unused_ids.hpp"
-#include "io/formats/format.hpp"
-#include "io/read_batches.hpp"
-#include "io/read_edges.hpp"
-#include "io/read_options.hpp"
 #include "jobs/building.hpp"
 #include "partition/ranged_build.hpp"
+#include "read/read_batches.hpp"
+#include "read/read_edges.hpp"
+#include "read/read_options.hpp"
 
 namespace csrforge {
 namespace {
@@ -37,7 +37,7 @@ ReadSummary read_and_build(const Executor& executor, const BuildOptions& options
 bool may_be_table(const std::filesystem::path& input) {
   std::error_code absent;
   if (std::filesystem::is_directory(input, absent))
-    return !is_stored_graph(input) && !ogb_edges_in(input);
+    return !is_stored_graph(input) && !enter_folder(input);
   if (input.extension() == ".parquet") return true;
   std::string top(4, '\0');
   if (can_be_read_again(input) && stored_bytes(input) > std::ssize(top))

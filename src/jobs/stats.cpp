@@ -6,15 +6,15 @@
 #include "core/stage_clock.hpp"
 #include "core/trace.hpp"
 #include "core/transfer.hpp"
-#include "io/read_edges.hpp"
-#include "io/read_options.hpp"
-#include "io/reports/degree_plot.hpp"
-#include "io/reports/vertex_table.hpp"
 #include "jobs/building.hpp"
 #include "partition/paged_rows.hpp"
 #include "prepare/structure.hpp"
+#include "read/read_edges.hpp"
+#include "read/read_options.hpp"
 #include "stats/degrees.hpp"
 #include "stats/graph_statistics.hpp"
+#include "write/degree_plot.hpp"
+#include "write/vertex_table.hpp"
 
 namespace csrforge {
 namespace {

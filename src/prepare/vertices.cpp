@@ -2,7 +2,6 @@
 #include "prepare/vertices.hpp"
 
 #include "graph/ordered_rows.hpp"
-#include "graph/steps.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
 #include "primitives/ids.hpp"

@@ -124,4 +124,39 @@ struct GatherStrided {
   }
 };
 
+struct KeepFlagged {
+  IntegerReader places;
+  ValueArray values;
+  ValueArray kept;
+
+  CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
+    if (const std::int64_t place = places[index]; places[index + 1] > place)
+      kept.set(place, values[index]);
+  }
+};
+
+struct MeasureSegments {
+  IntegerReader offsets;
+  IntegerReader places;
+  IntegerWriter sizes;
+
+  CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
+    sizes.set(index, offsets[places[index] + 1] - offsets[places[index]]);
+  }
+};
+
+struct CopyLabels {
+  const std::uint8_t* bytes;
+  IntegerReader offsets;
+  IntegerReader places;
+  std::uint8_t* new_bytes;
+  IntegerReader new_offsets;
+
+  CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
+    const std::uint8_t* from = bytes + offsets[places[index]];
+    for (std::int64_t at = new_offsets[index], end = new_offsets[index + 1]; at < end; ++at)
+      new_bytes[at] = *from++;
+  }
+};
+
 }  // namespace csrforge

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "csrforge/csrforge.hpp"
-#include "io/csr/checksum.hpp"
+#include "formats/csr/checksum.hpp"
 #include "memory_file.hpp"
 
 namespace csrforge::fuzz {

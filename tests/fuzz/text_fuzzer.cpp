@@ -1,9 +1,9 @@
 // Any bytes give an error or edges, and the same ones however they are cut into pieces.
 // The first byte picks the options.
 #include "builder/steps.hpp"
-#include "io/read_edges.hpp"
-#include "io/read_options.hpp"
 #include "memory_file.hpp"
+#include "read/read_edges.hpp"
+#include "read/read_options.hpp"
 
 namespace csrforge::fuzz {
 namespace {

@@ -2,16 +2,16 @@
 #include <algorithm>
 
 #include "core/transfer.hpp"
+#include "formats/csr/save.hpp"
+#include "formats/shards/manifest.hpp"
 #include "graph/attributes.hpp"
-#include "io/csr/save.hpp"
-#include "io/given_vertices.hpp"
-#include "io/shards/manifest.hpp"
 #include "jobs/distributed/messages.hpp"
 #include "partition/partitioner.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
 #include "primitives/ids.hpp"
 #include "primitives/unique.hpp"
+#include "read/given_vertices.hpp"
 
 namespace csrforge::detail::tasks {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "builder/plan.hpp"
 #include "csrforge/detail/tasks.hpp"
-#include "io/read_input.hpp"
+#include "formats/reading.hpp"
 
 namespace csrforge::detail::tasks {
 

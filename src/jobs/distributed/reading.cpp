@@ -5,12 +5,12 @@
 #include "core/messages.hpp"
 #include "core/transfer.hpp"
 #include "ids/unused_ids.hpp"
-#include "io/given_vertices.hpp"
-#include "io/read_batches.hpp"
-#include "io/read_edges.hpp"
-#include "io/read_options.hpp"
-#include "io/side_inputs.hpp"
 #include "jobs/distributed/messages.hpp"
+#include "read/given_vertices.hpp"
+#include "read/read_batches.hpp"
+#include "read/read_edges.hpp"
+#include "read/read_options.hpp"
+#include "read/side_inputs.hpp"
 
 namespace csrforge::detail::tasks {
 namespace {

@@ -8,12 +8,12 @@
 #include <functional>
 #include <vector>
 
+#include "bytes/output.hpp"
 #include "core/messages.hpp"
 #include "core/trace.hpp"
 #include "csrforge/build.hpp"
+#include "formats/npy.hpp"
 #include "graph/coo.hpp"
-#include "io/bytes/output.hpp"
-#include "io/formats/npy.hpp"
 #include "jobs/generate/edge_rule.hpp"
 #include "primitives/for_each.hpp"
 

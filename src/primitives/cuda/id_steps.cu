@@ -14,5 +14,8 @@ template void for_each(Cuda, std::int64_t, const ScatterIds&);
 template void for_each(Cuda, std::int64_t, const GatherValues&);
 template void for_each(Cuda, std::int64_t, const MarkIds&);
 template void for_each(Cuda, std::int64_t, const GatherStrided&);
+template void for_each(Cuda, std::int64_t, const KeepFlagged&);
+template void for_each(Cuda, std::int64_t, const MeasureSegments&);
+template void for_each(Cuda, std::int64_t, const CopyLabels&);
 
 }  // namespace csrforge

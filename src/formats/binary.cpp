@@ -1,0 +1,121 @@
+// A plain file is read on all threads, and any other input as it comes.
+#include "formats/binary.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/parallel.hpp"
+#include "graph/validate.hpp"
+#include "primitives/reduce.hpp"
+
+namespace csrforge {
+namespace {
+
+constexpr std::int64_t kBlockBytes = std::int64_t{2} << 20;
+
+std::span<char> bytes_in(MutableArrayView array) {
+  return {static_cast<char*>(array.data()), array.bytes()};
+}
+
+}  // namespace
+
+MutableArrayView GrowingArray::extend(std::int64_t count) {
+  if (size_ + count > values_.size()) {
+    const Array larger(host_, std::max(size_ + count, 2 * size_), values_.type());
+    copy(host_, slice(values_, 0, size_), slice(larger, 0, size_));
+    values_ = larger;
+  }
+  return slice(values_, std::exchange(size_, size_ + count), count);
+}
+
+BinaryReader::BinaryReader(Input& input, const Executor& host, std::string kind)
+    : input_(input), host_(host), kind_(std::move(kind)) {}
+
+std::int64_t BinaryReader::read(std::span<char> bytes) {
+  input_.end_if_abandoned();
+  const std::optional<std::int64_t> file_bytes = input_.seekable_size();
+  if (!file_bytes) return static_cast<std::int64_t>(input_.read(bytes));
+  const std::int64_t size = std::min(std::ssize(bytes), *file_bytes - offset_);
+  parallel_ranges(host_.threads(), size, kBlockBytes, [&](std::int64_t begin, std::int64_t end) {
+    input_.end_if_abandoned();
+    input_.read_at(offset_ + begin, bytes.subspan(begin, end - begin));
+  });
+  offset_ += size;
+  return size;
+}
+
+void BinaryReader::fill(std::span<char> bytes) {
+  if (read(bytes) < std::ssize(bytes)) refuse("it ends before all that its header announces");
+}
+
+Array BinaryReader::array(std::int64_t count, ElementType type) {
+  const auto width = static_cast<std::int64_t>(size_of(type));
+  const std::optional<std::int64_t> file_bytes = input_.seekable_size();
+  if (count < 0 || (file_bytes && count > (*file_bytes - offset_) / width))
+    refuse("it ends before all that its header announces");
+  const bool is_plausible = count <= input_.file_size() / width;
+  GrowingArray values(host_, type, is_plausible ? count : 0);
+  while (values.size() < count) {
+    const std::int64_t left = count - values.size();
+    fill(bytes_in(values.extend(is_plausible ? left : std::min(left, kBlockBytes))));
+  }
+  return values.finish();
+}
+
+Array BinaryReader::rest() {
+  if (const std::optional<std::int64_t> file_bytes = input_.seekable_size())
+    return array(*file_bytes - offset_, ElementType::uint8);
+  GrowingArray bytes(host_, ElementType::uint8);
+  for (std::int64_t size = 0;;) {
+    size += read(bytes_in(bytes.extend(std::clamp<std::int64_t>(size, 4096, kBlockBytes))));
+    if (size < bytes.size()) return shared_slice(bytes.finish(), 0, size);
+  }
+}
+
+void BinaryReader::require_end() {
+  if (char more = 0; read({&more, 1}) > 0) refuse("it is longer than its header announces");
+}
+
+void BinaryReader::refuse(std::string_view finding) const {
+  refuse_damaged_graph(input_, kind_, finding);
+}
+
+void refuse_damaged_graph(const Input& input, std::string_view kind, std::string_view finding) {
+  throw DataError(
+      input.name(),
+      fmt::format("the {} is damaged or truncated: {}; copy or write it again", kind, finding));
+}
+
+Graph checked_rows(const Executor& host, const Input& input, std::string_view kind, Shape vertices,
+                   const Array& offsets, const Array& indices,
+                   const std::optional<Array>& weights) {
+  Graph graph;
+  static_cast<GraphProperties&>(graph) = {vertices.sources, vertices.destinations, Rows::source,
+                                          Order::input};
+  graph.offsets = offsets;
+  graph.indices = indices;
+  graph.weights = weights;
+  if (const auto fault = range_fault(host, graph)) refuse_damaged_graph(input, kind, *fault);
+  if (weights) require_no_nan(host, input, *weights);
+  return graph;
+}
+
+void require_no_nan(const Executor& host, const Input& input, const Array& weights) {
+  if (is_integer(weights.type())) return;
+  const int parts = is_real(weights.type()) ? 1 : 2;
+  const ArrayView reals(weights.data(), parts * weights.size(),
+                        parts == 1 ? weights.type() : ElementType::float64);
+  const std::int64_t first = with_reals(reals, [&](const auto* values) {
+    const auto is_nan = [values](std::int64_t at) { return std::isnan(values[at]); };
+    return reduce_items(Cpu{host}, reals.size(), FirstWhere<decltype(is_nan)>{is_nan});
+  });
+  if (first == kNowhere) return;
+  throw DataError(input.name(), fmt::format("the weight of entry {} is NaN; correct it, or pass "
+                                            "`.drop_weights = true`",
+                                            first / parts));
+}
+
+}  // namespace csrforge

@@ -1,0 +1,124 @@
+// csrforge's own .csr files and folders of shards, as inputs. csr/ and shards/ have their
+// bytes.
+#include <fmt/core.h>
+
+#include <cmath>
+#include <limits>
+
+#include "formats/csr/load.hpp"
+#include "formats/format.hpp"
+#include "formats/shards/folder.hpp"
+#include "formats/shards/manifest.hpp"
+#include "ids/raw_columns.hpp"
+#include "memory/workspace.hpp"
+
+namespace csrforge {
+namespace {
+
+Executor host_of(const Executor& executor, const Workspace* workspace) {
+  return workspace != nullptr ? workspace->paged() : host_executor(executor);
+}
+
+/// As in text, an integer must be exact, and a real number is rounded but may not overflow.
+template <class To>
+bool holds(double weight) {
+  if constexpr (std::is_floating_point_v<To>) {
+    return !std::isfinite(weight) || std::abs(weight) <= std::numeric_limits<To>::max();
+  } else {
+    constexpr auto kLeast = static_cast<double>(std::numeric_limits<To>::min());
+    return weight == std::trunc(weight) && weight >= kLeast && weight < -kLeast;
+  }
+}
+
+/// Returns nothing unless the type holds all the weights.
+std::optional<Array> with_weight_type(const Executor& host, const Array& weights,
+                                      ElementType type) {
+  if (!is_real(weights.type())) return std::nullopt;
+  const Array converted(host, weights.size(), type);
+  const bool fit = with_reals(weights, [&](const auto* from) {
+    return with_reals(converted, [&]<class To>(To* to) {
+      for (std::int64_t at = 0; at < weights.size(); ++at) {
+        if (!holds<To>(static_cast<double>(from[at]))) return false;
+        to[at] = static_cast<To>(from[at]);
+      }
+      return true;
+    });
+  });
+  return fit ? std::optional(converted) : std::nullopt;
+}
+
+bool is_csr(std::string_view top) {
+  using namespace std::string_view_literals;
+  return top.size() > 9 && top.substr(4, 6) == "\0\0\0\0{\""sv;
+}
+
+InputResult read_csr(Input& input, const InputJob& job) {
+  if (!input.seekable_size())
+    throw DataError(input.name(),
+                    "a .csr file is mapped, so it must be a plain file; unpack or save it first");
+  return read_stored(input.path(), job);
+}
+
+}  // namespace
+
+Executor InputJob::host() const { return host_of(executor, store.overflow().workspace); }
+
+bool is_stored_graph(const std::filesystem::path& path) {
+  if (shards::is_shard_folder(path)) return true;
+  if (std::error_code absent; path == "-" || !std::filesystem::is_regular_file(path, absent))
+    return false;
+  const File file = File::open_to_read(path);
+  std::string top(std::min<std::int64_t>(file.size().value_or(0), 16), '\0');
+  file.read_at(0, top);
+  return is_csr(top);
+}
+
+Graph load_stored(const Executor& executor, Workspace* workspace,
+                  const std::filesystem::path& path) {
+  const Executor host = host_of(executor, workspace);
+  Mappings* const mappings = workspace != nullptr ? &workspace->mappings() : nullptr;
+  if (mappings != nullptr) mappings->start_watching();
+  if (std::error_code absent; !std::filesystem::is_directory(path, absent))
+    return map_csr(host, path, {}, mappings);
+  return to_graph(collect(host, shards::stream_folder(host, path, mappings), host));
+}
+
+Array weights_as_asked(const Array& weights, const std::filesystem::path& path,
+                       const InputJob& job) {
+  const ElementType wanted = job.request.read.weight_type.value_or(weights.type());
+  if (wanted == weights.type()) return weights;
+  if (const std::optional<Array> converted = with_weight_type(job.host(), weights, wanted))
+    return *converted;
+  throw DataError(path,
+                  fmt::format("its weights are {}, and not all fit {}; leave out `.weight_type`",
+                              name_of(weights.type()), name_of(wanted)));
+}
+
+InputResult take_built_graph(Graph graph, const std::filesystem::path& path, const InputJob& job) {
+  if (job.request.read.drop_weights) graph.weights.reset();
+  if (graph.weights) graph.weights = weights_as_asked(*graph.weights, path, job);
+  const bool has_labels = graph.source_labels || graph.destination_labels;
+  const ReadOptions& read = job.request.read;
+  if (has_labels && (job.request.build.ids == Ids::compact || read.labels || read.source_labels ||
+                     read.destination_labels || job.request.build.vertices)) {
+    throw DataError(
+        path, "its vertices have labels already; leave out `.ids`, `.labels` and `.vertices`");
+  }
+  return {.declared = declaration_of(graph), .edges = graph.num_edges(), .graph = graph};
+}
+
+InputResult read_stored(const std::filesystem::path& path, const InputJob& job) {
+  return take_built_graph(load_stored(job.executor, job.store.overflow().workspace, path), path,
+                          job);
+}
+
+// `save_csr` writes from any device, so the format has no writer for the host.
+constinit const Format kCsr{.name = "csr",
+                            .extensions = {".csr"},
+                            .content = Content::built_graph,
+                            .input = InputFormat::csr,
+                            .detect = is_csr,
+                            .read = read_csr,
+                            .output = OutputFormat::csr};
+
+}  // namespace csrforge

@@ -1,0 +1,181 @@
+// Writing a .csr file. Each array goes to its own place as it arrives, and the header is written
+// last.
+#include "formats/csr/save.hpp"
+
+#include <algorithm>
+#include <list>
+#include <map>
+#include <vector>
+
+#include "bytes/atomic_file.hpp"
+#include "core/parallel.hpp"
+#include "core/trace.hpp"
+#include "core/transfer.hpp"
+#include "csrforge/csr_file.hpp"
+#include "formats/csr/checksum.hpp"
+#include "formats/csr/header.hpp"
+#include "graph/validate.hpp"
+#include "primitives/ids.hpp"
+
+namespace csrforge {
+namespace {
+
+static_assert(kPieceBytes % csr::BlockChecksum::kBlockBytes == 0);
+
+struct NamedArray {
+  std::string name;
+  ArrayView values;
+  /// Whether it has a value for each entry, and so arrives with the stream.
+  bool is_streamed = false;
+};
+
+void add_labels(std::list<NamedArray>& arrays, const std::string& prefix,
+                const std::optional<Labels>& labels) {
+  if (!labels) return;
+  arrays.push_back({prefix + (labels->name_offsets ? "label_bytes" : "labels"), labels->values});
+  if (labels->name_offsets) arrays.push_back({prefix + "label_offsets", *labels->name_offsets});
+}
+
+/// Wider elements come first, which keeps every array aligned with no gaps.
+std::list<NamedArray> arrays_in_file_order(const CsrTable& table) {
+  const Graph& graph = table.structure;
+  std::list<NamedArray> arrays{{"offsets", graph.offsets}, {"indices", graph.indices, true}};
+  for (const auto& [name, values] : table.columns) arrays.push_back({name, values, true});
+  add_labels(arrays, graph.bipartite ? "source_" : "", graph.source_labels);
+  if (graph.bipartite) add_labels(arrays, "destination_", graph.destination_labels);
+  for (const auto& [name, values, is_time, categories] : graph.attributes) {
+    if (!categories || !categories->name_offsets) continue;
+    arrays.push_back({csr::kCategoryOffsets + name, *categories->name_offsets});
+    arrays.push_back({csr::kCategoryBytes + name, categories->values});
+  }
+  const auto place_of = [](const NamedArray& array) {
+    return std::pair(-static_cast<int>(size_of(array.values.type())),
+                     std::ranges::find(csr::kKnownArrays, array.name));
+  };
+  // A list's sort is stable, so other columns keep their order.
+  arrays.sort([&](const NamedArray& a, const NamedArray& b) { return place_of(a) < place_of(b); });
+  return arrays;
+}
+
+/// Writes one array of the file front to back, in stretches of any length.
+class ArrayWriter {
+ public:
+  ArrayWriter(std::int64_t start, std::int64_t bytes)
+      : start_(start), bytes_(bytes), checksum_(bytes) {}
+
+  void append(const Executor& executor, const AtomicFile& file, ArrayView values,
+              const std::function<void(std::size_t)>& advance) {
+    const auto stretch = [&](std::size_t begin, std::size_t end) {
+      return ArrayView(static_cast<const std::byte*>(values.data()) + begin,
+                       static_cast<std::int64_t>(end - begin), ElementType::uint8, values.device());
+    };
+    const auto put = [&](std::span<const std::byte> piece, std::size_t offset) {
+      checksum_.add(piece, written_ + offset);
+      file.write_at(start_ + static_cast<std::int64_t>(written_ + offset), piece);
+    };
+    // Checksums are of whole blocks, so the start of one waits for its end.
+    const auto hold = [&](ArrayView bytes) {
+      held_.resize(held_.size() + bytes.size());
+      copy(executor, bytes,
+           {held_.data() + held_.size() - bytes.size(), bytes.size(), ElementType::uint8});
+      if (held_.size() < kBlockBytes && written_ + held_.size() < bytes_) return;
+      put(held_, 0);
+      written_ += std::exchange(held_, {}).size();
+    };
+    const std::size_t size = values.bytes();
+    const std::size_t begin = held_.empty() ? 0 : std::min(size, kBlockBytes - held_.size());
+    if (begin > 0) hold(stretch(0, begin));
+    const bool is_last = written_ + (size - begin) == bytes_;
+    const std::size_t end = is_last ? size : size - ((size - begin) % kBlockBytes);
+    visit_pieces(executor, stretch(begin, end), {put, advance});
+    written_ += end - begin;
+    if (end < size) hold(stretch(end, size));
+  }
+
+  [[nodiscard]] std::string checksum() const { return checksum_.finish(); }
+
+ private:
+  static constexpr std::size_t kBlockBytes = csr::BlockChecksum::kBlockBytes;
+
+  std::int64_t start_;
+  std::size_t bytes_;
+  csr::BlockChecksum checksum_;
+  std::size_t written_ = 0;
+  std::vector<std::byte> held_;
+};
+
+}  // namespace
+
+void save_csr(const Executor& executor, const GraphStream& stream,
+              const std::filesystem::path& path, const ProgressCallback& progress) {
+  const TraceRange trace;
+  const Array& offsets = stream.head.structure.offsets;
+  CsrTable head = stream.head;
+  // Only the offsets' type counts until they are complete.
+  head.structure.offsets = {{offsets.data(), offsets.size(), stream.offset_type}, nullptr};
+  const std::list<NamedArray> arrays = arrays_in_file_order(head);
+  csr::Header header;
+  static_cast<GraphProperties&>(header.info) = head.structure;
+  for (const Attribute& attribute : to_graph(head).attributes)
+    header.info.attributes[attribute.name] = attribute.type();
+  std::int64_t total = 0;
+  for (const auto& [name, values, is_streamed] : arrays) {
+    header.info.arrays.push_back(csr::describe_array(
+        name, values.type(), is_streamed ? stream.num_edges : values.size(), total));
+    // Checksums have one length, so the header has its final size before they are known.
+    header.checksums[name] = csr::hex_digest({});
+    total += header.info.arrays.back().bytes;
+  }
+  const std::int64_t start = std::ssize(csr::encode_header(header));
+  std::map<std::string, ArrayWriter> writers;
+  for (const StoredArray& array : header.info.arrays)
+    writers.try_emplace(array.name, start + array.offset, array.bytes);
+  std::int64_t done = 0;
+  const auto report = [&](std::size_t more) {
+    if (progress) progress({Stage::write, done + static_cast<std::int64_t>(more), total});
+  };
+
+  report(0);
+  AtomicFile file(path);
+  const auto append = [&](const std::string& name, ArrayView values) {
+    writers.at(name).append(executor, file, values, report);
+    done += static_cast<std::int64_t>(values.bytes());
+    report(0);
+  };
+  stream.run([&](const Entries& entries) {
+    append("indices", entries.indices);
+    for (const auto& [name, values] : entries.columns) append(name, values);
+  });
+  const std::int64_t stretch = offsets.type() == stream.offset_type ? offsets.size() : kGrain;
+  for (std::int64_t row = 0; row < offsets.size(); row += stretch) {
+    const Array some(slice(offsets, row, std::min(stretch, offsets.size() - row)), nullptr);
+    append("offsets", with_type(host_executor(executor), some, stream.offset_type));
+  }
+  for (const auto& [name, values, is_streamed] : arrays) {
+    if (name != "offsets" && !is_streamed) append(name, values);
+    header.checksums[name] = writers.at(name).checksum();
+  }
+  const std::string opening = csr::encode_header(header);
+  file.write_at(0, std::as_bytes(std::span(opening)));
+  file.sync();
+  report(0);
+  file.commit();
+}
+
+void save_csr(const Executor& executor, const CsrTable& table, const std::filesystem::path& path,
+              const ProgressCallback& progress) {
+  const Graph& graph = table.structure;
+  const auto all_at_once = [&](const EntryVisitor& visit) {
+    visit({graph.indices, table.columns});
+  };
+  save_csr(executor, GraphStream{table, graph.offsets.type(), graph.num_edges(), all_at_once}, path,
+           progress);
+}
+
+void save_csr(const Executor& executor, const Graph& graph, const std::filesystem::path& path,
+              const ProgressCallback& progress) {
+  if (const auto fault = layout_fault(graph)) throw DataError("the graph is unsound: " + *fault);
+  save_csr(executor, to_table(graph), path, progress);
+}
+
+}  // namespace csrforge

@@ -1,0 +1,134 @@
+// CSV, TSV and Parquet as outputs: a table of the edges, with the input's own ids or names.
+#include <fmt/core.h>
+
+#include "core/messages.hpp"
+#include "core/times.hpp"
+#include "formats/label_text.hpp"
+#include "formats/writing.hpp"
+#include "graph/coo.hpp"
+
+namespace csrforge {
+namespace {
+namespace csv {
+
+/// A whole number keeps a decimal point, so that its column is read back as one of floats.
+template <class Number>
+void add_value(Number value, char after, Bytes& bytes) {
+  const std::size_t begin = bytes.content.size();
+  bytes.text(value, after);
+  if (std::is_floating_point_v<Number> &&
+      bytes.content.find_first_not_of("-0123456789", begin) == bytes.content.size() - 1)
+    bytes.content.insert(bytes.content.size() - 1, ".0");
+}
+
+class TableWriter {
+ public:
+  TableWriter(const WriteJob& job, char separator)
+      : graph_(job.graph),
+        is_exact_(job.exact_labels),
+        separator_(separator),
+        rows_(expand_rows(job.executor, job.graph)),
+        attributes_(graph_.attributes) {
+    std::ranges::sort(attributes_, {}, &Attribute::name);
+  }
+
+  [[nodiscard]] std::string header() const {
+    Bytes bytes;
+    const auto add = [&](std::string_view name) {
+      add_cell(name, is_exact_, bytes);
+      bytes.content += separator_;
+    };
+    add("source");
+    add("target");
+    if (graph_.weights) add("weight");
+    for (const Attribute& attribute : attributes_) add(attribute.name);
+    bytes.content.back() = '\n';
+    return bytes.content;
+  }
+
+  void add_row(std::int64_t entry, Bytes& bytes) const {
+    add_vertex(graph_.source_labels, IntegerReader(rows_)[entry], bytes);
+    add_vertex(graph_.destination_labels, IntegerReader(graph_.indices)[entry], bytes);
+    if (graph_.weights) add_number(*graph_.weights, entry, bytes);
+    for (const auto& [name, values, is_time, categories] : attributes_) {
+      if (categories) {
+        add_vertex(categories, IntegerReader(values)[entry], bytes);
+      } else if (is_time) {
+        append_time(IntegerReader(values)[entry], bytes.content);
+        bytes.content += separator_;
+      } else {
+        add_number(values, entry, bytes);
+      }
+    }
+    bytes.content.back() = '\n';
+  }
+
+ private:
+  void add_vertex(const std::optional<Labels>& labels, std::int64_t vertex, Bytes& bytes) const {
+    if (!labels) {
+      bytes.text(vertex + graph_.base, separator_);
+      return;
+    }
+    add_label(*labels, vertex, separator_, bytes,
+              [&](std::string_view name) { add_cell(name, is_exact_, bytes); });
+  }
+
+  void add_number(const Array& values, std::int64_t entry, Bytes& bytes) const {
+    with_reals(values, [&](const auto* all) { add_value(all[entry], separator_, bytes); });
+  }
+
+  const Graph& graph_;
+  bool is_exact_;
+  char separator_;
+  Array rows_;
+  std::vector<Attribute> attributes_;
+};
+
+void require_real_weights(const Graph& graph) {
+  if (graph.weights && !is_real(graph.weights->type()))
+    throw DataError("a table holds no complex weights; write .mtx, or pass `.drop_weights = true`");
+}
+
+void require_free_names(const Graph& graph) {
+  for (const Attribute& attribute : graph.attributes) {
+    if (attribute.name != "source" && attribute.name != "target") continue;
+    throw DataError(fmt::format(
+        "the attribute {} would be a second column of that name; read it under another name, as "
+        "in NAME=COLUMN",
+        excerpt(attribute.name)));
+  }
+}
+
+void write_table(const WriteJob& job, char separator) {
+  require_real_weights(job.graph);
+  require_free_names(job.graph);
+  const TableWriter writer(job, separator);
+  job.output.write(writer.header());
+  job.output.write_items(
+      job.graph.num_edges(),
+      [&](std::int64_t entry, Bytes& bytes) { writer.add_row(entry, bytes); }, Output::kPieceLines);
+}
+
+void write_csv(const WriteJob& job) { write_table(job, ','); }
+void write_parquet(const WriteJob& job) {
+  require_real_weights(job.graph);
+  require_free_names(job.graph);
+  job.write_table(job.graph, [&](std::string_view bytes) { job.output.write(bytes); });
+}
+
+void write_tsv(const WriteJob& job) { write_table(job, '\t'); }
+
+}  // namespace csv
+}  // namespace
+
+constinit const Format kCsv{
+    .extensions = {".csv"}, .output = OutputFormat::csv, .write = csv::write_csv, .is_table = true};
+constinit const Format kTsv{
+    .extensions = {".tsv"}, .output = OutputFormat::tsv, .write = csv::write_tsv, .is_table = true};
+constinit const Format kParquet{.extensions = {".parquet"},
+                                .content = Content::id_pairs,
+                                .output = OutputFormat::parquet,
+                                .write = csv::write_parquet,
+                                .is_table = true};
+
+}  // namespace csrforge

@@ -1,0 +1,201 @@
+// The signs by which other programs' files are known.
+#include "formats/foreign.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "csrforge/error.hpp"
+#include "text/fields.hpp"
+
+namespace csrforge {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Signature {
+  std::size_t offset;
+  std::string_view bytes;
+  std::string_view verdict;
+};
+
+constexpr std::string_view kUtf16 =
+    "this is UTF-16 text; save it as UTF-8, or convert it with iconv";
+constexpr std::string_view kUtf32 =
+    "this is UTF-32 text; save it as UTF-8, or convert it with iconv";
+
+constexpr auto kSignatures = std::to_array<Signature>({
+    {0, "\xff\xfe\0\0"sv, kUtf32},
+    {0, "\0\0\xfe\xff"sv, kUtf32},
+    {0, "\xff\xfe", kUtf16},
+    {0, "\xfe\xff", kUtf16},
+    {0, "version https://git-lfs", "this is a Git LFS pointer, not the data; run 'git lfs pull'"},
+    {0, "PAR1\x15",
+     "this is a Parquet file, which the Python package and the csrforge command that pip installs "
+     "read from a "
+     "plain file; use those, or export its id columns as CSV"},
+    {0, "\xd0\xcf\x11\xe0", "this is an .xls spreadsheet or a document; save it as CSV"},
+    {0, "%PDF-", "this is a PDF document, not an edge list"},
+});
+
+/// UTF-16 without a byte-order mark has a zero in every other byte.
+bool has_alternating_zeros(std::string_view top) {
+  top = top.substr(0, 16);
+  for (std::size_t at = 1; at < top.size(); ++at) {
+    if ((top[at] == 0) == (top[at - 1] == 0)) return false;
+  }
+  return top.size() >= 4;
+}
+
+std::string_view trim_front(std::string_view text) {
+  return text.substr(std::min(text.size(), text.find_first_not_of(" \t\r\n")));
+}
+
+/// Returns what follows the first `mark`, from its first character that is not blank.
+std::string_view after(std::string_view text, std::string_view mark) {
+  const std::size_t at = text.find(mark);
+  return at == std::string_view::npos ? "" : trim_front(text.substr(at + mark.size()));
+}
+
+std::string_view after_line(std::string_view text) {
+  return trim_front(text.substr(std::min(text.size(), text.find_first_of("\r\n"))));
+}
+
+std::string_view after_comments(std::string_view text) {
+  for (;;) {
+    if (text.starts_with('#') || text.starts_with('%') || text.starts_with("//")) {
+      text = after_line(text);
+    } else if (text.starts_with("/*") || text.starts_with("<!--")) {
+      text = after(text, text.starts_with('<') ? "-->" : "*/");
+    } else {
+      return text;
+    }
+  }
+}
+
+/// Passes the word, and the blanks after it, if the text opens with it.
+bool take(std::string_view& text, std::string_view word) {
+  if (!text.starts_with(word)) return false;
+  text = trim_front(text.substr(word.size()));
+  return true;
+}
+
+bool has_root(std::string_view text, std::string_view tag) {
+  return text.starts_with(tag) || ((text.starts_with("<?xml") || text.starts_with("<!")) &&
+                                   text.find(tag) != std::string_view::npos);
+}
+
+bool is_graphml(std::string_view text) { return has_root(text, "<graphml"); }
+bool is_gexf(std::string_view text) { return has_root(text, "<gexf"); }
+
+bool is_gml(std::string_view text) {
+  while (text.starts_with("creator") || text.starts_with("version") || text.starts_with("comment"))
+    text = after_comments(after_line(text));
+  if (!take(text, "graph") || !text.starts_with('[')) return false;
+  // In an edge such as `graph [theory]`, the bracket closes at once.
+  const std::string_view word = text.substr(0, text.find_first_of(" \t\r\n"));
+  return word.find(']') == std::string_view::npos;
+}
+
+bool is_dot(std::string_view text) {
+  take(text, "strict");
+  const std::string_view opening = text;
+  if (!take(text, "digraph") && !take(text, "graph")) return false;
+  if (text.starts_with('"')) {
+    text = after(text.substr(1), "\"");
+  } else if (!text.starts_with('{')) {
+    text = trim_front(text.substr(std::min(text.size(), text.find_first_of(" \t\r\n{"))));
+  }
+  // NetworkX writes an edge from the vertex `graph` as `graph b {}` or `graph b {'weight': 1}`.
+  return text.starts_with('{') &&
+         (opening.starts_with("di") || (!text.starts_with("{}") && !text.starts_with("{'")));
+}
+
+bool is_pajek(std::string_view text) {
+  return text.starts_with("*vertices") || text.starts_with("*network");
+}
+
+/// Looks for an object's first key, or for a list that holds lists or objects.
+bool is_json(std::string_view text) {
+  if (take(text, "[")) {
+    // A wiki's link, such as `[[Paris, Texas]]`, may be a name.
+    if (take(text, "["))
+      return text.find_first_of("\"-0123456789") == 0 && text.find(',') < text.find(']');
+    if (text.starts_with("]") && trim_front(text.substr(1)).empty()) return true;
+  }
+  return take(text, "{") && take(text, "\"") && after(text, "\"").starts_with(':');
+}
+
+struct ForeignGraph {
+  bool (*detect)(std::string_view text);
+  std::string_view name;
+  /// NetworkX reads the format with this function, if it is set.
+  std::string_view reader;
+};
+
+constexpr auto kForeignGraphs = std::to_array<ForeignGraph>({
+    {is_graphml, "GraphML", "read_graphml"},
+    {is_gexf, "GEXF", "read_gexf"},
+    {is_gml, "GML", "read_gml"},
+    {is_dot, "DOT", "nx_pydot.read_dot"},
+    {is_pajek, "Pajek", "read_pajek"},
+    {is_json, "JSON", ""},
+});
+
+/// Text that starts with a count or a comment has none of these bytes so early.
+bool is_bit_stream(std::string_view top) {
+  top.remove_prefix(text::skip_byte_order_mark(top.begin(), top.end()) - top.begin());
+  const std::string_view opening = top.substr(0, std::min<std::size_t>(top.find('%'), 16));
+  return !top.starts_with("\xff\xfe") &&
+         std::ranges::any_of(opening, [](unsigned char byte) { return byte >= 0x80; });
+}
+
+}  // namespace
+
+void refuse_misnamed(const std::string& name, std::string_view extension, std::string_view top) {
+  if (extension == ".graph" && is_bit_stream(top)) {
+    throw DataError(name,
+                    "this is binary, so it is not METIS; if it is a WebGraph, put its .properties "
+                    "file beside it");
+  }
+}
+
+void refuse_foreign_binary(const std::string& name, std::string_view top) {
+  for (const Signature& signature : kSignatures) {
+    if (top.size() > signature.offset && top.substr(signature.offset).starts_with(signature.bytes))
+      throw DataError(name, std::string(signature.verdict));
+  }
+  if (has_alternating_zeros(top)) throw DataError(name, std::string(kUtf16));
+  // Further down, a zero is damage to a text file, and the parser names its line.
+  if (top.substr(0, top.find_first_of("\r\n")).find('\0') != std::string_view::npos) {
+    throw DataError(name,
+                    "this is a binary file, not an edge list; raw pairs need "
+                    "`.input_format = InputFormat::int32` or `InputFormat::int64`");
+  }
+}
+
+void refuse_markup(const std::string& name, std::string_view text) {
+  if (is_graphml(text) || is_gexf(text)) refuse_foreign_graph(name, text);
+  for (const std::string_view opening : {"<!doctype html", "<html", "<head", "<body", "<!--"}) {
+    if (text.starts_with(opening))
+      throw DataError(name, "this is an HTML page, not the data; download the raw file");
+  }
+  if (text.starts_with("<?xml"))
+    throw DataError(name, "this is an XML or HTML document, not an edge list");
+}
+
+void refuse_foreign_graph(const std::string& name, std::string_view text) {
+  text = after_comments(text);
+  for (const ForeignGraph& format : kForeignGraphs) {
+    if (!format.detect(text)) continue;
+    const std::string way_in =
+        format.reader.empty()
+            ? "export its edges as CSV with the header source,target"
+            : fmt::format("convert it with NetworkX's {} and write_edgelist", format.reader);
+    throw DataError(name, fmt::format("this is a {} file, which csrforge does not read; {}",
+                                      format.name, way_in));
+  }
+}
+
+}  // namespace csrforge

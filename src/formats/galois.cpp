@@ -1,0 +1,146 @@
+// Galois's binary .gr. Version 1 is written, and version 2 is read too.
+#include <fmt/core.h>
+
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include "core/messages.hpp"
+#include "formats/binary.hpp"
+#include "formats/writing.hpp"
+#include "primitives/ids.hpp"
+#include "primitives/reduce.hpp"
+#include "table/columns.hpp"
+
+namespace csrforge {
+namespace {
+namespace galois {
+
+constexpr const char* kKind = "Galois graph";
+
+/// The file gives only the size of a weight. As a float, an integer of any usual size is denormal
+/// or NaN, so the bits mostly tell which it is.
+template <class Float, class Integer>
+ElementType tell_weight_type(const Executor& host, const Array& bytes, const InputJob& job,
+                             std::string& doubt) {
+  const std::span values(static_cast<const Float*>(bytes.data()), bytes.size() / sizeof(Float));
+  const auto any = [&](auto holds) {
+    const auto at = [=](std::int64_t index) { return values[index] != 0 && holds(values[index]); };
+    return reduce_items(Cpu{host}, std::ssize(values), FirstWhere<decltype(at)>{at}) != kNowhere;
+  };
+  constexpr ElementType kFloat = element_type_of<Float>();
+  constexpr ElementType kInteger = element_type_of<Integer>();
+  if (!any([](Float value) { return std::isnormal(value) || std::isinf(value); })) return kInteger;
+  const std::optional<ElementType> asked = job.request.read.weight_type;
+  if (asked && size_of(*asked) == sizeof(Float)) return *asked;
+  const bool are_integers =
+      any([](Float value) { return !std::isnormal(value) && !std::isinf(value); });
+  const ElementType taken = are_integers ? kInteger : kFloat;
+  doubt = fmt::format(
+      "the file does not give its weights' type, and they were taken as {0}; pass `.weight_type = "
+      "ElementType::{0}` to confirm, or `ElementType::{1}`",
+      name_of(taken), name_of(are_integers ? kFloat : kInteger));
+  return taken;
+}
+
+bool is_galois(Input& input) {
+  const std::string_view top = input.peek(sizeof(std::int64_t));
+  std::int64_t version = 0;
+  if (top.size() == sizeof version) std::memcpy(&version, top.begin(), sizeof version);
+  return input.extension() == ".gr" && version > 0 && version < '\t';
+}
+
+InputResult read_galois(Input& input, const InputJob& job) {
+  const Executor host = job.host();
+  BinaryReader reader(input, host, kKind);
+  const auto version = reader.number<std::int64_t>();
+  const auto weight_bytes = reader.number<std::int64_t>();
+  const auto vertices = reader.number<std::int64_t>();
+  const auto entries = reader.number<std::int64_t>();
+  if (version != 1 && version != 2)
+    throw DataError(
+        input.name(),
+        fmt::format("this is version {} of Galois's format, and only 1 and 2 are read", version));
+  if (!in_range(weight_bytes, 1024)) reader.refuse("its header is not Galois's");
+  const Array ends = reader.array(vertices, ElementType::int64);
+  const Array offsets(host, vertices + 1, ElementType::int64);
+  offsets.as<std::int64_t>()[0] = 0;
+  copy(host, ends, slice(offsets, 1, vertices));
+  const Array indices = as_signed(
+      host, reader.array(entries, version == 1 ? ElementType::uint32 : ElementType::int64));
+
+  // An odd count is padded in version 1. Galois's own code pads version 2 in some places only.
+  Array rest = reader.rest();
+  const std::int64_t padding = rest.size() - (entries * weight_bytes);
+  const std::int64_t usual_padding = 4 * version * (entries % 2);
+  if (padding != usual_padding && (padding != 0 || (version == 1 && weight_bytes > 0)))
+    reader.refuse("its size is not the one that its header announces");
+  std::optional<Array> weights;
+  std::string doubt;
+  if (weight_bytes > 0 && !job.request.read.drop_weights) {
+    if (weight_bytes != 4 && weight_bytes != 8 && weight_bytes != 16)
+      throw DataError(
+          input.name(),
+          fmt::format("its edges have {} bytes of data each, which is no type of weight; pass "
+                      "`.drop_weights = true`",
+                      weight_bytes));
+    // The copy is aligned, whatever the padding.
+    if (padding > 0) rest = copy_to_device(host, slice(rest, padding, rest.size() - padding));
+    ElementType type = ElementType::complex128;
+    if (weight_bytes == 4) type = tell_weight_type<float, std::int32_t>(host, rest, job, doubt);
+    if (weight_bytes == 8) type = tell_weight_type<double, std::int64_t>(host, rest, job, doubt);
+    weights = {{rest.data(), entries, type}, std::make_shared<Array>(rest)};
+  }
+  InputResult result = take_built_graph(
+      checked_rows(host, input, kKind, {vertices, vertices}, offsets, indices, weights),
+      input.name(), job);
+  if (!doubt.empty()) result.warnings.push_back(located(input.name(), 0, doubt));
+  return result;
+}
+
+void write_galois(const WriteJob& job) {
+  const Graph& graph = job.graph;
+  // Galois's own readers disagree about version 2, which larger graphs would need.
+  require_square(graph, "Galois's format", std::numeric_limits<std::uint32_t>::max());
+  const std::uint64_t weight_bytes = graph.weights ? size_of(graph.weights->type()) : 0;
+  job.output.write(Bytes()
+                       .binary(std::uint64_t{1})
+                       .binary(weight_bytes)
+                       .binary(graph.num_sources)
+                       .binary(graph.num_edges())
+                       .content);
+  write_as(job.output, shared_slice(graph.offsets, 1, graph.num_sources), ElementType::int64);
+  write_as(job.output, graph.indices, ElementType::int32);
+  if (graph.num_edges() % 2 == 1) job.output.write(Bytes().binary(std::int32_t{0}).content);
+  if (graph.weights) write_elements(job.output, *graph.weights);
+}
+
+std::vector<std::string> review_galois(const Executor& host, const Graph& graph) {
+  if (!graph.weights || size_of(graph.weights->type()) == 4) return {};
+  // The file gives the size of a weight, but only a debug build of Galois looks at it.
+  const std::string finding =
+      fmt::format("Galois's programs, such as sssp, take each weight for 4 bytes, and these are {}",
+                  name_of(graph.weights->type()));
+  if (graph.weights->type() == ElementType::complex128)
+    return {finding + "; pass `.drop_weights = true`"};
+  if (!first_beyond_int32(host, *graph.weights))
+    return {finding + "; pass `.weight_type = ElementType::int32`"};
+  return {finding +
+          "; scale them to whole numbers and pass `.weight_type = ElementType::int32`, or pass "
+          "`.weight_type = ElementType::float32` for a program that reads floats"};
+}
+
+}  // namespace galois
+}  // namespace
+
+constinit const Format kGalois{.name = "gr",
+                               .extensions = {".gr"},
+                               .content = Content::built_graph,
+                               .input = InputFormat::gr,
+                               .recognize = galois::is_galois,
+                               .read = galois::read_galois,
+                               .output = OutputFormat::gr,
+                               .write = galois::write_galois,
+                               .review = galois::review_galois};
+
+}  // namespace csrforge

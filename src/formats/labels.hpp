@@ -1,0 +1,39 @@
+// Files with one label a line, in which line k names vertex k.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "bytes/input.hpp"
+#include "bytes/output.hpp"
+#include "core/process.hpp"
+#include "ids/name_table.hpp"
+#include "ids/raw_edges.hpp"
+#include "memory/workspace.hpp"
+
+namespace csrforge {
+
+struct LabelJob {
+  const Executor& executor;
+  const Declaration& declared;
+  NameTable& names;
+  /// The labels' signs are added to these.
+  unsigned& marks;
+  /// If this is set, its budget counts the labels.
+  const Workspace* workspace = nullptr;
+  /// A label is the first field of its line. By default it is the whole line.
+  char separator = '\n';
+  /// The labels have the kind of id that this end has.
+  int side = 0;
+};
+
+KnownIds read_labels(Input& input, const LabelJob& job);
+
+/// The file may be a pipe that stalls, so this calls `while_waiting` now and then, which may throw.
+KnownIds read_labels(const std::filesystem::path& path, const LabelJob& job,
+                     const std::function<void()>& while_waiting = poll_cancel);
+
+/// The labels are in host memory.
+void write_labels(Output& output, const Labels& labels);
+
+}  // namespace csrforge

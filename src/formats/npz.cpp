@@ -1,0 +1,233 @@
+// SciPy's .npz, a zip of the .npy arrays of a sparse matrix. CSR is written, without compression.
+#include <archive.h>
+#include <archive_entry.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <exception>
+#include <memory>
+
+#include "core/messages.hpp"
+#include "formats/binary.hpp"
+#include "formats/npy.hpp"
+#include "formats/writing.hpp"
+#include "graph/assemble.hpp"
+#include "primitives/ids.hpp"
+
+namespace csrforge {
+namespace {
+namespace npz {
+
+/// Puts what is written to the output into the members of an uncompressed zip.
+class Zip {
+ public:
+  explicit Zip(Output& output)
+      : output_(output), archive_(archive_write_new(), archive_write_free) {
+    if (!archive_) throw std::bad_alloc();
+    check(archive_write_set_format_zip(archive_.get()));
+    check(archive_write_zip_set_compression_store(archive_.get()));
+    check(archive_write_set_bytes_per_block(archive_.get(), 0));
+    const auto pass_on = [](archive*, void* context, const void* bytes,
+                            std::size_t size) -> la_ssize_t {
+      auto& self = *static_cast<Zip*>(context);
+      try {
+        self.output_.store({static_cast<const char*>(bytes), size});
+        return static_cast<la_ssize_t>(size);
+      } catch (...) {
+        self.failure_ = std::current_exception();
+        return ARCHIVE_FATAL;
+      }
+    };
+    check(archive_write_open(archive_.get(), this, nullptr, pass_on, nullptr));
+    output.detour = [this](std::string_view bytes) {
+      check(archive_write_data(archive_.get(), bytes.begin(), bytes.size()));
+    };
+  }
+  Zip(const Zip&) = delete;
+  Zip& operator=(const Zip&) = delete;
+  ~Zip() { output_.detour = nullptr; }
+
+  /// Starts a member; its elements are to follow.
+  void add_array(const std::string& name, std::string_view type,
+                 const std::vector<std::int64_t>& shape, std::int64_t bytes) {
+    const std::string header = npy_header(type, shape);
+    const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
+                                                                         archive_entry_free);
+    if (!entry) throw std::bad_alloc();
+    archive_entry_set_pathname(entry.get(), (name + ".npy").c_str());
+    archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
+    archive_entry_set_size(entry.get(), std::ssize(header) + bytes);
+    check(archive_write_header(archive_.get(), entry.get()));
+    output_.write(header);
+  }
+
+  void add_array(const std::string& name, ElementType type, std::int64_t size) {
+    add_array(name, npy_type(type), {size}, size * static_cast<std::int64_t>(size_of(type)));
+  }
+
+  void close() { check(archive_write_close(archive_.get())); }
+
+ private:
+  void check(std::int64_t status) const {
+    if (failure_) std::rethrow_exception(failure_);
+    if (status < 0) throw Error("the zip archive could not be written");
+  }
+
+  Output& output_;
+  std::exception_ptr failure_;
+  std::unique_ptr<archive, int (*)(archive*)> archive_;
+};
+
+constexpr const char* kKind = "SciPy matrix";
+
+class MatrixReader {
+ public:
+  MatrixReader(Input& input, const InputJob& job) : input_(input), job_(job), host_(job.host()) {}
+
+  InputResult read() {
+    const std::string format = read_format();
+    if (format != "csr" && format != "csc" && format != "coo") {
+      throw DataError(input_.name(),
+                      fmt::format("this SciPy matrix has the format {}; save it after tocsr()",
+                                  excerpt(format)));
+    }
+    const Array axes = integers("shape");
+    if (axes.size() != 2)
+      throw DataError(
+          input_.name(),
+          fmt::format("this SciPy array has {} axes, and a graph needs two", axes.size()));
+    const Shape shape{IntegerReader(axes)[0], IntegerReader(axes)[1]};
+    if (!in_range(shape.sources, kMaxVertices + 1) ||
+        !in_range(shape.destinations, kMaxVertices + 1))
+      refuse_damaged_graph(input_, kKind, "its shape is negative or too large");
+    std::optional<Array> weights;
+    if (!job_.request.read.drop_weights) weights = array("data");
+    return format == "coo" ? read_coordinates(shape, weights)
+                           : read_compressed(shape, weights, format == "csc");
+  }
+
+ private:
+  std::string read_format() {
+    read_npy_header(input_);
+    constexpr std::size_t kLongest = 64;
+    std::string format(input_.peek(kLongest));
+    // The letters may be stored as UTF-32.
+    std::erase(format, '\0');
+    return format;
+  }
+
+  [[nodiscard]] Array array(const std::string& name) const {
+    const std::unique_ptr<Input> member = input_.open_sibling(name + ".npy");
+    if (!member) refuse_damaged_graph(input_, kKind, "it has no array " + name);
+    return read_npy_values(*member, host_, read_npy_header(*member));
+  }
+
+  [[nodiscard]] Array integers(const std::string& name) const {
+    Array values = array(name);
+    if (!is_integer(values.type()))
+      refuse_damaged_graph(input_, kKind, name + " does not hold integers");
+    return values;
+  }
+
+  [[nodiscard]] InputResult read_compressed(Shape shape, const std::optional<Array>& weights,
+                                            bool by_column) const {
+    if (by_column) std::swap(shape.sources, shape.destinations);
+    Graph graph =
+        checked_rows(host_, input_, kKind, shape, integers("indptr"), integers("indices"), weights);
+    if (by_column) {
+      std::swap(graph.num_sources, graph.num_destinations);
+      graph.rows = Rows::destination;
+    }
+    return take_built_graph(graph, input_.name(), job_);
+  }
+
+  /// The entries keep the file's order, for edge ids and for the first of repeats.
+  [[nodiscard]] InputResult read_coordinates(Shape shape,
+                                             const std::optional<Array>& weights) const {
+    EdgeTable edges{integers("row"), integers("col")};
+    if (edges.destinations.size() != edges.size() || (weights && weights->size() != edges.size()))
+      refuse_damaged_graph(input_, kKind, "its arrays differ in length");
+    for (const int side : {0, 1}) {
+      if (first_out_of_range(host_, edges.side(side),
+                             side == 0 ? shape.sources : shape.destinations))
+        refuse_damaged_graph(input_, kKind, "an entry lies outside its shape");
+    }
+    if (weights) {
+      require_no_nan(host_, input_, *weights);
+      edges.columns = {{kWeights, weights_as_asked(*weights, input_.name(), job_)}};
+    }
+    constexpr std::int64_t kBatch = std::int64_t{1} << 18;
+    for (std::int64_t begin = 0; begin < edges.size(); begin += kBatch) {
+      job_.store.append_from_host(slice(edges, begin, std::min(kBatch, edges.size() - begin)),
+                                  std::max(shape.sources, shape.destinations) - 1);
+    }
+    return {.declared = {.vertices = shape, .columns = schema_of(edges.columns)},
+            .edges = edges.size()};
+  }
+
+  Input& input_;
+  const InputJob& job_;
+  Executor host_;
+};
+
+bool is_npz(Input& input) { return input.member() && input.filename() == "format.npy"; }
+
+Claim claim(const std::filesystem::path& member) {
+  return member.filename() == "format.npy" ? Claim::likely : Claim::none;
+}
+
+InputResult read_npz(Input& input, const InputJob& job) {
+  if (!is_npz(input))
+    throw DataError(input.name(),
+                    "this is not a sparse matrix from SciPy's save_npz; leave out `.input_format`");
+  return MatrixReader(input, job).read();
+}
+
+void write_npz(const WriteJob& job) {
+  const Graph& graph = job.graph;
+  Output& output = job.output;
+  Zip zip(output);
+  // SciPy copies both arrays unless they have one type.
+  const ElementType type =
+      wider_of(wider_of(graph.offsets.type(), graph.indices.type()),
+               integer_type_for(job.executor, std::max(graph.num_sources, graph.num_destinations)));
+  for (const auto& [name, array] :
+       {std::pair("indices", graph.indices), std::pair("indptr", graph.offsets)}) {
+    zip.add_array(name, type, array.size());
+    write_as(output, array, type);
+  }
+  zip.add_array("format", "|S3", {}, 3);
+  output.write("csr");
+  zip.add_array("shape", ElementType::int64, 2);
+  output.write(Bytes().binary(graph.num_sources).binary(graph.num_destinations).content);
+  zip.add_array("data", graph.weights ? graph.weights->type() : ElementType::float64,
+                graph.num_edges());
+  if (graph.weights) {
+    write_elements(output, *graph.weights);
+  } else {
+    output.write_pieces(graph.num_edges(), Output::kPieceItems,
+                        [](std::int64_t begin, std::int64_t end, Bytes& bytes) {
+                          std::ranges::fill(
+                              bytes.as_array(end - begin, ElementType::float64).as<double>(), 1.0);
+                        });
+  }
+  zip.add_array("_is_array", "|b1", {}, 1);
+  output.write("\x01");
+  zip.close();
+}
+
+}  // namespace npz
+}  // namespace
+
+constinit const Format kNpz{.name = "npz",
+                            .extensions = {".npz"},
+                            .content = Content::built_graph,
+                            .input = InputFormat::npz,
+                            .recognize = npz::is_npz,
+                            .read = npz::read_npz,
+                            .is_archive = true,
+                            .members = {npz::claim},
+                            .output = OutputFormat::npz,
+                            .write = npz::write_npz};
+
+}  // namespace csrforge

@@ -1,0 +1,103 @@
+// What the reader of a format is given, and what it finds.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "builder/edge_store.hpp"
+#include "bytes/input.hpp"
+#include "ids/name_table.hpp"
+#include "text/body.hpp"
+
+namespace csrforge {
+
+/// The rows of an input that start in some of its bytes.
+struct InputPart {
+  std::int64_t begin = 0;
+  std::int64_t end = 0;
+  /// Messages count their line numbers on from this.
+  std::int64_t lines_before = 0;
+};
+
+struct InputJob {
+  const Executor& executor;
+  text::Request request;
+  text::BodyOptions body;
+  EdgeStore& store;
+  NameTable& names;
+  /// Hears the kinds of id and the columns as soon as the top of the input has shown them.
+  std::function<void(const Declaration&)> on_declared;
+  /// If only a part is read, the caller must `check_rows` for all the parts together, if they have
+  /// a `last_line`.
+  std::optional<InputPart> part{};
+  Allowance decompression{};
+  MemberGuess* guess = nullptr;
+
+  /// Returns an executor for arrays in host memory, within the job's limits if it has any.
+  [[nodiscard]] Executor host() const;
+};
+
+/// What the top of an input says of its rows.
+struct RowClaims {
+  std::optional<std::int64_t> edges;
+  bool are_binding = false;
+  bool is_triangular = false;
+  std::optional<std::int64_t> vertices{};
+  std::vector<text::Doubt> doubts{};
+};
+
+struct InputResult {
+  Declaration declared;
+  /// It has no rows and declares nothing, so it goes with any other input.
+  bool is_empty = false;
+  std::int64_t edges = 0;
+  LineCounts lines;
+  std::vector<int> unused_columns;
+  unsigned marks = 0;
+  std::vector<std::string> warnings;
+  std::vector<Timing> timings;
+  /// These are the ids that a Graphalytics vertex file lists.
+  std::optional<KnownIds> known_ids;
+  /// An input that is a built graph, on the host. Its edges are not put in the store.
+  std::optional<Graph> graph;
+  RowClaims claims;
+  std::optional<std::int64_t> last_line;
+  /// These three are as in ReadSummary.
+  std::optional<int> source_column{};
+  std::optional<int> target_column{};
+  std::optional<std::array<std::string, 2>> first_edge{};
+  std::optional<std::string> member{};
+  /// These are as in RawEdges.
+  std::vector<Array> lone_sources{};
+  /// csrforge writes this format with files beside it.
+  bool may_have_side_files = false;
+};
+
+/// Holds the rows read against their claims.
+void check_rows(const std::string& name, InputResult& result);
+
+/// Reads the rows below a text format's preamble.
+InputResult read_rows(Input& input, const InputJob& job, text::Preamble preamble);
+
+/// Says whether the path names a .csr file or a folder of shards.
+bool is_stored_graph(const std::filesystem::path& path);
+
+/// Returns such a graph in host memory, within the limits of the workspace if there is one.
+Graph load_stored(const Executor& executor, Workspace* workspace,
+                  const std::filesystem::path& path);
+
+/// Returns weights in host memory as the type that the options ask for, if they ask for one.
+Array weights_as_asked(const Array& weights, const std::filesystem::path& path,
+                       const InputJob& job);
+
+/// Returns a built graph as an input, with the weights that the options ask for.
+InputResult take_built_graph(Graph graph, const std::filesystem::path& path, const InputJob& job);
+
+/// Reads a .csr file or a folder of shards.
+InputResult read_stored(const std::filesystem::path& path, const InputJob& job);
+
+}  // namespace csrforge

@@ -1,0 +1,136 @@
+// The checks and loops that several writers need.
+#include "formats/writing.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <limits>
+
+#include "core/element_types.hpp"
+#include "graph/coo.hpp"
+#include "primitives/for_each.hpp"
+#include "primitives/id_steps.hpp"
+#include "primitives/reduce.hpp"
+
+namespace csrforge {
+namespace {
+
+constexpr double kMostInt32 = std::numeric_limits<std::int32_t>::max();
+
+/// The shortest text of 100000 is `1e+05`, which a reader of integers takes for 1.
+template <class Number>
+void add_weight_text(Number weight, Bytes& bytes) {
+  // Zero is left alone for the sake of its sign.
+  if (std::is_floating_point_v<Number> && weight != 0 && weight == std::trunc(weight) &&
+      std::abs(static_cast<double>(weight)) < 0x1p63) {
+    bytes.text(static_cast<std::int64_t>(weight), '\n');
+  } else {
+    bytes.text(weight, '\n');
+  }
+}
+
+}  // namespace
+
+void require_square(const Graph& graph, std::string_view format, std::int64_t most_vertices) {
+  if (graph.bipartite || graph.num_sources != graph.num_destinations) {
+    throw DataError(
+        fmt::format("{} has one set of vertices, and this graph is bipartite or rectangular; write "
+                    ".csr, .npz or .mtx",
+                    format));
+  }
+  if (graph.num_sources > most_vertices) {
+    throw DataError(fmt::format(
+        "{} holds at most {} vertices, not {}; write .csr, or renumber with `.ids = Ids::compact`",
+        format, most_vertices, graph.num_sources));
+  }
+}
+
+void require_weights(const Graph& graph, std::string_view format, bool weighted) {
+  if (weighted && !graph.weights)
+    throw DataError(
+        fmt::format("{} needs weights; pass `.weight`, or write the format without its w", format));
+  if (!weighted && graph.weights)
+    throw DataError(fmt::format(
+        "{} has no place for weights; pass `.drop_weights = true`, or write its weighted form",
+        format));
+}
+
+std::optional<std::string> first_beyond_int32(const Executor& host, const Array& weights,
+                                              std::int64_t least) {
+  return with_reals(weights, [&](const auto* values) -> std::optional<std::string> {
+    const auto is_misfit = [=](std::int64_t at) {
+      const auto value = static_cast<double>(values[at]);
+      return value < static_cast<double>(least) || value > kMostInt32 ||
+             (std::is_floating_point_v<std::decay_t<decltype(*values)>> &&
+              value != std::trunc(value));
+    };
+    const std::int64_t misfit =
+        reduce_items(Cpu{host}, weights.size(), FirstWhere<decltype(is_misfit)>{is_misfit});
+    if (misfit == kNowhere) return std::nullopt;
+    return fmt::format("{}", values[misfit]);
+  });
+}
+
+Array int32_weights(const WriteJob& job, std::string_view format, std::int64_t least) {
+  Array weights = job.graph.weights.value_or(Array{});
+  if (weights.type() == ElementType::complex128)
+    throw DataError(
+        fmt::format("{} holds no complex weights; pass `.drop_weights = true`", format));
+  if (const std::optional<std::string> misfit = first_beyond_int32(job.executor, weights, least)) {
+    throw DataError(
+        fmt::format("{} holds whole weights from {} to {}, not {}; scale them, or pass "
+                    "`.drop_weights = true`",
+                    format, least, kMostInt32, *misfit));
+  }
+  if (weights.type() == ElementType::int32) return weights;
+  Array narrow(job.executor, weights.size(), ElementType::int32);
+  with_reals(weights, [&](const auto* values) {
+    for_each(Cpu{job.executor}, weights.size(),
+             [values, into = narrow.as<std::int32_t>()](std::int64_t at) {
+               into[at] = static_cast<std::int32_t>(values[at]);
+             });
+  });
+  return narrow;
+}
+
+void write_entries(const WriteJob& job, std::int64_t base) {
+  const Graph& graph = job.graph;
+  const Array rows = expand_rows(job.executor, graph);
+  const auto write = [&](auto add_weight) {
+    job.output.write_items(graph.num_edges(), [&, sources = IntegerReader(rows),
+                                               destinations = IntegerReader(graph.indices)](
+                                                  std::int64_t entry, Bytes& bytes) {
+      add_weight(entry, bytes.text(sources[entry] + base, ' ')
+                            .text(destinations[entry] + base, graph.weights ? ' ' : '\n'));
+    });
+  };
+  if (!graph.weights) return write([](std::int64_t, Bytes&) {});
+  if (graph.weights->type() == ElementType::complex128) {
+    return write(
+        [values = graph.weights->as<std::complex<double>>()](std::int64_t entry, Bytes& bytes) {
+          bytes.text(values[entry].real(), ' ').text(values[entry].imag(), '\n');
+        });
+  }
+  with_reals(*graph.weights, [&](const auto* values) {
+    write([=](std::int64_t entry, Bytes& bytes) { add_weight_text(values[entry], bytes); });
+  });
+}
+
+void write_as(Output& output, const Array& integers, ElementType type) {
+  output.write_pieces(
+      integers.size(), Output::kPieceItems,
+      [&](std::int64_t begin, std::int64_t end, Bytes& bytes) {
+        for_range(CopyIds{slice(integers, begin, end - begin), bytes.as_array(end - begin, type)},
+                  0, end - begin);
+      });
+}
+
+void write_elements(Output& output, ArrayView array) {
+  constexpr std::int64_t kPiece = std::int64_t{1} << 20;
+  const std::string_view all(static_cast<const char*>(array.data()), array.bytes());
+  output.write_items(
+      ceil_div(std::ssize(all), kPiece),
+      [&](std::int64_t piece, Bytes& bytes) { bytes.add(all.substr(piece * kPiece, kPiece)); }, 1);
+}
+
+}  // namespace csrforge

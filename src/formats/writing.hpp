@@ -1,0 +1,34 @@
+// What the formats' writers share. Where a function takes a `format`, that is for its message.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "formats/format.hpp"
+
+namespace csrforge {
+
+void require_square(const Graph& graph, std::string_view format, std::int64_t most_vertices);
+void require_weights(const Graph& graph, std::string_view format, bool weighted);
+
+/// Returns, as text, the first real weight that is no whole number from `least` up that fits int32.
+std::optional<std::string> first_beyond_int32(
+    const Executor& host, const Array& weights,
+    std::int64_t least = std::numeric_limits<std::int32_t>::min());
+
+/// Returns the weights as int32. They must be whole numbers, from `least` up, that fit.
+Array int32_weights(const WriteJob& job, std::string_view format, std::int64_t least);
+
+/// Writes a line for each entry, with its row and column counted from `base`, and its weight.
+void write_entries(const WriteJob& job, std::int64_t base);
+
+/// Writes integers from host memory in binary, as that type.
+void write_as(Output& output, const Array& integers, ElementType type);
+
+/// Writes the elements of an array in host memory as they are.
+void write_elements(Output& output, ArrayView array);
+
+}  // namespace csrforge

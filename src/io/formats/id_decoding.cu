@@ -1,9 +1,0 @@
-// The GPU's instance of the step that decodes binary ids.
-#include "io/formats/id_decoding.hpp"
-#include "primitives/cuda/for_each.cuh"
-
-namespace csrforge {
-
-template void for_each(Cuda, std::int64_t, const DecodeEdges&);
-
-}  // namespace csrforge

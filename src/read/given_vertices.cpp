@@ -1,0 +1,162 @@
+// Whatever gives the first vertices, they end as KnownIds, which the numbering puts first.
+#include "read/given_vertices.hpp"
+
+#include <fmt/core.h>
+
+#include "core/transfer.hpp"
+#include "formats/reading.hpp"
+#include "primitives/for_each.hpp"
+#include "primitives/id_steps.hpp"
+#include "primitives/ids.hpp"
+
+namespace csrforge {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool has_two_sets(const Graph& graph) {
+  return graph.bipartite || graph.num_sources != graph.num_destinations;
+}
+
+/// Returns integer labels as the names that text would give them.
+Labels spelled(const Executor& host, const Array& ids) {
+  std::string bytes;
+  std::vector<std::int64_t> offsets{0};
+  for (std::int64_t at = 0; at < ids.size(); ++at) {
+    const std::int64_t id = IntegerReader(ids)[at];
+    bytes += ids.type() == ElementType::uint64 ? std::to_string(static_cast<std::uint64_t>(id))
+                                               : std::to_string(id);
+    offsets.push_back(std::ssize(bytes));
+  }
+  return {copy_to_device(host, {bytes.data(), std::ssize(bytes), ElementType::uint8}),
+          copy_to_device(host, offsets)};
+}
+
+}  // namespace
+
+GivenVertices::Side GivenVertices::side_of(const Graph& graph, const fs::path& path, int side) {
+  const std::optional<Labels>& labels = side == 0 ? graph.source_labels : graph.destination_labels;
+  if (labels) return {path, labels};
+  return {path, std::nullopt, side == 0 ? graph.num_sources : graph.num_destinations, graph.base};
+}
+
+GivenVertices::GivenVertices(const Graph& graph, const fs::path& path)
+    : sides_{side_of(graph, path, 0), side_of(graph, path, 1)},
+      has_two_sets_(has_two_sets(graph)),
+      has_one_set_(!has_two_sets_) {}
+
+GivenVertices::GivenVertices(const Executor& executor, Workspace* workspace,
+                             const ReadOptions& options) {
+  if (options.labels && is_stored_graph(*options.labels)) {
+    *this = {load_stored(executor, workspace, *options.labels), *options.labels};
+    return;
+  }
+  if (options.labels) {
+    sides_.fill(Side{*options.labels});
+    has_one_set_ = true;
+    return;
+  }
+  for (const int side : {0, 1}) {
+    const std::optional<LabelSource>& source =
+        side == 0 ? options.source_labels : options.destination_labels;
+    if (!source) continue;
+    if (const auto* const path = std::get_if<fs::path>(&*source)) {
+      sides_.at(side) = is_stored_graph(*path)
+                            ? side_of(load_stored(executor, workspace, *path), *path, side)
+                            : Side{*path};
+    } else {
+      sides_.at(side) = {"the labels", *std::get<std::shared_ptr<const Labels>>(*source)};
+    }
+  }
+  has_same_sides_ = options.source_labels == options.destination_labels;
+}
+
+void GivenVertices::prepare(text::Request& request) const {
+  request.build.bipartite |= has_two_sets_;
+  const auto is_typed = [](const std::optional<Side>& side) {
+    return side && (side->labels || side->kept);
+  };
+  if (!std::ranges::all_of(sides_, is_typed)) return;
+  std::array<IdKind, 2> kinds{};
+  for (const int at : {0, 1}) {
+    const Side side = sides_.at(at).value_or(Side{});
+    if (side.labels && request.keeps_ids() && (!request.read.base || side.labels->name_offsets)) {
+      throw DataError(side.file,
+                      "its vertices have labels; leave out `.ids`, `.base` and `.vertices`");
+    }
+    kinds.at(at) = request.keeps_ids() ? IdKind::vertex : IdKind::integer;
+    if (request.build.ids == Ids::names || (side.labels && side.labels->name_offsets))
+      kinds.at(at) = IdKind::name;
+  }
+  request.ids = kinds;
+  for (const std::optional<Side>& side : sides_) {
+    if (side && side->kept && side->base != 0 && !request.read.base) request.read.base = side->base;
+  }
+}
+
+KnownIds GivenVertices::known_ids(const Side& side, const LabelJob& job,
+                                  const text::Request& asked) {
+  const Executor host =
+      job.workspace != nullptr ? job.workspace->paged() : host_executor(job.executor);
+  const bool edges_have_names = job.declared.ids.at(job.side) == IdKind::name;
+  Labels labels = side.labels.value_or(Labels{});
+  if (side.kept && !edges_have_names) {
+    if (job.declared.base != side.base && !asked.read.base) {
+      throw DataError(
+          side.file, fmt::format("its ids start at {0} and the other input's at {1}; pass `.base = "
+                                 "{1}` if the first vertices of both are the same",
+                                 side.base, job.declared.base));
+    }
+    return {{}, side.file, side.kept};
+  }
+  if (side.kept) {
+    labels.values = {host, *side.kept, ElementType::int64};
+    for_each(host, *side.kept, Sequence{labels.values, side.base});
+  }
+  if (labels.values.device().is_cuda()) throw UsageError("labels must be in host memory");
+  if (labels.name_offsets && !edges_have_names)
+    throw DataError(
+        side.file,
+        "its labels are names, and the edges have integer ids; pass `.ids = Ids::names`");
+  const bool is_unsigned = labels.values.type() == ElementType::uint64;
+  if (!labels.name_offsets && !is_unsigned) require_integers(labels.values, "labels");
+  if (edges_have_names) {
+    if (!labels.name_offsets) labels = spelled(host, labels.values);
+    require_valid_names(labels);
+    return {copy_into(job.executor, job.names.intern(labels), host), side.file};
+  }
+  const Array ids(host, labels.size(), ElementType::int64);
+  for_each(host, ids.size(), CopyIds{labels.values, ids, -job.declared.base});
+  if (id_range(host, ids).min < -job.declared.base)
+    job.marks |= is_unsigned ? text::kUnsignedId : text::kNegativeId;
+  if (text::mixes_signs(job.marks)) {
+    throw DataError(side.file,
+                    "with its labels, the ids fit neither all in int64 nor all in uint64; pass "
+                    "`.ids = Ids::names`");
+  }
+  return {ids, side.file};
+}
+
+std::array<std::optional<KnownIds>, 2> GivenVertices::known_ids(
+    LabelJob job, const text::Request& asked, const std::function<void()>& while_waiting) const {
+  if (has_one_set_ && (asked.build.bipartite || job.declared.bipartite))
+    throw DataError(
+        sides_[0].value_or(Side{}).file,
+        "it has one set of vertices, and this graph has two; leave out `.bipartite`, or "
+        "pass `.source_labels` and `.destination_labels`");
+  std::array<std::optional<KnownIds>, 2> known;
+  for (job.side = 0; job.side < 2; ++job.side) {
+    const std::optional<Side>& side = sides_.at(job.side);
+    if (!side) continue;
+    if (job.side == 1 && (has_one_set_ || has_same_sides_) &&
+        job.declared.ids[0] == job.declared.ids[1]) {
+      known[1] = known[0];
+    } else {
+      known.at(job.side) = side->labels || side->kept ? known_ids(*side, job, asked)
+                                                      : read_labels(side->file, job, while_waiting);
+    }
+  }
+  return known;
+}
+
+}  // namespace csrforge

@@ -1,0 +1,51 @@
+// Vertices that are numbered before any edge is read: by files or arrays of labels, or by another
+// graph.
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+
+#include "formats/labels.hpp"
+#include "text/preamble.hpp"
+
+namespace csrforge {
+
+class GivenVertices {
+ public:
+  /// Takes what the options for labels name. A stored graph among them is opened at once.
+  GivenVertices(const Executor& executor, Workspace* workspace, const ReadOptions& options);
+  /// Takes the vertices of a graph in host memory.
+  GivenVertices(const Graph& graph, const std::filesystem::path& path);
+
+  /// Changes the request so that inputs are read with ids of the given vertices' kind.
+  void prepare(text::Request& request) const;
+
+  /// Returns the given ids as the edges have theirs, once those are read. `asked` is the request as
+  /// it was before `prepare`.
+  [[nodiscard]] std::array<std::optional<KnownIds>, 2> known_ids(
+      LabelJob job, const text::Request& asked,
+      const std::function<void()>& while_waiting = poll_cancel) const;
+
+ private:
+  /// A side has labels, or kept ids, or else its labels are in the text file.
+  struct Side {
+    std::filesystem::path file;
+    std::optional<Labels> labels{};
+    std::optional<std::int64_t> kept{};
+    /// This is the id of the first kept vertex.
+    std::int64_t base = 0;
+  };
+
+  static Side side_of(const Graph& graph, const std::filesystem::path& path, int side);
+  static KnownIds known_ids(const Side& side, const LabelJob& job, const text::Request& asked);
+
+  std::array<std::optional<Side>, 2> sides_;
+  // Labels that are given for each side say neither of these.
+  bool has_two_sets_ = false;
+  bool has_one_set_ = false;
+  /// A pipe that is named for both sides must be read only once.
+  bool has_same_sides_ = false;
+};
+
+}  // namespace csrforge

@@ -1,0 +1,331 @@
+// Reading several inputs side by side into one list of edges.
+#include "read/read_edges.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <deque>
+#include <future>
+#include <iterator>
+#include <memory>
+#include <utility>
+
+#include "core/thread.hpp"
+#include "ids/raw_columns.hpp"
+#include "memory/workspace.hpp"
+#include "read/given_vertices.hpp"
+#include "read/read_options.hpp"
+#include "read/side_inputs.hpp"
+#include "read/stored_edges.hpp"
+
+namespace csrforge {
+namespace {
+
+using Precedent = std::optional<Declaration>;
+
+/// Reading has to start again, since a guess at the graph in an archive was not confirmed.
+struct FailedGuess : std::exception {};
+
+/// The inputs being read, a few at a time, off the caller's thread so that it can report progress.
+class Readers {
+ public:
+  /// The `request` takes the place of the job's own options.
+  Readers(const Executor& executor, const ReadJob& job, const text::Request& request,
+          NameTable& names, bool may_guess)
+      : executor_(executor), job_(job), request_(request), names_(names) {
+    bool total_known = true;
+    for (const std::filesystem::path& input : job.inputs) {
+      const std::int64_t bytes =
+          tasks_
+              .emplace_back(executor, EdgeStore::Overflow{job.workspace, lanes()},
+                            stored_bytes(input))
+              .bytes;
+      total_known &= bytes > 0 || can_be_read_again(input);
+      total_bytes_ += bytes;
+    }
+    // A pipe among the inputs could not be read again.
+    may_guess_ = may_guess && total_known;
+    shown_total_ = total_known ? total_bytes_ : 0;
+    report();
+    try {
+      while (std::ssize(threads_) < lanes()) threads_.push_back(start_thread([this] { work(); }));
+    } catch (...) {
+      state_.abandoned = true;
+      throw;
+    }
+  }
+
+  Readers(const Readers&) = delete;
+  Readers& operator=(const Readers&) = delete;
+  ~Readers() { state_.abandoned = true; }
+
+  /// Waits for an input, and moves its edges to `store`.
+  InputResult collect(std::size_t index, EdgeStore& store) {
+    Task& task = tasks_.at(index);
+    while (task.future.wait_for(kWaitInterval) != std::future_status::ready) report();
+    if (task.guess.is_open) throw FailedGuess();
+    try {
+      InputResult result = std::move(*task.future.get());
+      store.append_all(task.store);
+      report();
+      return result;
+    } catch (const Stalled&) {
+      // A later input has the error.
+      for (;;) collect(++index, store);
+    }
+  }
+
+  void report() const {
+    const std::int64_t done = state_.bytes;
+    if (job_.progress)
+      job_.progress(
+          {Stage::read, shown_total_ > 0 ? std::min(done, shown_total_) : done, shown_total_});
+  }
+
+ private:
+  struct Task {
+    Task(const Executor& executor, EdgeStore::Overflow overflow, std::int64_t bytes)
+        : store(executor, overflow), bytes(bytes) {}
+
+    EdgeStore store;
+    std::int64_t bytes;
+    MemberGuess guess;
+    /// The result is held by a pointer, since thousands of tasks may be waiting.
+    std::promise<std::unique_ptr<InputResult>> promise;
+    std::future<std::unique_ptr<InputResult>> future = promise.get_future();
+    /// The first input that has rows decides for all between integers and names, and on the
+    /// columns' types, so each hands that on.
+    std::promise<Precedent> precedent;
+    std::future<Precedent> precedent_future = precedent.get_future();
+  };
+
+  void work() {
+    // An input that has been taken always announces a precedent, since the next one waits for that.
+    while (!state_.abandoned) {
+      const std::size_t index = next_++;
+      if (index >= tasks_.size()) return;
+      Task& task = tasks_[index];
+      const Precedent earlier = index > 0 ? tasks_[index - 1].precedent_future.get() : std::nullopt;
+      bool has_announced = false;
+      const auto announce = [&](const Precedent& own) {
+        if (!std::exchange(has_announced, true)) task.precedent.set_value(earlier ? earlier : own);
+      };
+      try {
+        task.promise.set_value(std::make_unique<InputResult>(read(index, earlier, announce)));
+      } catch (...) {
+        state_.has_failed = true;
+        task.promise.set_exception(std::current_exception());
+      }
+      announce(std::nullopt);
+    }
+  }
+
+  InputResult read(std::size_t index, const Precedent& earlier,
+                   const std::function<void(const Precedent&)>& announce) {
+    Task& task = tasks_[index];
+    if (earlier) announce(earlier);
+    // Threads are shared out by size.
+    const double share = task.bytes > 0
+                             ? static_cast<double>(task.bytes) / static_cast<double>(total_bytes_)
+                             : 1.0 / static_cast<double>(tasks_.size());
+    const int threads = std::max(1, static_cast<int>(std::lround(share * executor_.threads())));
+    InputResult result = read_input(job_.inputs[index], state_,
+                                    {executor_,
+                                     earlier ? request_.following(*earlier) : request_,
+                                     {threads, piece_bytes(), inflate_bytes()},
+                                     task.store,
+                                     names_,
+                                     announce,
+                                     std::nullopt,
+                                     allowance_of(job_.workspace, threads, lanes(), tasks_.size()),
+                                     may_guess_ ? &task.guess : nullptr});
+    task.store.flush();
+    return result;
+  }
+
+  [[nodiscard]] int lanes() const {
+    return static_cast<int>(std::min<std::size_t>(executor_.threads(), job_.inputs.size()));
+  }
+
+  [[nodiscard]] std::size_t inflate_bytes() const {
+    const std::size_t most = tuning_of(executor_).most_inflate_bytes;
+    return (job_.workspace != nullptr ? std::min(most, job_.workspace->budget().for_inflating())
+                                      : most) /
+           lanes();
+  }
+
+  /// Parsing takes several times a piece's bytes for each slot of each ring.
+  [[nodiscard]] std::size_t piece_bytes() const {
+    if (job_.workspace == nullptr) return job_.piece_bytes;
+    const int pieces = executor_.device().is_cuda() ? executor_.threads() + (20 * lanes())
+                                                    : 20 * (executor_.threads() + lanes());
+    return std::max<std::size_t>(job_.workspace->budget().for_parsers() / pieces, 1024);
+  }
+
+  const Executor& executor_;
+  const ReadJob& job_;
+  const text::Request& request_;
+  NameTable& names_;
+  std::deque<Task> tasks_;
+  std::int64_t total_bytes_ = 0;
+  std::int64_t shown_total_ = 0;
+  bool may_guess_ = false;
+  ReadState state_;
+  std::atomic<std::size_t> next_ = 0;
+  // These come last, so that they are joined before anything that they use goes.
+  std::vector<std::jthread> threads_;
+};
+
+void require_joinable(const InputResult& result, const std::filesystem::path& path) {
+  if (!result.graph) return;
+  throw DataError(path,
+                  "a built graph cannot be joined with other inputs, unless it is a .csr file and "
+                  "comes first; convert it to .csr, or write its edges as .csv");
+}
+
+/// Returns the stored graph that the later inputs add to, if the first input is one.
+std::optional<Graph> graph_to_grow(const Executor& executor, const ReadJob& job, NameTable& names,
+                                   ReadSummary& summary) {
+  const std::filesystem::path& path = job.inputs.front();
+  if (job.inputs.size() == 1 || !is_stored_graph(path)) return std::nullopt;
+  const ReadOptions& read = job.options;
+  if (read.labels || read.source_labels || read.destination_labels)
+    throw DataError(path, "it numbers the vertices itself; leave out the options for labels");
+  EdgeStore unused(executor, {job.workspace});
+  const ReadOptions weights{.drop_weights = read.drop_weights, .weight_type = read.weight_type};
+  const InputResult result = read_stored(path, {executor, {weights}, {}, unused, names});
+  summary.edges_read = result.edges;
+  return start_growing(result.graph.value_or(Graph{}), path, job.build, summary.warnings);
+}
+
+RawEdges read_once(const Executor& executor, ReadJob job, bool may_guess, ReadSummary& summary) {
+  const auto names = std::make_shared<NameTable>(
+      executor, job.workspace != nullptr ? &job.workspace->budget() : nullptr);
+  const std::filesystem::path first_input = job.inputs.front();
+  const std::optional<Graph> grown = graph_to_grow(executor, job, *names, summary);
+  if (grown) job.inputs.erase(job.inputs.begin());
+  const GivenVertices given = grown ? GivenVertices(*grown, first_input)
+                                    : GivenVertices(executor, job.workspace, job.options);
+  const text::Request asked{job.options, job.build};
+  text::Request request = asked;
+  given.prepare(request);
+  if (grown) request.columns = declaration_of(*grown).columns;
+
+  EdgeStore store(executor, {job.workspace});
+  InputResult all;
+  Readers readers(executor, job, request, *names, may_guess);
+  for (std::size_t index = 0; index < job.inputs.size(); ++index) {
+    const InputResult result = readers.collect(index, store);
+    add_to_summary(result, summary);
+    if (grown) require_joinable(result, job.inputs[index]);
+    if (index == 0) {
+      all = result;
+    } else {
+      combine(all, result, job.inputs[index]);
+    }
+  }
+  std::array known = given.known_ids({executor, all.declared, *names, all.marks, job.workspace},
+                                     asked, [&] { readers.report(); });
+  if (!known[0] && !known[1]) known.fill(all.known_ids);
+  if (grown) all.declared = declare_growth(*grown, first_input, all, job.build, summary.warnings);
+  all.declared.bipartite |= request.build.bipartite;
+
+  RawEdges edges = store.take(all.declared);
+  edges.is_unsigned = (all.marks & text::kUnsignedId) != 0;
+  edges.names = names;
+  edges.known_ids = known;
+  edges.announced_vertices = all.claims.vertices;
+  if (const std::optional<Graph>& stored = grown ? grown : all.graph)
+    prepend_entries(executor, job.workspace, *stored, grown.has_value(), edges);
+  const Executor host = job.workspace != nullptr ? job.workspace->paged() : host_executor(executor);
+  edges.lone_sources = all.lone_sources;
+  for (const Array& lone : all.lone_sources)
+    edges.largest_id = std::max(edges.largest_id, largest_id_of(host, lone));
+  if (all.may_have_side_files && job.inputs.size() == 1 && !grown)
+    take_side_files(first_input, {executor, host, job.options, job.build, all.graph.has_value()},
+                    edges, summary.warnings);
+  return edges;
+}
+
+}  // namespace
+
+void add_to_summary(const InputResult& result, ReadSummary& summary) {
+  if (!summary.first_edge && result.edges > 0) {
+    summary.source_column = result.source_column;
+    summary.target_column = result.target_column;
+    summary.first_edge = result.first_edge;
+  }
+  if (!summary.member) summary.member = result.member;
+  summary.edges_read += result.edges;
+  summary.lines.edge += result.lines.edge;
+  summary.lines.header += result.lines.header;
+  summary.lines.comment += result.lines.comment;
+  summary.lines.blank += result.lines.blank;
+  std::vector<int> columns;
+  std::ranges::set_union(summary.unused_columns, result.unused_columns,
+                         std::back_inserter(columns));
+  summary.unused_columns = columns;
+  summary.warnings.insert(summary.warnings.end(), result.warnings.begin(), result.warnings.end());
+  for (const Timing& timing : result.timings) {
+    const auto same = std::ranges::find(summary.timings, timing.stage, &Timing::stage);
+    (same != summary.timings.end() ? *same : summary.timings.emplace_back(Timing{timing.stage}))
+        .seconds += timing.seconds;
+  }
+}
+
+void combine(InputResult& all, const InputResult& later, const std::filesystem::path& path) {
+  require_joinable(all, path);
+  require_joinable(later, path);
+  if (all.known_ids && later.known_ids) {
+    throw DataError(
+        path,
+        "edges with a vertex file cannot be joined with other such inputs; convert each "
+        "by itself");
+  }
+  if (later.is_empty) return;
+  if (!all.is_empty && all.declared != later.declared) {
+    throw DataError(
+        path,
+        "its weights, attributes, vertices or symmetry differ from an earlier input's, so they are "
+        "not one list; "
+        "convert each by itself, or pass `.drop_weights = true` if only the weights differ");
+  }
+  all.declared = later.declared;
+  all.is_empty = false;
+  all.marks |= later.marks;
+  all.lone_sources.insert(all.lone_sources.end(), later.lone_sources.begin(),
+                          later.lone_sources.end());
+  // The count in one input's comment says nothing of the vertices of several.
+  if (later.claims.vertices != all.claims.vertices) all.claims.vertices.reset();
+  if (later.known_ids) all.known_ids = later.known_ids;
+  if (text::mixes_signs(all.marks))
+    throw DataError(path,
+                    "with this input, the ids fit neither all in int64 nor all in uint64; pass "
+                    "`.ids = Ids::names`");
+}
+
+std::int64_t stored_bytes(const std::filesystem::path& input) {
+  std::error_code error;
+  const std::uintmax_t bytes = std::filesystem::file_size(input, error);
+  return error || input == "-" ? 0 : static_cast<std::int64_t>(bytes);
+}
+
+bool can_be_read_again(const std::filesystem::path& input) {
+  std::error_code absent;
+  return input != "-" && std::filesystem::is_regular_file(input, absent);
+}
+
+RawEdges read_edges(const Executor& executor, const ReadJob& job, ReadSummary& summary) {
+  // A wrong name fails at once, however long the inputs before it take.
+  for (const std::filesystem::path& input : job.inputs) File::require_readable(input);
+  for (const std::filesystem::path& file : label_files(job.options)) File::require_readable(file);
+  const ReadSummary before = summary;
+  try {
+    return read_once(executor, job, true, summary);
+  } catch (const FailedGuess&) {
+    summary = before;
+    return read_once(executor, job, false, summary);
+  }
+}
+
+}  // namespace csrforge

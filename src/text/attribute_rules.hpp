@@ -1,0 +1,34 @@
+// The further columns of an input that are read: those that become attributes, and those that
+// `where` only tests.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "table/columns.hpp"
+#include "text/attribute_fields.hpp"
+
+namespace csrforge::text {
+
+struct AttributeRule {
+  /// Columns count from 0 here.
+  int column = 0;
+  AttributeType type = AttributeType::int64;
+  /// This is the column's name in the edge table, with its prefix.
+  std::string name;
+  bool is_type_given = false;
+};
+
+/// The rules stand in the order of their names.
+using AttributeRules = std::vector<AttributeRule>;
+
+/// Returns the schema with a column for each rule behind it.
+Schema with_attributes(Schema schema, const AttributeRules& rules);
+
+/// Returns a slot for each rule, which leads to the column of its name.
+std::vector<AttributeSlot> slots_for(const AttributeRules& rules, const ColumnList& columns);
+
+/// Returns the fewest bytes that a row with all these columns takes.
+int shortest_row_bytes(const AttributeRules& rules);
+
+}  // namespace csrforge::text

@@ -1,0 +1,93 @@
+// A text format, as far as its rows go: which column holds what, and what else a line may be.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "ids/raw_edges.hpp"
+#include "text/fields.hpp"
+
+namespace csrforge::text {
+
+/// The longest line, or row with quoted line breaks.
+inline constexpr std::size_t kMaxLineBytes = std::size_t{16} << 20;
+/// The shortest edge is `0 1` and its line end.
+inline constexpr int kShortestEdgeBytes = 4;
+
+/// A row's length, with and without the empty fields at its end.
+struct Width {
+  int fields = 0;
+  int filled = 0;
+
+  CSRFORGE_HOST_DEVICE void add(bool is_filled) {
+    ++fields;
+    if (is_filled) filled = fields;
+  }
+};
+
+/// How one end of an edge is read.
+struct EndRule {
+  /// Columns count from 0 here.
+  int column = 0;
+  IdKind kind = IdKind::vertex;
+  /// Vertex numbers must be below this count.
+  std::int64_t count = 0;
+  /// These describe the column's name in the header, so that a repeated header is known among
+  /// names.
+  std::uint64_t header_hash = 0;
+  std::int64_t header_size = -1;
+};
+
+struct Dialect {
+  char separator = kBlanks;
+  /// Tabs were detected, not given, so a later row without any may use spaces.
+  bool spaces_too = false;
+  /// If set, the letter that opens every edge. Lines that open with `c` or `n` are then comments.
+  char tag = 0;
+  /// NetworkX's `{...}` may follow the first two fields, and is then no part of the row's width.
+  bool has_dictionaries = false;
+  EndRule source{0};
+  EndRule target{1};
+  std::int64_t base = 0;
+  /// This is -1 if there are no weights. A complex weight takes the next column too.
+  int weight_column = -1;
+  ElementType weight_type = ElementType::float64;
+  /// If set, no row may be wider.
+  Width widest;
+  /// If set, every row of numbers must be this wide.
+  Width numbers;
+
+  [[nodiscard]] CSRFORGE_HOST_DEVICE bool is_too_wide(Width width) const {
+    return widest.fields > 0 && width.filled > widest.filled && width.fields > widest.fields;
+  }
+  [[nodiscard]] CSRFORGE_HOST_DEVICE bool is_ragged_for_numbers(Width width) const {
+    return numbers.fields > 0 && width.filled != numbers.filled && width.fields != numbers.fields;
+  }
+  /// Whether a row may be this wide, whatever it holds.
+  [[nodiscard]] bool allows(Width width) const {
+    return !is_too_wide(width) && !is_ragged_for_numbers(width);
+  }
+  [[nodiscard]] CSRFORGE_HOST_DEVICE bool has_names() const {
+    return source.kind == IdKind::name || target.kind == IdKind::name;
+  }
+  /// Whether this byte separates the fields of a plain row.
+  [[nodiscard]] bool separates(char byte) const {
+    return byte == separator || byte == (separator == kBlanks ? '\t' : separator);
+  }
+  /// Whether rows hold more than integer ids.
+  [[nodiscard]] bool is_rich() const {
+    return has_names() || weight_column >= 0 || tag != 0 || has_dictionaries ||
+           separator == kDoubleColon;
+  }
+  [[nodiscard]] std::optional<ElementType> stored_weight_type() const {
+    return weight_column >= 0 ? std::optional(weight_type) : std::nullopt;
+  }
+  [[nodiscard]] bool uses(int column) const {
+    return column == source.column || column == target.column || column == weight_column ||
+           (tag != 0 && column == 0) ||
+           (stored_weight_type() == ElementType::complex128 && column == weight_column + 1);
+  }
+};
+
+}  // namespace csrforge::text
