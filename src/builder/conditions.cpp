@@ -110,7 +110,7 @@ Condition parse_condition(std::string_view text) {
 std::vector<std::string> names_of(const Schema& columns) {
   std::vector<std::string> names;
   for (const ColumnType& column : columns) {
-    if (column.name != kEdgeIds) names.push_back(name_of_column(column.name));
+    if (column.key != kEdgeIds) names.push_back(column.key.name);
   }
   return names;
 }
@@ -125,16 +125,16 @@ EdgeTest make_test(std::string_view text, const Schema& columns) {
   const auto refuse = [&](const std::string& cause) {
     throw DataError(fmt::format("`.where` {} {}", excerpt(text), cause));
   };
-  const ColumnType* column = type_named(columns, column_for(name));
-  if (column == nullptr) column = type_named(columns, std::string(kTestedPrefix) + name);
+  const ColumnType* column = find_key(columns, column_for(name));
+  if (column == nullptr) column = find_key(columns, {Role::tested, name});
   if (column == nullptr)
     refuse(fmt::format("names no column{}; the edges have {}", suggestion(name, names_of(columns)),
                        show_columns(columns)));
   if (!is_real(column->type)) refuse("tests complex weights, which have no order");
 
-  EdgeTest test{.column = column->name, .is_negated = comparison == "!="};
+  EdgeTest test{.column = column->key, .is_negated = comparison == "!="};
   const bool is_equality = comparison == "==" || comparison == "!=";
-  const AttributeType type = attribute_type_of(*column);
+  const AttributeType type = column->attribute_type();
   if (type == AttributeType::category) {
     if (!is_equality) refuse("tests a column of text, which takes only == and !=");
     return {test.column, 0, 0, test.is_negated, true, value};

@@ -20,7 +20,7 @@ Condition parse_condition(std::string_view text);
 
 /// An edge passes if its value's OrderKey lies from `low` to `high`, or with `is_negated` if not.
 struct EdgeTest {
-  std::string column;
+  ColumnKey column;
   std::int64_t low = 0;
   std::int64_t high = 0;
   bool is_negated = false;

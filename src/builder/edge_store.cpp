@@ -6,9 +6,9 @@
 #include <utility>
 #include <vector>
 
-#include "builder/steps.hpp"
 #include "core/argument_batch.hpp"
 #include "core/host_memory.hpp"
+#include "graph/load.hpp"
 #include "graph/spill.hpp"
 #include "memory/workspace.hpp"
 #include "primitives/for_each.hpp"
@@ -19,7 +19,7 @@ namespace {
 
 // Blocks double up to this many edges, which bounds the room left unused.
 constexpr std::int64_t kLargestBlock = std::int64_t{1} << 23;
-// This many bytes are more than all threads fill while one page is made.
+// Pages are made this far ahead of the edges, so that no thread waits for one to be made.
 constexpr std::size_t kPagesAhead = std::size_t{4} << 20;
 constexpr std::int64_t kWorthSpilling = std::int64_t{1} << 20;
 
@@ -111,7 +111,7 @@ void EdgeStore::append(const Room& room) {
   if (overflow_.workspace == nullptr) return;
   const std::int64_t bytes = bytes_per_edge(*room.block);
   batch_bytes_ += room.size * bytes;
-  if (overflow_.workspace->budget().overflows_with(bytes_needed({}, {room.size, bytes})) &&
+  if (overflow_.workspace->budget().overflows_with(bytes_to_sort({room.size, bytes})) &&
       batch_bytes_ >= allowance())
     spill_batches();
 }

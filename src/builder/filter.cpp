@@ -28,7 +28,7 @@ void filter_edges(const Executor& executor, RawEdges& edges, const std::vector<E
   EdgeTable& table = edges.batches.front();
   const Array places(executor, table.size() + 1, integer_type_for(executor, table.size()));
   for (const EdgeTest& test : tests) {
-    FlagPassingEdges step{column_named(table.columns, test.column).value_or(Array{}),
+    FlagPassingEdges step{column_values(table.columns, test.column).value_or(Array{}),
                           test.low,
                           test.high,
                           test.is_negated,
@@ -39,7 +39,7 @@ void filter_edges(const Executor& executor, RawEdges& edges, const std::vector<E
   }
   const std::int64_t kept = scan_in_place(executor, places);
   std::erase_if(table.columns,
-                [](const TableColumn& column) { return column.name.starts_with(kTestedPrefix); });
+                [](const TableColumn& column) { return column.key.role == Role::tested; });
   if (kept == table.size()) return;
   edges.declared.unmirrored = id_at(executor, places, edges.declared.unmirrored);
   for (Array* array : arrays_of(table)) *array = keep_flagged(executor, *array, places, kept);

@@ -29,14 +29,13 @@ bool has_one_vertex_set(const BuildOptions& options, const Declaration& declared
 void require_orderable(const BuildOptions& options, const Declaration& declared) {
   if (!options.order_by) return;
   const std::string subject = "`.order_by` " + excerpt(*options.order_by);
-  const std::string name = column_for(*options.order_by);
-  const ColumnType* const column = type_named(declared.columns, name);
+  const ColumnKey name = column_for(*options.order_by);
+  const ColumnType* const column = find_key(declared.columns, name);
   if (name == kWeights && options.random_weights) return;
   if (column == nullptr && name == kWeights && options.duplicates == Duplicates::sum) return;
   if (column == nullptr) {
     Schema stored = declared.columns;
-    std::erase_if(stored,
-                  [](const ColumnType& own) { return own.name.starts_with(kTestedPrefix); });
+    std::erase_if(stored, [](const ColumnType& own) { return own.key.role == Role::tested; });
     throw DataError(fmt::format("{} names nothing that is kept{}; the edges have {}, and {}",
                                 subject, suggestion(*options.order_by, names_of(stored)),
                                 show_columns(stored), "`.attributes` keeps a further column"));
@@ -122,16 +121,6 @@ Plan Plan::for_ranges() const {
   return plan;
 }
 
-Plan Plan::before_preparing() const {
-  Plan plan = *this;
-  if (!preparation.has_steps()) return plan;
-  plan.preparation = {};
-  plan.order_by.clear();
-  plan.drops_edge_ids = false;
-  plan.layout = layout.provisional();
-  return plan;
-}
-
 Plan make_plan(const BuildOptions& options, const RawEdges& edges) {
   const Declaration& declared = edges.declared;
   require_applicable(options, declared);
@@ -141,13 +130,15 @@ Plan make_plan(const BuildOptions& options, const RawEdges& edges) {
   const MirrorOptions mirroring{
       .adds_reverses = symmetry == Symmetry::mirrored,
       .drops_loops = options.drop_self_loops && has_one_vertex_set(options, declared)};
-  const Preparation preparation = preparation_of(options);
+  const Preparation preparation{
+      options.min_degree, options.largest_component,     options.random_weights, options.reorder,
+      options.seed,       options.order_by.value_or(""), options.index_width};
+  const bool prepares = preparation.has_steps();
   const Duplicates duplicates = policy_of(options, declared.repeats_are_noise);
   // Once the rows have been sorted, only the edge ids remember the order of the input.
-  const bool needs_input_order =
-      options.order_by && (duplicates != Duplicates::keep || preparation.has_steps());
+  const bool needs_input_order = options.order_by && (duplicates != Duplicates::keep || prepares);
   const bool adds_edge_ids =
-      (options.edge_ids || needs_input_order) && type_named(declared.columns, kEdgeIds) == nullptr;
+      (options.edge_ids || needs_input_order) && find_key(declared.columns, kEdgeIds) == nullptr;
   const bool moves_edges = mirroring.changes_edges() || !options.where.empty() || options.order_by;
   std::vector<EdgeTest> tests;
   tests.reserve(options.where.size());
@@ -157,15 +148,17 @@ Plan make_plan(const BuildOptions& options, const RawEdges& edges) {
     const std::optional<KnownIds> known = edges.known(side);
     return edges.labels.at(side) || (known && !known->kept);
   };
+  const RowLayout layout{options.rows.value_or(Rows::destination),
+                         options.order.value_or(Order::sorted), options.index_width,
+                         adds_edge_ids && !moves_edges};
   return {
       .numbering = {.compacts = options.ids == Ids::compact, .bipartite = options.bipartite},
       .lists_edge_ids = adds_edge_ids && moves_edges,
       .tests = tests,
       .mirroring = mirroring,
-      .layout = {options.rows.value_or(Rows::destination), options.order.value_or(Order::sorted),
-                 options.index_width, adds_edge_ids && !moves_edges},
+      .layout = prepares ? layout.provisional() : layout,
       .duplicates = duplicates,
-      .order_by = options.order_by.value_or(""),
+      .order_by = prepares ? "" : preparation.order_by,
       .drops_edge_ids = adds_edge_ids && !options.edge_ids,
       .preparation = preparation,
       .symmetric = symmetry != Symmetry::none && all_have_reverses && !changes_reverses(declared),
@@ -174,20 +167,9 @@ Plan make_plan(const BuildOptions& options, const RawEdges& edges) {
   };
 }
 
-std::vector<Attribute> describe_attributes(const RawEdges& edges) {
-  std::vector<Attribute> attributes;
-  for (const ColumnType& column : edges.declared.columns) {
-    if (!column.name.starts_with(kAttributePrefix)) continue;
-    attributes.push_back({name_of_column(column.name), {}, column.meaning == Meaning::time});
-    if (const auto found = edges.categories.find(column.name); found != edges.categories.end())
-      attributes.back().categories = found->second;
-  }
-  return attributes;
-}
-
-void describe_graph(Graph& graph, const Plan& plan, const RawEdges& edges) {
+Relation describe_graph(const Plan& plan, const RawEdges& edges) {
   const Shape vertices = edges.declared.vertices.value_or(Shape{});
-  static_cast<GraphProperties&>(graph) = {
+  const GraphProperties properties{
       .num_sources = vertices.sources,
       .num_destinations = vertices.destinations,
       .rows = plan.layout.rows,
@@ -198,9 +180,14 @@ void describe_graph(Graph& graph, const Plan& plan, const RawEdges& edges) {
       .unique = plan.unique,
       .order_by = plan.order_by,
   };
-  graph.attributes = describe_attributes(edges);
-  graph.source_labels = edges.labels[0];
-  graph.destination_labels = edges.labels[1];
+  Relation graph(properties, edges.labels);
+  for (const ColumnType& column : edges.declared.columns) {
+    if (column.key.role != Role::attribute) continue;
+    graph.columns.push_back({.key = column.key, .meaning = column.meaning});
+    if (const auto found = edges.categories.find(column.key); found != edges.categories.end())
+      graph.columns.back().categories = found->second;
+  }
+  return graph;
 }
 
 }  // namespace csrforge

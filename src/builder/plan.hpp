@@ -2,8 +2,8 @@
 #pragma once
 
 #include "builder/conditions.hpp"
-#include "builder/mirror.hpp"
 #include "graph/assemble.hpp"
+#include "graph/mirror.hpp"
 #include "ids/numbering.hpp"
 
 namespace csrforge {
@@ -15,23 +15,22 @@ void require_valid(const BuildOptions& options);
 /// and a reader calls it so that a wrong option fails before the rows are read.
 void require_applicable(const BuildOptions& options, const Declaration& declared);
 
-/// These steps need the whole graph, so they follow all the others but the ordering of rows.
+/// The steps that need the whole graph.
 struct Preparation {
   std::optional<Shape> min_degree{};
   bool largest_component = false;
   std::optional<WeightRange> random_weights{};
   std::optional<Reorder> reorder{};
   std::uint64_t seed = 1;
+  /// Rows are ordered and narrowed only once they are prepared, so these two stand here in place of
+  /// the plan's own.
+  std::string order_by{};
+  IndexWidth index_width = IndexWidth::automatic;
 
   [[nodiscard]] bool has_steps() const {
     return min_degree || largest_component || random_weights || reorder;
   }
 };
-
-inline Preparation preparation_of(const BuildOptions& options) {
-  return {options.min_degree, options.largest_component, options.random_weights, options.reorder,
-          options.seed};
-}
 
 struct Plan {
   NumberingOptions numbering;
@@ -43,14 +42,14 @@ struct Plan {
   /// Rows that go by `order_by` are first sorted as this says, if repeats are merged.
   RowLayout layout;
   Duplicates duplicates = Duplicates::keep;
-  /// This is empty unless the rows ascend by an attribute or the weights.
+  /// Empty unless the rows ascend by an attribute or the weights.
   std::string order_by{};
   /// The edge ids are only there to tell the input order, and go once the rows are ordered.
   bool drops_edge_ids = false;
 
   Preparation preparation{};
 
-  // These are what the finished graph guarantees.
+  // What the finished graph guarantees.
   bool symmetric = false;
   bool unique = false;
 
@@ -66,18 +65,13 @@ struct Plan {
   [[nodiscard]] int entries_per_edge() const { return mirroring.adds_reverses ? 2 : 1; }
   /// Returns the plan for any part of the edges, and any range of the rows.
   [[nodiscard]] Plan for_ranges() const;
-  /// Returns the plan that builds the graph that this one goes on to prepare.
-  [[nodiscard]] Plan before_preparing() const;
 };
 
 /// The options are valid, and the edges are not yet numbered.
 Plan make_plan(const BuildOptions& options, const RawEdges& edges);
 
-/// Returns the attributes of numbered edges, with their categories but without their values.
-std::vector<Attribute> describe_attributes(const RawEdges& edges);
-
-/// Gives `graph` the properties, labels and attributes that the plan leaves these numbered edges
-/// with.
-void describe_graph(Graph& graph, const Plan& plan, const RawEdges& edges);
+/// Returns the graph that the plan makes of these numbered edges, without its arrays. Its columns
+/// have their meanings and categories.
+Relation describe_graph(const Plan& plan, const RawEdges& edges);
 
 }  // namespace csrforge

@@ -5,19 +5,18 @@
 #include <utility>
 
 #include "builder/filter.hpp"
-#include "builder/merge.hpp"
 #include "core/trace.hpp"
 #include "graph/attributes.hpp"
 #include "graph/coo.hpp"
+#include "graph/merge.hpp"
 #include "graph/ordered_rows.hpp"
 #include "memory/budget.hpp"
+#include "prepare/adjacency.hpp"
+#include "prepare/preparation.hpp"
 #include "primitives/ids.hpp"
 
 namespace csrforge {
 namespace {
-
-// A row has an offset of up to this many bytes.
-constexpr std::int64_t kOffsetBytes = 8;
 
 /// A step's memory, in bytes.
 struct Need {
@@ -37,8 +36,6 @@ void number(const Executor& executor, const Plan& plan, Build& build) {
   build.counts.ids = number_vertices(executor, build.edges, plan.numbering);
 }
 
-Need need_to_number(const Load& load) { return {.kept = load.distinct_ids * kRenumberingBytes}; }
-
 void list_edge_ids(const Executor& executor, const Plan& /*plan*/, Build& build) {
   EdgeTable& edges = whole_table(executor, build);
   edges.columns.push_back({kEdgeIds, sequence(executor, edges.size(), build.first_edge)});
@@ -52,14 +49,10 @@ void filter(const Executor& executor, const Plan& plan, Build& build) {
 
 void mirror_and_drop_loops(const Executor& executor, const Plan& plan, Build& build) {
   EdgeTable& edges = whole_table(executor, build);
-  Mirrored mirrored = mirror(executor, edges, plan.mirroring, build.edges.declared);
+  Mirrored mirrored = mirror(executor, edges, plan.mirroring, build.edges.declared.columns,
+                             build.edges.declared.unmirrored);
   build.counts.self_loops_dropped += mirrored.loops_dropped;
   edges = std::move(mirrored.edges);
-}
-
-/// These steps hold the entries before and after, and a place for each.
-Need need_to_copy(const Load& load) {
-  return {load.entries * ((2 * load.entry_bytes) + kOffsetBytes)};
 }
 
 void build_rows(const Executor& executor, const Plan& plan, Build& build) {
@@ -71,23 +64,11 @@ void build_rows(const Executor& executor, const Plan& plan, Build& build) {
     fit_edge_ids(executor, build.rows.columns, layout.index_width);
 }
 
-Need need_to_sort(const Load& load) {
-  // Beside the entries before and after there are their keys, and a CPU thread sorts up to 2^19 of
-  // those in a buffer of its own.
-  const std::int64_t buffers = 16 * std::min(load.entries, std::int64_t{load.threads} << 19);
-  return {(load.entries * ((2 * load.entry_bytes) + 10)) + buffers +
-          (2 * kOffsetBytes * load.rows)};
-}
-
 void merge_repeats(const Executor& executor, const Plan& plan, Build& build) {
-  const std::int64_t entries = build.rows.structure.num_edges();
+  const std::int64_t entries = build.rows.num_edges();
   build.rows = merge_duplicates(executor, build.rows, plan.duplicates, plan.layout.index_width,
                                 build.first_row);
-  build.counts.duplicates_merged += entries - build.rows.structure.num_edges();
-}
-
-Need need_to_merge(const Load& load) {
-  return {need_to_copy(load).peak + (2 * kOffsetBytes * load.rows)};
+  build.counts.duplicates_merged += entries - build.rows.num_edges();
 }
 
 void order_rows(const Executor& executor, const Plan& plan, Build& build) {
@@ -100,11 +81,101 @@ void order_rows(const Executor& executor, const Plan& plan, Build& build) {
   fit_edge_ids(executor, build.rows.columns, plan.layout.index_width);
 }
 
+void start_preparing(const Executor& executor, const Plan& plan, Build& build) {
+  build.first_numbers = all_vertices(executor, build.rows);
+  build.counts.vertices_removed = vertex_count(build.rows);
+  build.counts.edges_removed = build.rows.num_edges();
+  // Random weights depend only on the first numbers, so they are drawn last and never moved.
+  if (plan.preparation.random_weights)
+    std::erase_if(build.rows.columns,
+                  [](const TableColumn& column) { return column.key == kWeights; });
+}
+
+void take(const Executor& executor, const Selection& selection, Build& build) {
+  for (const int side : {0, 1})
+    build.first_numbers.at(side) =
+        gather(executor, build.first_numbers.at(side), selection.at(side));
+  build.rows = take_vertices(executor, std::exchange(build.rows, {}), selection);
+}
+
+void keep_core(const Executor& executor, const Plan& plan, Build& build) {
+  take(executor, select_core(executor, build.rows, plan.preparation.min_degree.value_or(Shape{})),
+       build);
+}
+
+/// Dropping other components changes no degree, so one move of the entries serves both.
+void select_vertices(const Executor& executor, const Plan& plan, Build& build) {
+  const Preparation& steps = plan.preparation;
+  Selection selection =
+      (steps.largest_component ? select_largest_component : all_vertices)(executor, build.rows);
+  if (steps.reorder)
+    selection = reordered(executor, build.rows, selection, *steps.reorder, steps.seed);
+  take(executor, selection, build);
+}
+
+void sort_again(const Executor& executor, const Plan& /*plan*/, Build& build) {
+  // A bare symmetric graph is its own transpose, which takes less sorting.
+  const Rows rows = build.rows.rows;
+  const bool turns = build.rows.symmetric && build.rows.columns.empty();
+  build.rows = regroup(executor, build.rows, turns ? opposite(rows) : rows);
+  build.rows.rows = rows;
+}
+
+void add_weights(const Executor& executor, const Plan& plan, Build& build) {
+  const Preparation& steps = plan.preparation;
+  const Array weights = draw_weights(executor, build.rows, build.first_numbers,
+                                     steps.random_weights.value_or(WeightRange{}), steps.seed);
+  build.rows.columns.insert(build.rows.columns.begin(), {kWeights, weights});
+}
+
+void order_prepared(const Executor& executor, const Plan& plan, Build& build) {
+  Relation& graph = build.rows;
+  EdgeTable edges = edges_of(executor, graph);
+  graph.columns.clear();
+  graph = as_regrouped(assemble_ordered(executor, std::move(edges), graph.shape(), plan.layout,
+                                        plan.preparation.order_by),
+                       graph);
+  if (plan.drops_edge_ids) graph.columns.pop_back();
+}
+
+void finish_preparing(const Executor& executor, const Plan& plan, Build& build) {
+  fit_widths(executor, build.rows, plan.preparation.index_width);
+  build.counts.vertices_removed -= vertex_count(build.rows);
+  build.counts.edges_removed -= build.rows.num_edges();
+  executor.synchronize();
+}
+
+void drop_categories(const Executor& executor, const Plan& /*plan*/, Build& build) {
+  drop_unused_categories(executor, build.rows.columns);
+}
+
+Need nothing(const Plan& /*plan*/, const Load& /*load*/) { return {}; }
+Need to_copy(const Plan& /*plan*/, const Load& load) { return {bytes_to_copy(load)}; }
+
+Need to_number(const Plan& /*plan*/, const Load& load) {
+  return {.kept = load.distinct_ids * kRenumberingBytes};
+}
+
+Need to_merge(const Plan& /*plan*/, const Load& load) {
+  return {bytes_to_copy(load) + (2 * kWidestOffset * load.rows)};
+}
+
+Need to_sort(const Plan& /*plan*/, const Load& load) { return {bytes_to_sort(load)}; }
+
 /// The sort has a key of up to 8 bytes beside each entry, and its row may be widened to match.
-Need need_to_order(const Load& load) {
+Need to_order(const Plan& /*plan*/, const Load& load) {
   Load keyed = load;
   keyed.entry_bytes += 12;
-  return need_to_sort(keyed);
+  return {bytes_to_sort(keyed)};
+}
+
+Need to_prepare(const Plan& /*plan*/, const Load& load) {
+  return {load.entries * 2 * load.entry_bytes, kPreparingBytes * load.rows};
+}
+
+Need to_peel(const Plan& plan, const Load& load) {
+  const bool is_adjacency = plan.symmetric && plan.unique && plan.layout.order == Order::sorted;
+  return {is_adjacency ? 0 : bytes_for_adjacency(load)};
 }
 
 struct Step {
@@ -112,7 +183,7 @@ struct Step {
   Reach reach;
   bool (*is_planned)(const Plan&);
   void (*run)(const Executor&, const Plan&, Build&);
-  Need (*need)(const Load&);
+  Need (*need)(const Plan&, const Load&);
 };
 
 bool always(const Plan& /*plan*/) { return true; }
@@ -122,24 +193,42 @@ bool filters(const Plan& plan) { return !plan.tests.empty(); }
 bool sorts(const Plan& plan) { return plan.merges() || !plan.orders(); }
 bool merges(const Plan& plan) { return plan.merges(); }
 bool orders(const Plan& plan) { return plan.orders(); }
+bool prepares(const Plan& plan) { return plan.preparation.has_steps(); }
+bool peels(const Plan& plan) { return plan.preparation.min_degree.has_value(); }
+bool selects(const Plan& plan) {
+  return plan.preparation.largest_component || plan.preparation.reorder;
+}
+bool draws(const Plan& plan) { return plan.preparation.random_weights.has_value(); }
+bool orders_last(const Plan& plan) { return prepares(plan) && !plan.preparation.order_by.empty(); }
+bool resorts(const Plan& plan) {
+  return plan.preparation.reorder && plan.layout.order == Order::sorted && !orders_last(plan);
+}
 
 // clang-format off
 constexpr Step kSteps[] = {
-  {"number the vertices",   Reach::graph, always,    number,                need_to_number},
-  {"list the edge ids",     Reach::edge,  lists_ids, list_edge_ids,         need_to_copy},
-  {"filter",                Reach::edge,  filters,   filter,                need_to_copy},
-  {"mirror and drop loops", Reach::edge,  mirrors,   mirror_and_drop_loops, need_to_copy},
-  {"build rows",            Reach::row,   sorts,     build_rows,            need_to_sort},
-  {"merge repeats",         Reach::row,   merges,    merge_repeats,         need_to_merge},
-  {"order the rows",        Reach::row,   orders,    order_rows,            need_to_order},
+  {"number the vertices",    Reach::ids,   always,      number,                to_number},
+  {"list the edge ids",      Reach::edge,  lists_ids,   list_edge_ids,         to_copy},
+  {"filter",                 Reach::edge,  filters,     filter,                to_copy},
+  {"mirror and drop loops",  Reach::edge,  mirrors,     mirror_and_drop_loops, to_copy},
+  {"build rows",             Reach::row,   sorts,       build_rows,            to_sort},
+  {"merge repeats",          Reach::row,   merges,      merge_repeats,         to_merge},
+  {"order the rows",         Reach::row,   orders,      order_rows,            to_order},
+  {"start preparing",        Reach::graph, prepares,    start_preparing,       to_prepare},
+  {"keep the core",          Reach::graph, peels,       keep_core,             to_peel},
+  {"select and reorder",     Reach::graph, selects,     select_vertices,       nothing},
+  {"sort the rows",          Reach::graph, resorts,     sort_again,            to_sort},
+  {"draw weights",           Reach::graph, draws,       add_weights,           nothing},
+  {"order the rows",         Reach::graph, orders_last, order_prepared,        to_order},
+  {"finish preparing",       Reach::graph, prepares,    finish_preparing,      nothing},
+  {"drop unused categories", Reach::graph, always,      drop_categories,       nothing},
 };
 // clang-format on
 
 }  // namespace
 
-void run_plan(const Executor& executor, const Plan& plan, Build& build, std::optional<Reach> only) {
+void run_plan(const Executor& executor, const Plan& plan, Build& build, Reach reach) {
   for (const Step& step : kSteps) {
-    if (!step.is_planned(plan) || only.value_or(step.reach) != step.reach) continue;
+    if (step.reach != reach || !step.is_planned(plan)) continue;
     const TraceRange trace(step.name);
     step.run(executor, plan, build);
   }
@@ -147,17 +236,32 @@ void run_plan(const Executor& executor, const Plan& plan, Build& build, std::opt
 
 Build build_whole(const Executor& executor, const Plan& plan, RawEdges edges) {
   Build build{std::move(edges)};
-  run_plan(executor, plan, build);
-  describe_graph(build.rows.structure, plan, std::exchange(build.edges, {}));
-  drop_unused_categories(executor, build.rows);
+  for (const Reach reach : {Reach::ids, Reach::edge, Reach::row})
+    run_plan(executor, plan, build, reach);
+  const Relation described = describe_graph(plan, std::exchange(build.edges, {}));
+  build.rows = as_regrouped(std::move(build.rows), described);
+  build.rows.order = described.order;
+  run_plan(executor, plan, build, Reach::graph);
   return build;
 }
 
-std::int64_t bytes_needed(const Plan& plan, const Load& load) {
+bool keeps_rows(const Plan& plan, const Relation& graph) {
+  const auto changes_edges = [&](const Step& step) {
+    return (step.reach == Reach::edge || step.reach == Reach::row) && step.run != build_rows &&
+           step.is_planned(plan);
+  };
+  return prepares(plan) && std::ranges::none_of(kSteps, changes_edges) && !plan.adds_edge_ids() &&
+         !plan.numbering.bipartite && plan.layout.rows == graph.rows &&
+         plan.layout.order == Order::sorted && graph.order == Order::sorted;
+}
+
+std::int64_t bytes_needed(const Plan& plan, const Load& load, Reach first, Reach last) {
   Need total;
   for (const Step& step : kSteps) {
-    if (!step.is_planned(plan)) continue;
-    const Need need = step.need(load);
+    if (step.reach < first || step.reach > last || !step.is_planned(plan)) continue;
+    Load own = load;
+    if (step.reach == Reach::graph && draws(plan)) own.entry_bytes += sizeof(std::int32_t);
+    const Need need = step.need(plan, own);
     total.kept += need.kept;
     total.peak = std::max(total.peak, total.kept + need.peak);
   }

@@ -6,44 +6,40 @@
 
 #include "builder/plan.hpp"
 #include "csrforge/read.hpp"
+#include "graph/load.hpp"
+#include "prepare/subgraph.hpp"
 
 namespace csrforge {
 
-/// How much of the graph a step must see at once. A build in ranges runs the steps on edges before
-/// it splits them, and the steps on rows afterwards.
-enum class Reach : std::uint8_t { graph, edge, row };
+/// How much of the graph a step must see at once. A build in ranges numbers the ids in its own way,
+/// runs the steps on edges before it splits them, and the steps on rows afterwards.
+enum class Reach : std::uint8_t { ids, edge, row, graph };
 
 /// What the steps work on: first edges, and then rows.
 struct Build {
-  RawEdges edges;
-  /// Where the edges or the rows are only a part of the graph, these say where that part starts.
+  RawEdges edges{};
+  /// Where the part starts, if the edges or the rows are only a part of the graph.
   std::int64_t first_edge = 0;
   std::int64_t first_row = 0;
-  CsrTable rows{};
+  Relation rows{};
+  /// The numbers that the vertices had before any was removed or moved.
+  Selection first_numbers{};
   BuildCounts counts{};
 };
 
-/// Runs the plan's steps, or only those of one reach. The steps on rows wait for the stream, and
-/// throw IdOutOfRange if a vertex number is outside the declared counts.
-void run_plan(const Executor& executor, const Plan& plan, Build& build,
-              std::optional<Reach> only = {});
+/// Runs the plan's steps of one reach. The steps on rows and on the graph wait for the stream. A
+/// vertex number outside the declared counts throws IdOutOfRange.
+void run_plan(const Executor& executor, const Plan& plan, Build& build, Reach reach);
 
-/// Runs all the steps in memory. A plan that prepares the graph needs `prepare_graph` afterwards.
+/// Runs all the steps in memory.
 Build build_whole(const Executor& executor, const Plan& plan, RawEdges edges);
 
-/// The size of a build, from which each step states its need.
-struct Load {
-  std::int64_t entries = 0;
-  /// This counts both ends and all the columns.
-  std::int64_t entry_bytes = 0;
-  std::int64_t rows = 0;
-  /// This is 0 unless the vertices are renumbered.
-  std::int64_t distinct_ids = 0;
-  int threads = 0;
-};
+/// Says whether the plan only prepares, so that it can start from the rows of a built graph.
+bool keeps_rows(const Plan& plan, const Relation& graph);
 
-/// Returns the most memory that the plan holds at one time, its input included.
-std::int64_t bytes_needed(const Plan& plan, const Load& load);
+/// Returns the most memory that the steps from one reach to another hold at one time, their input
+/// included. For the steps on the graph, the load's rows count the vertices of both sides.
+std::int64_t bytes_needed(const Plan& plan, const Load& load, Reach first, Reach last);
 
 void add_counts(ReadSummary& summary, const Plan& plan, const BuildCounts& counts);
 

@@ -89,15 +89,14 @@ void refuse_damaged_graph(const Input& input, std::string_view kind, std::string
       fmt::format("the {} is damaged or truncated: {}; copy or write it again", kind, finding));
 }
 
-Graph checked_rows(const Executor& host, const Input& input, std::string_view kind, Shape vertices,
-                   const Array& offsets, const Array& indices,
-                   const std::optional<Array>& weights) {
-  Graph graph;
-  static_cast<GraphProperties&>(graph) = {vertices.sources, vertices.destinations, Rows::source,
-                                          Order::input};
+Relation checked_rows(const Executor& host, const Input& input, std::string_view kind,
+                      Shape vertices, const Array& offsets, const Array& indices,
+                      const std::optional<Array>& weights) {
+  Relation graph(
+      GraphProperties{vertices.sources, vertices.destinations, Rows::source, Order::input});
   graph.offsets = offsets;
   graph.indices = indices;
-  graph.weights = weights;
+  if (weights) graph.columns = {{kWeights, *weights}};
   if (const auto fault = range_fault(host, graph)) refuse_damaged_graph(input, kind, *fault);
   if (weights) require_no_nan(host, input, *weights);
   return graph;

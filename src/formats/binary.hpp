@@ -60,8 +60,9 @@ class BinaryReader {
                                        std::string_view finding);
 
 /// Returns the graph of these rows by source, once every offset and index is known to be in range.
-Graph checked_rows(const Executor& host, const Input& input, std::string_view kind, Shape vertices,
-                   const Array& offsets, const Array& indices, const std::optional<Array>& weights);
+Relation checked_rows(const Executor& host, const Input& input, std::string_view kind,
+                      Shape vertices, const Array& offsets, const Array& indices,
+                      const std::optional<Array>& weights);
 
 /// Throws unless the weights are all numbers, as those in text must be.
 void require_no_nan(const Executor& host, const Input& input, const Array& weights);

@@ -73,14 +73,14 @@ bool is_stored_graph(const std::filesystem::path& path) {
   return is_csr(top);
 }
 
-Graph load_stored(const Executor& executor, Workspace* workspace,
-                  const std::filesystem::path& path) {
+Relation load_stored(const Executor& executor, Workspace* workspace,
+                     const std::filesystem::path& path) {
   const Executor host = host_of(executor, workspace);
   Mappings* const mappings = workspace != nullptr ? &workspace->mappings() : nullptr;
   if (mappings != nullptr) mappings->start_watching();
   if (std::error_code absent; !std::filesystem::is_directory(path, absent))
     return map_csr(host, path, {}, mappings);
-  return to_graph(collect(host, shards::stream_folder(host, path, mappings), host));
+  return collect(host, shards::stream_folder(host, path, mappings), host);
 }
 
 Array weights_as_asked(const Array& weights, const std::filesystem::path& path,
@@ -94,10 +94,13 @@ Array weights_as_asked(const Array& weights, const std::filesystem::path& path,
                               name_of(weights.type()), name_of(wanted)));
 }
 
-InputResult take_built_graph(Graph graph, const std::filesystem::path& path, const InputJob& job) {
-  if (job.request.read.drop_weights) graph.weights.reset();
-  if (graph.weights) graph.weights = weights_as_asked(*graph.weights, path, job);
-  const bool has_labels = graph.source_labels || graph.destination_labels;
+InputResult take_built_graph(Relation graph, const std::filesystem::path& path,
+                             const InputJob& job) {
+  if (TableColumn* const weights = find_key(graph.columns, kWeights)) {
+    weights->values = weights_as_asked(weights->values, path, job);
+    if (job.request.read.drop_weights) graph.columns.erase(graph.columns.begin());
+  }
+  const bool has_labels = graph.ends[0]->labels || graph.ends[1]->labels;
   const ReadOptions& read = job.request.read;
   if (has_labels && (job.request.build.ids == Ids::compact || read.labels || read.source_labels ||
                      read.destination_labels || job.request.build.vertices)) {

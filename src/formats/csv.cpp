@@ -28,8 +28,8 @@ class TableWriter {
         is_exact_(job.exact_labels),
         separator_(separator),
         rows_(expand_rows(job.executor, job.graph)),
-        attributes_(graph_.attributes) {
-    std::ranges::sort(attributes_, {}, &Attribute::name);
+        columns_(graph_.columns) {
+    std::erase_if(columns_, [](const TableColumn& column) { return column.key == kEdgeIds; });
   }
 
   [[nodiscard]] std::string header() const {
@@ -40,20 +40,18 @@ class TableWriter {
     };
     add("source");
     add("target");
-    if (graph_.weights) add("weight");
-    for (const Attribute& attribute : attributes_) add(attribute.name);
+    for (const TableColumn& column : columns_) add(column.key.name);
     bytes.content.back() = '\n';
     return bytes.content;
   }
 
   void add_row(std::int64_t entry, Bytes& bytes) const {
-    add_vertex(graph_.source_labels, IntegerReader(rows_)[entry], bytes);
-    add_vertex(graph_.destination_labels, IntegerReader(graph_.indices)[entry], bytes);
-    if (graph_.weights) add_number(*graph_.weights, entry, bytes);
-    for (const auto& [name, values, is_time, categories] : attributes_) {
+    add_vertex(graph_.ends[0]->labels, IntegerReader(rows_)[entry], bytes);
+    add_vertex(graph_.ends[1]->labels, IntegerReader(graph_.indices)[entry], bytes);
+    for (const auto& [key, values, meaning, categories] : columns_) {
       if (categories) {
         add_vertex(categories, IntegerReader(values)[entry], bytes);
-      } else if (is_time) {
+      } else if (meaning == Meaning::time) {
         append_time(IntegerReader(values)[entry], bytes.content);
         bytes.content += separator_;
       } else {
@@ -66,7 +64,7 @@ class TableWriter {
  private:
   void add_vertex(const std::optional<Labels>& labels, std::int64_t vertex, Bytes& bytes) const {
     if (!labels) {
-      bytes.text(vertex + graph_.base, separator_);
+      bytes.text(vertex + graph_.ends[0]->base, separator_);
       return;
     }
     add_label(*labels, vertex, separator_, bytes,
@@ -77,25 +75,25 @@ class TableWriter {
     with_reals(values, [&](const auto* all) { add_value(all[entry], separator_, bytes); });
   }
 
-  const Graph& graph_;
+  const Relation& graph_;
   bool is_exact_;
   char separator_;
   Array rows_;
-  std::vector<Attribute> attributes_;
+  ColumnList columns_;
 };
 
-void require_real_weights(const Graph& graph) {
-  if (graph.weights && !is_real(graph.weights->type()))
+void require_real_weights(const Relation& graph) {
+  if (graph.weights() && !is_real(weights_of(graph).type()))
     throw DataError("a table holds no complex weights; write .mtx, or pass `.drop_weights = true`");
 }
 
-void require_free_names(const Graph& graph) {
-  for (const Attribute& attribute : graph.attributes) {
-    if (attribute.name != "source" && attribute.name != "target") continue;
+void require_free_names(const Relation& graph) {
+  for (const TableColumn& column : graph.columns) {
+    if (column.key.name != "source" && column.key.name != "target") continue;
     throw DataError(fmt::format(
         "the attribute {} would be a second column of that name; read it under another name, as "
         "in NAME=COLUMN",
-        excerpt(attribute.name)));
+        excerpt(column.key.name)));
   }
 }
 
@@ -113,7 +111,7 @@ void write_csv(const WriteJob& job) { write_table(job, ','); }
 void write_parquet(const WriteJob& job) {
   require_real_weights(job.graph);
   require_free_names(job.graph);
-  job.write_table(job.graph, [&](std::string_view bytes) { job.output.write(bytes); });
+  job.write_table(to_graph(job.graph), [&](std::string_view bytes) { job.output.write(bytes); });
 }
 
 void write_tsv(const WriteJob& job) { write_table(job, '\t'); }

@@ -55,11 +55,11 @@ void read_beside_graphalytics(const Input& input, const InputJob& job, char sepa
 }
 
 /// An edge list has no vertex count, so its readers take the largest id.
-bool loses_last_vertices(const Executor& host, const Graph& graph) {
-  if (graph.num_sources != graph.num_destinations || graph.num_sources == 0)
-    return graph.num_sources != graph.num_destinations;
-  return IntegerReader(graph.offsets)[graph.num_sources - 1] == graph.num_edges() &&
-         id_range(host, graph.indices).max + 1 < graph.num_destinations;
+bool loses_last_vertices(const Executor& host, const Relation& graph) {
+  if (graph.num_sources() != graph.num_destinations() || graph.num_sources() == 0)
+    return graph.num_sources() != graph.num_destinations();
+  return IntegerReader(graph.offsets)[graph.num_sources() - 1] == graph.num_edges() &&
+         id_range(host, graph.indices).max + 1 < graph.num_destinations();
 }
 
 InputResult read_edge_list(Input& input, const InputJob& job) {
@@ -77,14 +77,14 @@ Paths companions(const std::filesystem::path& input) {
   return files;
 }
 
-std::vector<std::string> review_edge_list(const Executor& host, const Graph& graph) {
+std::vector<std::string> review_edge_list(const Executor& host, const Relation& graph) {
   std::vector<std::string> warnings;
   if (loses_last_vertices(host, graph)) {
     warnings.push_back(fmt::format(
         "an edge list has no vertex count; read it back with `.vertices = Shape{{{}, {}}}`",
-        graph.num_sources, graph.num_destinations));
+        graph.num_sources(), graph.num_destinations()));
   }
-  if (const auto misfit = first_beyond_int32(host, graph.weights.value_or(Array{}))) {
+  if (const auto misfit = first_beyond_int32(host, weights_of(graph))) {
     warnings.push_back(fmt::format(
         "GAP's programs read only whole weights that fit int32, and end the list without a word at "
         "{}; for them, scale the weights, or write .el with `.drop_weights = true`",
@@ -100,7 +100,7 @@ void write_edge_list(const WriteJob& job) {
 
 void write_weighted_edge_list(const WriteJob& job) {
   require_weights(job.graph, ".wel", true);
-  if (job.graph.weights && job.graph.weights->type() == ElementType::complex128)
+  if (job.graph.weights() && weights_of(job.graph).type() == ElementType::complex128)
     throw DataError(".wel holds no complex weights; write .mtx");
   write_entries(job, 0);
 }

@@ -19,13 +19,13 @@ namespace csrforge {
 using Paths = std::vector<std::filesystem::path>;
 
 /// Returns the transpose of a graph in host memory, within the job's limits.
-using Transposer = std::function<Graph(const Graph&)>;
+using Transposer = std::function<Relation(const Relation&)>;
 
 struct WriteJob {
   /// An executor on the CPU.
   const Executor& executor;
   /// The graph is valid, in host memory, and has a row for each source.
-  const Graph& graph;
+  const Relation& graph;
   Output& output;
   const Transposer& transpose;
   bool exact_labels = false;
@@ -83,7 +83,7 @@ struct Format {
   /// Throws DataError for a graph that the format cannot hold.
   void (*write)(const WriteJob& job) = nullptr;
   /// Returns a warning for each way in which the format's own programs would misread the graph.
-  std::vector<std::string> (*review)(const Executor& host, const Graph& graph) = nullptr;
+  std::vector<std::string> (*review)(const Executor& host, const Relation& graph) = nullptr;
   /// The file itself holds the labels and the attributes.
   bool is_table = false;
 

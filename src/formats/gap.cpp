@@ -39,9 +39,9 @@ struct FindOddities {
 };
 
 /// Reads one of the file's two halves.
-Graph read_gap_rows(BinaryReader& reader, const Input& input, const Executor& host,
-                    std::string_view kind, std::int64_t vertices, std::int64_t entries,
-                    bool weighted) {
+Relation read_gap_rows(BinaryReader& reader, const Input& input, const Executor& host,
+                       std::string_view kind, std::int64_t vertices, std::int64_t entries,
+                       bool weighted) {
   const Array offsets = reader.array(vertices + 1, ElementType::int64);
   Array indices = reader.array(entries, weighted ? ElementType::int64 : ElementType::int32);
   std::optional<Array> weights;
@@ -84,11 +84,11 @@ struct HashEntries {
 };
 
 /// Says whether the entries of `reverse` are those of `graph` turned round.
-bool are_reverses(const Executor& host, const Graph& graph, const Graph& reverse,
+bool are_reverses(const Executor& host, const Relation& graph, const Relation& reverse,
                   bool with_weights) {
-  const auto hash = [&](const Graph& half, int rotation) {
-    const Array weights = with_weights ? half.weights.value_or(Array{}) : Array{};
-    return reduce_items(Cpu{host}, half.num_sources,
+  const auto hash = [&](const Relation& half, int rotation) {
+    const Array weights = with_weights ? half.weights().value_or(Array{}) : Array{};
+    return reduce_items(Cpu{host}, half.num_sources(),
                         HashEntries{half.offsets, half.indices.as<std::int32_t>().data(),
                                     weights.as<std::int32_t>().data(), rotation});
   };
@@ -107,7 +107,7 @@ InputResult read_graph_file(Input& input, const InputJob& job, bool weighted) {
   const auto read_half = [&] {
     return read_gap_rows(reader, input, host, kind, vertices, entries, weighted);
   };
-  Graph graph = read_half();
+  Relation graph = read_half();
   if (is_directed == 1) {
     if (!are_reverses(host, graph, read_half(), true))
       reader.refuse("its incoming edges are not its outgoing ones");
@@ -126,10 +126,10 @@ bool opens_as_gap(Input& input) {
 }
 
 void write_gap_rows(const WriteJob& job) {
-  const Graph& graph = job.graph;
+  const Relation& graph = job.graph;
   const Array weights = int32_weights(job, ".wsg", std::numeric_limits<std::int32_t>::min());
   write_as(job.output, graph.offsets, ElementType::int64);
-  if (!graph.weights) return write_as(job.output, graph.indices, ElementType::int32);
+  if (!graph.weights()) return write_as(job.output, graph.indices, ElementType::int32);
   with_integers(graph.indices, [&](const auto* indices) {
     const std::int32_t* const values = weights.as<std::int32_t>().data();
     const auto interleave = [=](std::int64_t begin, std::int64_t end, Bytes& bytes) {
@@ -145,12 +145,15 @@ void write_gap_rows(const WriteJob& job) {
 }
 
 void write_graph_file(const WriteJob& job, bool weighted) {
-  const Graph& graph = job.graph;
+  const Relation& graph = job.graph;
   const std::string_view format = weighted ? ".wsg" : ".sg";
   require_square(graph, format, std::numeric_limits<std::int32_t>::max());
   require_weights(graph, format, weighted);
-  job.output.write(
-      Bytes().binary(!graph.symmetric).binary(graph.num_edges()).binary(graph.num_sources).content);
+  job.output.write(Bytes()
+                       .binary(!graph.symmetric)
+                       .binary(graph.num_edges())
+                       .binary(graph.num_sources())
+                       .content);
   write_gap_rows(job);
   if (!graph.symmetric)
     write_gap_rows({job.executor, job.transpose(graph), job.output, job.transpose});
@@ -169,13 +172,13 @@ InputResult read_weighted_gap(Input& input, const InputJob& job) {
 void write_gap(const WriteJob& job) { write_graph_file(job, false); }
 void write_weighted_gap(const WriteJob& job) { write_graph_file(job, true); }
 
-std::vector<std::string> review_gap(const Executor& host, const Graph& graph) {
+std::vector<std::string> review_gap(const Executor& host, const Relation& graph) {
   const unsigned found =
-      reduce_items(Cpu{host}, graph.num_sources, FindOddities{graph.offsets, graph.indices});
+      reduce_items(Cpu{host}, graph.num_sources(), FindOddities{graph.offsets, graph.indices});
   const bool has_loops = (found & FindOddities::kLoop) != 0;
   const bool is_unsorted = (found & FindOddities::kDescent) != 0;
-  const bool has_repeats =
-      (found & FindOddities::kRepeat) != 0 || (is_unsorted && duplicate_edges(host, graph) > 0);
+  const bool has_repeats = (found & FindOddities::kRepeat) != 0 ||
+                           (is_unsorted && duplicate_edges(host, to_graph(graph)) > 0);
 
   std::vector<std::string_view> findings;
   std::vector<std::string_view> options;
@@ -186,8 +189,8 @@ std::vector<std::string> review_gap(const Executor& host, const Graph& graph) {
   if (has_repeats) {
     findings.emplace_back("repeated edges");
     // GAP's builder keeps the lightest repeat.
-    options.emplace_back(graph.weights ? "`.duplicates = Duplicates::min`"
-                                       : "`.duplicates = Duplicates::first`");
+    options.emplace_back(graph.weights() ? "`.duplicates = Duplicates::min`"
+                                         : "`.duplicates = Duplicates::first`");
   }
   if (is_unsorted) findings.emplace_back("unsorted rows");
   if (is_unsorted || (has_repeats && graph.order != Order::sorted))

@@ -111,12 +111,12 @@ InputResult read_matrix_market(Input& input, const InputJob& job) {
 }
 
 void write_matrix_market(const WriteJob& job) {
-  const Graph& graph = job.graph;
+  const Relation& graph = job.graph;
   std::string_view field = "pattern";
-  if (graph.weights) field = is_integer(graph.weights->type()) ? "integer" : "real";
-  if (graph.weights && graph.weights->type() == ElementType::complex128) field = "complex";
+  if (graph.weights()) field = is_integer(weights_of(graph).type()) ? "integer" : "real";
+  if (graph.weights() && weights_of(graph).type() == ElementType::complex128) field = "complex";
   job.output.write(fmt::format("%%MatrixMarket matrix coordinate {} general\n{} {} {}\n", field,
-                               graph.num_sources, graph.num_destinations, graph.num_edges()));
+                               graph.num_sources(), graph.num_destinations(), graph.num_edges()));
   write_entries(job, 1);
 }
 

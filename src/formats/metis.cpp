@@ -187,12 +187,13 @@ bool have_same_bytes(ArrayView a, ArrayView b) {
 
 void require_simple_undirected(const WriteJob& job) {
   const Executor& executor = job.executor;
-  const Graph& graph = job.graph;
-  const Graph incoming = job.transpose(graph);
-  const Graph outgoing = job.transpose(incoming);
+  const Relation& graph = job.graph;
+  const Relation incoming = job.transpose(graph);
+  const Relation outgoing = job.transpose(incoming);
   if (!have_same_bytes(incoming.offsets, outgoing.offsets) ||
       !have_same_bytes(incoming.indices, outgoing.indices) ||
-      !have_same_bytes(incoming.weights.value_or(Array{}), outgoing.weights.value_or(Array{}))) {
+      !have_same_bytes(incoming.weights().value_or(Array{}),
+                       outgoing.weights().value_or(Array{}))) {
     throw DataError(
         "METIS needs every edge in both directions with one weight; pass `.symmetrize = true`");
   }
@@ -204,7 +205,7 @@ void require_simple_undirected(const WriteJob& job) {
         if (holds(row, at)) return true;
       return false;
     };
-    return reduce_items(Cpu{executor}, graph.num_sources, FirstWhere<decltype(in_row)>{in_row}) !=
+    return reduce_items(Cpu{executor}, graph.num_sources(), FirstWhere<decltype(in_row)>{in_row}) !=
            kNowhere;
   };
   if (has([&](std::int64_t row, std::int64_t at) { return column[at] == row; }))
@@ -250,17 +251,17 @@ void write_metis(const WriteJob& job) {
   require_square(job.graph, "METIS", kMaxVertices);
   if (job.graph.num_edges() == 0)
     throw DataError("METIS needs at least one edge; write another format");
-  const Graph& graph = job.graph;
+  const Relation& graph = job.graph;
   require_simple_undirected(job);
   const Array weights = int32_weights(job, "METIS", 1);
-  job.output.write(fmt::format("{} {}{}\n", graph.num_sources, graph.num_edges() / 2,
-                               graph.weights ? " 001" : ""));
+  job.output.write(fmt::format("{} {}{}\n", graph.num_sources(), graph.num_edges() / 2,
+                               graph.weights() ? " 001" : ""));
   // An item is an entry or the end of a row, so that no hub makes a piece large.
   const IntegerReader offsets(graph.offsets);
   const IntegerReader indices(graph.indices);
   const auto format = [&](std::int64_t begin, std::int64_t end, Bytes& bytes) {
     std::int64_t row = *std::ranges::partition_point(
-        std::views::iota(std::int64_t{0}, graph.num_sources),
+        std::views::iota(std::int64_t{0}, graph.num_sources()),
         [&](std::int64_t earlier) { return offsets[earlier + 1] + earlier < begin; });
     for (std::int64_t item = begin; item < end; ++item) {
       const std::int64_t entry = item - row;
@@ -269,11 +270,11 @@ void write_metis(const WriteJob& job) {
         continue;
       }
       const char after = entry + 1 == offsets[row + 1] ? '\n' : ' ';
-      bytes.text(indices[entry] + 1, graph.weights ? ' ' : after);
-      if (graph.weights) bytes.text(weights.as<std::int32_t>()[entry], after);
+      bytes.text(indices[entry] + 1, graph.weights() ? ' ' : after);
+      if (graph.weights()) bytes.text(weights.as<std::int32_t>()[entry], after);
     }
   };
-  job.output.write_pieces(graph.num_edges() + graph.num_sources, Output::kPieceItems, format);
+  job.output.write_pieces(graph.num_edges() + graph.num_sources(), Output::kPieceItems, format);
 }
 
 }  // namespace

@@ -132,10 +132,10 @@ class MatrixReader {
   [[nodiscard]] InputResult read_compressed(Shape shape, const std::optional<Array>& weights,
                                             bool by_column) const {
     if (by_column) std::swap(shape.sources, shape.destinations);
-    Graph graph =
+    Relation graph =
         checked_rows(host_, input_, kKind, shape, integers("indptr"), integers("indices"), weights);
     if (by_column) {
-      std::swap(graph.num_sources, graph.num_destinations);
+      std::swap(graph.ends[0], graph.ends[1]);
       graph.rows = Rows::destination;
     }
     return take_built_graph(graph, input_.name(), job_);
@@ -184,13 +184,13 @@ InputResult read_npz(Input& input, const InputJob& job) {
 }
 
 void write_npz(const WriteJob& job) {
-  const Graph& graph = job.graph;
+  const Relation& graph = job.graph;
   Output& output = job.output;
   Zip zip(output);
   // SciPy copies both arrays unless they have one type.
-  const ElementType type =
-      wider_of(wider_of(graph.offsets.type(), graph.indices.type()),
-               integer_type_for(job.executor, std::max(graph.num_sources, graph.num_destinations)));
+  const ElementType type = wider_of(
+      wider_of(graph.offsets.type(), graph.indices.type()),
+      integer_type_for(job.executor, std::max(graph.num_sources(), graph.num_destinations())));
   for (const auto& [name, array] :
        {std::pair("indices", graph.indices), std::pair("indptr", graph.offsets)}) {
     zip.add_array(name, type, array.size());
@@ -199,11 +199,11 @@ void write_npz(const WriteJob& job) {
   zip.add_array("format", "|S3", {}, 3);
   output.write("csr");
   zip.add_array("shape", ElementType::int64, 2);
-  output.write(Bytes().binary(graph.num_sources).binary(graph.num_destinations).content);
-  zip.add_array("data", graph.weights ? graph.weights->type() : ElementType::float64,
+  output.write(Bytes().binary(graph.num_sources()).binary(graph.num_destinations()).content);
+  zip.add_array("data", graph.weights() ? weights_of(graph).type() : ElementType::float64,
                 graph.num_edges());
-  if (graph.weights) {
-    write_elements(output, *graph.weights);
+  if (graph.weights()) {
+    write_elements(output, weights_of(graph));
   } else {
     output.write_pieces(graph.num_edges(), Output::kPieceItems,
                         [](std::int64_t begin, std::int64_t end, Bytes& bytes) {

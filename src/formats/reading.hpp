@@ -10,6 +10,7 @@
 
 #include "builder/edge_store.hpp"
 #include "bytes/input.hpp"
+#include "graph/relation.hpp"
 #include "ids/name_table.hpp"
 #include "text/body.hpp"
 
@@ -63,7 +64,7 @@ struct InputResult {
   /// These are the ids that a Graphalytics vertex file lists.
   std::optional<KnownIds> known_ids;
   /// An input that is a built graph, on the host. Its edges are not put in the store.
-  std::optional<Graph> graph;
+  std::optional<Relation> graph;
   RowClaims claims;
   std::optional<std::int64_t> last_line;
   /// These three are as in ReadSummary.
@@ -87,15 +88,16 @@ InputResult read_rows(Input& input, const InputJob& job, text::Preamble preamble
 bool is_stored_graph(const std::filesystem::path& path);
 
 /// Returns such a graph in host memory, within the limits of the workspace if there is one.
-Graph load_stored(const Executor& executor, Workspace* workspace,
-                  const std::filesystem::path& path);
+Relation load_stored(const Executor& executor, Workspace* workspace,
+                     const std::filesystem::path& path);
 
 /// Returns weights in host memory as the type that the options ask for, if they ask for one.
 Array weights_as_asked(const Array& weights, const std::filesystem::path& path,
                        const InputJob& job);
 
 /// Returns a built graph as an input, with the weights that the options ask for.
-InputResult take_built_graph(Graph graph, const std::filesystem::path& path, const InputJob& job);
+InputResult take_built_graph(Relation graph, const std::filesystem::path& path,
+                             const InputJob& job);
 
 /// Reads a .csr file or a folder of shards.
 InputResult read_stored(const std::filesystem::path& path, const InputJob& job);

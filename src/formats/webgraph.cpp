@@ -183,16 +183,15 @@ void decode_rows(const RowPlaces& rows, const Executor& host, const Input& input
     decoder.decode(row - is_decoded.begin(), [](std::int64_t) { return true; });
 }
 
-Graph decode(const Executor& host, Input& input, const Coding& coding, std::int64_t arcs,
-             Input* offsets_file) {
+Relation decode(const Executor& host, Input& input, const Coding& coding, std::int64_t arcs,
+                Input* offsets_file) {
   const Array bytes = BinaryReader(input, host, kKind).rest();
   // Each row takes at least one bit.
   require(coding.vertices <= 8 * bytes.size());
-  Graph graph;
-  static_cast<GraphProperties&>(graph) = {.num_sources = coding.vertices,
-                                          .num_destinations = coding.vertices,
-                                          .rows = Rows::source,
-                                          .unique = true};
+  Relation graph(GraphProperties{.num_sources = coding.vertices,
+                                 .num_destinations = coding.vertices,
+                                 .rows = Rows::source,
+                                 .unique = true});
   graph.offsets = {host, coding.vertices + 1, ElementType::int64};
   const Array positions(host, coding.vertices + 1, ElementType::int64);
   const RowPlaces rows{bytes.as<std::uint8_t>(), coding, positions.as<std::int64_t>().data(),

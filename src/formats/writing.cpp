@@ -31,25 +31,25 @@ void add_weight_text(Number weight, Bytes& bytes) {
 
 }  // namespace
 
-void require_square(const Graph& graph, std::string_view format, std::int64_t most_vertices) {
-  if (graph.bipartite || graph.num_sources != graph.num_destinations) {
+void require_square(const Relation& graph, std::string_view format, std::int64_t most_vertices) {
+  if (!graph.has_one_vertex_set()) {
     throw DataError(
         fmt::format("{} has one set of vertices, and this graph is bipartite or rectangular; write "
                     ".csr, .npz or .mtx",
                     format));
   }
-  if (graph.num_sources > most_vertices) {
+  if (graph.num_sources() > most_vertices) {
     throw DataError(fmt::format(
         "{} holds at most {} vertices, not {}; write .csr, or renumber with `.ids = Ids::compact`",
-        format, most_vertices, graph.num_sources));
+        format, most_vertices, graph.num_sources()));
   }
 }
 
-void require_weights(const Graph& graph, std::string_view format, bool weighted) {
-  if (weighted && !graph.weights)
+void require_weights(const Relation& graph, std::string_view format, bool weighted) {
+  if (weighted && !graph.weights())
     throw DataError(
         fmt::format("{} needs weights; pass `.weight`, or write the format without its w", format));
-  if (!weighted && graph.weights)
+  if (!weighted && graph.weights())
     throw DataError(fmt::format(
         "{} has no place for weights; pass `.drop_weights = true`, or write its weighted form",
         format));
@@ -72,7 +72,7 @@ std::optional<std::string> first_beyond_int32(const Executor& host, const Array&
 }
 
 Array int32_weights(const WriteJob& job, std::string_view format, std::int64_t least) {
-  Array weights = job.graph.weights.value_or(Array{});
+  Array weights = weights_of(job.graph);
   if (weights.type() == ElementType::complex128)
     throw DataError(
         fmt::format("{} holds no complex weights; pass `.drop_weights = true`", format));
@@ -94,24 +94,24 @@ Array int32_weights(const WriteJob& job, std::string_view format, std::int64_t l
 }
 
 void write_entries(const WriteJob& job, std::int64_t base) {
-  const Graph& graph = job.graph;
+  const Relation& graph = job.graph;
   const Array rows = expand_rows(job.executor, graph);
   const auto write = [&](auto add_weight) {
     job.output.write_items(graph.num_edges(), [&, sources = IntegerReader(rows),
                                                destinations = IntegerReader(graph.indices)](
                                                   std::int64_t entry, Bytes& bytes) {
       add_weight(entry, bytes.text(sources[entry] + base, ' ')
-                            .text(destinations[entry] + base, graph.weights ? ' ' : '\n'));
+                            .text(destinations[entry] + base, graph.weights() ? ' ' : '\n'));
     });
   };
-  if (!graph.weights) return write([](std::int64_t, Bytes&) {});
-  if (graph.weights->type() == ElementType::complex128) {
+  if (!graph.weights()) return write([](std::int64_t, Bytes&) {});
+  if (weights_of(graph).type() == ElementType::complex128) {
     return write(
-        [values = graph.weights->as<std::complex<double>>()](std::int64_t entry, Bytes& bytes) {
+        [values = weights_of(graph).as<std::complex<double>>()](std::int64_t entry, Bytes& bytes) {
           bytes.text(values[entry].real(), ' ').text(values[entry].imag(), '\n');
         });
   }
-  with_reals(*graph.weights, [&](const auto* values) {
+  with_reals(weights_of(graph), [&](const auto* values) {
     write([=](std::int64_t entry, Bytes& bytes) { add_weight_text(values[entry], bytes); });
   });
 }

@@ -11,8 +11,11 @@
 
 namespace csrforge {
 
-void require_square(const Graph& graph, std::string_view format, std::int64_t most_vertices);
-void require_weights(const Graph& graph, std::string_view format, bool weighted);
+/// Returns the weights, or an empty array if there are none.
+inline Array weights_of(const Relation& graph) { return graph.weights().value_or(Array{}); }
+
+void require_square(const Relation& graph, std::string_view format, std::int64_t most_vertices);
+void require_weights(const Relation& graph, std::string_view format, bool weighted);
 
 /// Returns, as text, the first real weight that is no whole number from `least` up that fits int32.
 std::optional<std::string> first_beyond_int32(

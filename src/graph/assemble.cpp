@@ -30,12 +30,11 @@ std::vector<EdgeBatch> orient(const std::vector<EdgeTable>& batches, int row_sid
   return oriented;
 }
 
-Graph allocate_rows(const Executor& executor, const std::vector<EdgeTable>& batches, Shape vertices,
-                    const RowLayout& layout) {
+Relation allocate_rows(const Executor& executor, const std::vector<EdgeTable>& batches,
+                       Shape vertices, const RowLayout& layout) {
   const std::int64_t edges = size_of(batches);
-  Graph graph;
-  static_cast<GraphProperties&>(graph) = {vertices.sources, vertices.destinations, layout.rows,
-                                          layout.order};
+  Relation graph(
+      GraphProperties{vertices.sources, vertices.destinations, layout.rows, layout.order});
   require_row_count(graph.num_rows());
   const ElementType offset_type = choose_type(executor, layout.index_width, edges, "offsets");
   const ElementType index_type =
@@ -68,24 +67,24 @@ ElementType choose_type(const Executor& executor, IndexWidth width, std::int64_t
 }
 
 std::int64_t largest_edge_id(const Executor& executor, const ColumnList& columns) {
-  return id_range(executor, column_named(columns, kEdgeIds).value_or(Array{})).max;
+  return id_range(executor, column_values(columns, kEdgeIds).value_or(Array{})).max;
 }
 
 void fit_edge_ids(const Executor& executor, ColumnList& columns, IndexWidth width) {
-  const auto ids = std::ranges::find(columns, kEdgeIds, &TableColumn::name);
-  if (ids == columns.end()) return;
+  TableColumn* const ids = find_key(columns, kEdgeIds);
+  if (ids == nullptr) return;
   ids->values =
       with_type(executor, ids->values,
                 choose_type(executor, width, largest_edge_id(executor, columns), "edge ids"));
   executor.synchronize();
 }
 
-CsrTable assemble(const Executor& executor, std::vector<EdgeTable> batches, Shape vertices,
+Relation assemble(const Executor& executor, std::vector<EdgeTable> batches, Shape vertices,
                   const RowLayout& layout) {
   if (!layout.scale && needs_concatenating(executor, batches))
     batches = {concatenate(executor, std::exchange(batches, {}))};
   const std::int64_t edges = size_of(batches);
-  const Graph graph = allocate_rows(executor, batches, vertices, layout);
+  Relation graph = allocate_rows(executor, batches, vertices, layout);
   ColumnList columns = std::exchange(batches.front().columns, {});
   const bool carries_columns = std::ssize(columns) + int{layout.adds_edge_ids} <= kMaxPayloads;
 
@@ -115,7 +114,8 @@ CsrTable assemble(const Executor& executor, std::vector<EdgeTable> batches, Shap
   if (layout.adds_edge_ids) columns.push_back({kEdgeIds, positions});
   // The sort has waited for the stream already, if it was the last to use it.
   if (edges == 0 || !carries_columns) executor.synchronize();
-  return {graph, columns};
+  graph.columns = std::move(columns);
+  return graph;
 }
 
 }  // namespace csrforge

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "csrforge/build.hpp"
-#include "graph/csr_table.hpp"
 #include "graph/edge_table.hpp"
+#include "graph/relation.hpp"
 #include "primitives/key_scale.hpp"
 
 namespace csrforge {
@@ -54,7 +54,7 @@ class IdOutOfRange : public UsageError {
 
 /// Returns the graph of the batches, of which there is at least one. Ties keep their input order.
 /// Waits for the stream.
-CsrTable assemble(const Executor& executor, std::vector<EdgeTable> batches, Shape vertices,
+Relation assemble(const Executor& executor, std::vector<EdgeTable> batches, Shape vertices,
                   const RowLayout& layout);
 
 }  // namespace csrforge

@@ -29,22 +29,16 @@ ElementType element_type_for(AttributeType type) {
   return type == AttributeType::category ? ElementType::int32 : static_cast<ElementType>(type);
 }
 
-ColumnType raw_column(std::string name, AttributeType type) {
+ColumnType raw_column(const ColumnKey& key, AttributeType type) {
   if (type == AttributeType::category)
-    return {.name = std::move(name), .type = ElementType::int64, .meaning = Meaning::category};
-  return {.name = std::move(name),
+    return {.key = key, .type = ElementType::int64, .meaning = Meaning::category};
+  return {.key = key,
           .type = element_type_for(type),
           .meaning = type == AttributeType::time ? Meaning::time : Meaning::number};
 }
 
-AttributeType attribute_type_of(const ColumnType& column) {
-  if (column.meaning == Meaning::number) return static_cast<AttributeType>(column.type);
-  return column.meaning == Meaning::time ? AttributeType::time : AttributeType::category;
-}
-
 AttributeType Attribute::type() const {
-  if (categories) return AttributeType::category;
-  return is_time ? AttributeType::time : static_cast<AttributeType>(values.type());
+  return categories ? AttributeType::category : to_column(*this).attribute_type();
 }
 
 const Attribute& Graph::attribute(std::string_view name) const {
@@ -74,9 +68,9 @@ std::optional<std::string> fault_in_names(std::vector<std::string> names) {
   return std::nullopt;
 }
 
-std::optional<std::string> fault_in_arrays(const Attribute& attribute, std::int64_t edges) {
-  const auto& [name, values, is_time, categories] = attribute;
-  const auto fault = [&, shown = excerpt(name)](const std::string& cause) {
+std::optional<std::string> fault_in_arrays(const TableColumn& column, std::int64_t edges) {
+  const auto& [key, values, meaning, categories] = column;
+  const auto fault = [&, shown = excerpt(key.name)](const std::string& cause) {
     return fmt::format("the attribute {} {}", shown, cause);
   };
   if (values.size() != edges)
@@ -84,7 +78,7 @@ std::optional<std::string> fault_in_arrays(const Attribute& attribute, std::int6
   if (!is_real(values.type()))
     return fault(
         fmt::format("is {}, not int32, int64, float32 or float64", name_of(values.type())));
-  if (is_time && (categories || values.type() != ElementType::int64))
+  if (meaning == Meaning::time && (categories || values.type() != ElementType::int64))
     return fault("holds times, which must be int64");
   if (categories && (!is_integer(values.type()) || !categories->name_offsets ||
                      categories->name_offsets->type() != ElementType::int64 ||
@@ -93,16 +87,16 @@ std::optional<std::string> fault_in_arrays(const Attribute& attribute, std::int6
   return std::nullopt;
 }
 
-CategoryUse::CategoryUse(const Graph& described) {
-  for (const Attribute& attribute : described.attributes) {
+CategoryUse::CategoryUse(const ColumnList& described) {
+  for (const TableColumn& attribute : described) {
     if (attribute.categories)
-      uses_[column_for(attribute.name)].bits.resize(ceil_div(attribute.categories->size(), 64));
+      uses_[attribute.key].bits.resize(ceil_div(attribute.categories->size(), 64));
   }
 }
 
 void CategoryUse::mark(const Executor& executor, const ColumnList& columns) {
-  for (const auto& [name, codes] : columns) {
-    const auto use = uses_.find(name);
+  for (const auto& [key, codes, meaning, categories] : columns) {
+    const auto use = uses_.find(key);
     if (use == uses_.end()) continue;
     const Array bits = copy_to_device(executor, use->second.bits);
     for_each(executor, codes.size(), MarkIds{codes, bits.as<std::uint64_t>().data()});
@@ -110,11 +104,11 @@ void CategoryUse::mark(const Executor& executor, const ColumnList& columns) {
   }
 }
 
-void CategoryUse::drop_unused(const Executor& executor, Graph& described) {
-  for (Attribute& attribute : described.attributes) {
+void CategoryUse::drop_unused(const Executor& executor, ColumnList& described) {
+  for (TableColumn& attribute : described) {
     if (!attribute.categories) continue;
     Labels& categories = *attribute.categories;
-    auto& [bits, new_codes] = uses_.at(column_for(attribute.name));
+    auto& [bits, new_codes] = uses_.at(attribute.key);
     std::vector<std::int32_t> used;
     for (std::int32_t code = 0; code < categories.size(); ++code) {
       new_codes.push_back(static_cast<std::int32_t>(used.size()));
@@ -129,19 +123,19 @@ void CategoryUse::drop_unused(const Executor& executor, Graph& described) {
 }
 
 ColumnList CategoryUse::recode(const Executor& executor, ColumnList columns) const {
-  for (auto& [name, codes] : columns) {
-    if (const auto use = uses_.find(name); use != uses_.end() && !use->second.new_codes.empty())
+  for (auto& [key, codes, meaning, categories] : columns) {
+    if (const auto use = uses_.find(key); use != uses_.end() && !use->second.new_codes.empty())
       codes = gather(executor, on_device(executor, use->second.new_codes), codes);
   }
   return columns;
 }
 
-void drop_unused_categories(const Executor& executor, CsrTable& table) {
-  CategoryUse use(table.structure);
+void drop_unused_categories(const Executor& executor, ColumnList& columns) {
+  CategoryUse use(columns);
   if (!use.has_categories()) return;
-  use.mark(executor, table.columns);
-  use.drop_unused(executor, table.structure);
-  table.columns = use.recode(executor, std::move(table.columns));
+  use.mark(executor, columns);
+  use.drop_unused(executor, columns);
+  columns = use.recode(executor, std::move(columns));
   executor.synchronize();
 }
 

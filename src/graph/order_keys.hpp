@@ -109,4 +109,20 @@ struct FallsInsideRow {
   }
 };
 
+struct FlagPassingEdges {
+  OrderKeys keys;
+  std::int64_t low;
+  std::int64_t high;
+  bool is_negated;
+  /// The first test sets every flag, and later ones only clear some.
+  bool is_first;
+  IntegerWriter flags;
+
+  CSRFORGE_HOST_DEVICE void operator()(std::int64_t edge) const {
+    const std::int64_t key = keys[edge];
+    const bool passes = (key >= low && key <= high) != is_negated;
+    if (is_first || !passes) flags.set(edge, passes ? 1 : 0);
+  }
+};
+
 }  // namespace csrforge

@@ -16,8 +16,6 @@
 namespace csrforge {
 namespace {
 
-constexpr const char* kNeighbours = "neighbours";
-
 KeySpread spread_of(const Executor& executor, const Array& values) {
   if (values.size() == 0) return {0, 0};
   return with_reals(values, [&]<class Real>(const Real* reals) {
@@ -39,7 +37,7 @@ class RowSorter {
         num_rows_(num_rows),
         columns_(std::move(columns)) {}
 
-  void sort_by(const std::string& name) {
+  void sort_by(const ColumnKey& name) {
     const std::int64_t size = columns_.front().values.size();
     const KeySpread spread = spread_of(executor_, values_of(name));
     const KeyScale scale = scale_of(spread);
@@ -64,24 +62,23 @@ class RowSorter {
   [[nodiscard]] ColumnList take_columns() { return std::move(columns_); }
 
  private:
-  Array& values_of(const std::string& name) {
-    return std::ranges::find(columns_, name, &TableColumn::name)->values;
-  }
+  Array& values_of(const ColumnKey& key) { return find_key(columns_, key)->values; }
 
   /// Sorts the rows by keys that lie up to `highest` steps up the scale.
   void sort_by_keys(Array keys, const KeyScale& scale, std::uint64_t highest,
-                    const std::string& left_out = {}) {
+                    const ColumnKey& left_out = {}) {
     if (sorted_.offsets.size() > 0) rows_ = expand_rows(executor_, std::exchange(sorted_, {}));
     std::vector<EdgeTable> keyed(1);
     keyed[0] = {std::exchange(rows_, {}), std::move(keys)};
-    for (auto& [name, values] : columns_) {
-      if (name != left_out) keyed[0].columns.push_back({name, std::exchange(values, {})});
+    for (TableColumn& column : columns_) {
+      if (column.key != left_out)
+        keyed[0].columns.push_back({column.key, std::exchange(column.values, {})});
     }
-    CsrTable table =
+    sorted_ =
         assemble(executor_, std::move(keyed), {num_rows_, static_cast<std::int64_t>(highest) + 1},
                  {.rows = Rows::source, .scale = scale});
-    for (const auto& [name, values] : table.columns) values_of(name) = values;
-    sorted_ = std::move(table.structure);
+    for (const TableColumn& column : std::exchange(sorted_.columns, {}))
+      values_of(column.key) = column.values;
   }
 
   const Executor& executor_;
@@ -89,7 +86,7 @@ class RowSorter {
   Array rows_;
   std::int64_t num_rows_;
   ColumnList columns_;
-  Graph sorted_;
+  Relation sorted_;
 };
 
 bool ascends(const Executor& executor, const Array& values) {
@@ -98,33 +95,32 @@ bool ascends(const Executor& executor, const Array& values) {
 
 }  // namespace
 
-CsrTable assemble_ordered(const Executor& executor, EdgeTable edges, Shape vertices,
+Relation assemble_ordered(const Executor& executor, EdgeTable edges, Shape vertices,
                           const RowLayout& layout, const std::string& order_by) {
-  Graph graph;
-  static_cast<GraphProperties&>(graph) = {.num_sources = vertices.sources,
-                                          .num_destinations = vertices.destinations,
-                                          .rows = layout.rows,
-                                          .order = Order::attribute,
-                                          .order_by = order_by};
+  Relation graph(GraphProperties{.num_sources = vertices.sources,
+                                 .num_destinations = vertices.destinations,
+                                 .rows = layout.rows,
+                                 .order = Order::attribute,
+                                 .order_by = order_by});
   const IndexWidth width = layout.index_width;
   const ElementType offset_type = choose_type(executor, width, edges.size(), "offsets");
   const ElementType index_type = choose_type(executor, width, graph.num_columns() - 1, "indices");
-  const auto ids = std::ranges::find(edges.columns, kEdgeIds, &TableColumn::name);
-  const bool sorts_ids = ids != edges.columns.end() && !ascends(executor, ids->values);
+  const TableColumn* const ids = find_key(edges.columns, kEdgeIds);
+  const bool sorts_ids = ids != nullptr && !ascends(executor, ids->values);
   edges.columns.push_back(
-      {kNeighbours,
+      {{Role::scratch},
        with_type(executor, std::exchange(edges.side(1 - layout.row_side()), {}), index_type)});
 
   RowSorter sorter(executor, std::exchange(edges.side(layout.row_side()), {}), graph.num_rows(),
                    std::move(edges.columns));
   if (sorts_ids) sorter.sort_by(kEdgeIds);
   sorter.sort_by(column_for(order_by));
-  ColumnList columns = sorter.take_columns();
+  graph.columns = sorter.take_columns();
   graph.offsets = with_type(executor, sorter.offsets(), offset_type);
-  graph.indices = columns.back().values;
-  columns.pop_back();
+  graph.indices = graph.columns.back().values;
+  graph.columns.pop_back();
   executor.synchronize();
-  return {graph, columns};
+  return graph;
 }
 
 }  // namespace csrforge

@@ -9,8 +9,8 @@
 
 namespace csrforge {
 
-Entries with_types(const Executor& executor, Entries entries, const CsrTable& head) {
-  entries.indices = with_type(executor, entries.indices, head.structure.indices.type());
+Entries with_types(const Executor& executor, Entries entries, const Relation& head) {
+  entries.indices = with_type(executor, entries.indices, head.indices.type());
   for (std::size_t at = 0; at < entries.columns.size(); ++at) {
     Array& values = entries.columns[at].values;
     values = with_type(executor, values, head.columns.at(at).values.type());
@@ -18,11 +18,12 @@ Entries with_types(const Executor& executor, Entries entries, const CsrTable& he
   return entries;
 }
 
-CsrTable collect(const Executor& executor, const GraphStream& stream, const Executor& target) {
-  Graph graph = stream.head.structure;
+Relation collect(const Executor& executor, const GraphStream& stream, const Executor& target) {
+  Relation graph = stream.head;
   graph.indices = {target, stream.num_edges, graph.indices.type()};
-  const ColumnList columns =
-      allocate_columns(target, schema_of(stream.head.columns), stream.num_edges);
+  ColumnList& columns = graph.columns;
+  for (TableColumn& column : columns)
+    column.values = {target, stream.num_edges, column.values.type()};
   std::int64_t done = 0;
   stream.run([&](const Entries& entries) {
     const std::int64_t size = entries.indices.size();
@@ -33,7 +34,7 @@ CsrTable collect(const Executor& executor, const GraphStream& stream, const Exec
   });
   graph.offsets = with_type(target, graph.offsets, stream.offset_type);
   executor.synchronize();
-  return {graph, columns};
+  return graph;
 }
 
 void OffsetsWriter::add(std::int64_t first_row, const Array& local) {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "graph/csr_table.hpp"
+#include "graph/relation.hpp"
 
 namespace csrforge {
 
@@ -17,21 +17,27 @@ struct Entries {
 using EntryVisitor = std::function<void(const Entries&)>;
 
 struct GraphStream {
-  /// Its indices and columns are empty but have their types. Its offsets are complete only after
+  /// Only the types of its indices and columns count. Its offsets are complete only after
   /// `run`, and may have another type than the `offset_type` that they are to get.
-  CsrTable head;
+  Relation head;
   ElementType offset_type = ElementType::int32;
   std::int64_t num_edges = 0;
   /// Shows all the entries in order, with the head's types. It may be called once.
   std::function<void(const EntryVisitor&)> run;
 };
 
+/// Returns a whole graph as a stream of one stretch.
+inline GraphStream stream_of(const Relation& graph) {
+  return {graph, graph.offsets.type(), graph.num_edges(),
+          [graph](const EntryVisitor& visit) { visit({graph.indices, graph.columns}); }};
+}
+
 /// Returns the entries with their integers as wide as those of `head`.
-Entries with_types(const Executor& executor, Entries entries, const CsrTable& head);
+Entries with_types(const Executor& executor, Entries entries, const Relation& head);
 
 /// Returns the whole graph in the memory of `target`, where the head's offsets are. `executor`
 /// reaches the entries. Waits for the stream.
-CsrTable collect(const Executor& executor, const GraphStream& stream, const Executor& target);
+Relation collect(const Executor& executor, const GraphStream& stream, const Executor& target);
 
 /// Fills a graph's offsets from those of its ranges, which come in order and may share a row.
 class OffsetsWriter {

@@ -9,42 +9,39 @@
 
 namespace csrforge {
 
-CsrTable as_regrouped(CsrTable table, const Graph& graph) {
-  Graph& regrouped = table.structure;
-  const GraphProperties layout = regrouped;
-  static_cast<GraphProperties&>(regrouped) = graph;
-  regrouped.rows = layout.rows;
-  regrouped.order = layout.order == Order::attribute ? Order::attribute : Order::sorted;
-  regrouped.order_by = layout.order_by;
-  regrouped.attributes = to_table(graph).structure.attributes;
-  regrouped.source_labels = graph.source_labels;
-  regrouped.destination_labels = graph.destination_labels;
-  return table;
+Relation as_regrouped(Relation regrouped, const Relation& graph) {
+  regrouped.ends = graph.ends;
+  regrouped.bipartite = graph.bipartite;
+  regrouped.symmetric = graph.symmetric;
+  regrouped.unique = graph.unique;
+  if (regrouped.order != Order::attribute) regrouped.order = Order::sorted;
+  describe_columns(regrouped.columns, graph.columns);
+  return regrouped;
 }
 
-CsrTable regroup(const Executor& executor, const CsrTable& table, Rows rows,
+Relation regroup(const Executor& executor, const Relation& graph, Rows rows,
                  IndexWidth index_width) {
-  const Graph& graph = table.structure;
   // The old rows ascend, so keeping the entries' order leaves the new rows sorted. A GPU, though,
   // sorts bare keys faster than it keeps their order.
-  const bool sorts = rows == graph.rows || (executor.device().is_cuda() && table.columns.empty());
-  CsrTable result =
-      assemble(executor, {edges_of(executor, table)}, {graph.num_sources, graph.num_destinations},
-               {rows, sorts ? Order::sorted : Order::input, index_width});
+  const bool sorts = rows == graph.rows || (executor.device().is_cuda() && graph.columns.empty());
+  Relation result = assemble(executor, {edges_of(executor, graph)}, graph.shape(),
+                             {rows, sorts ? Order::sorted : Order::input, index_width});
   fit_edge_ids(executor, result.columns, index_width);
   return as_regrouped(std::move(result), graph);
 }
 
-Graph transpose(const Executor& executor, const Graph& graph, IndexWidth index_width) {
-  const TraceRange trace;
-  const CsrTable table = to_table(checked_on_device(executor, graph));
+Relation transpose(const Executor& executor, const Relation& graph, IndexWidth index_width) {
   const Rows rows = opposite(graph.rows);
-  if (graph.order != Order::attribute) return to_graph(regroup(executor, table, rows, index_width));
-  CsrTable ordered = assemble_ordered(executor, edges_of(executor, table),
-                                      {graph.num_sources, graph.num_destinations},
+  if (graph.order != Order::attribute) return regroup(executor, graph, rows, index_width);
+  Relation ordered = assemble_ordered(executor, edges_of(executor, graph), graph.shape(),
                                       {.rows = rows, .index_width = index_width}, graph.order_by);
   fit_edge_ids(executor, ordered.columns, index_width);
-  return to_graph(as_regrouped(std::move(ordered), table.structure));
+  return as_regrouped(std::move(ordered), graph);
+}
+
+Graph transpose(const Executor& executor, const Graph& graph, IndexWidth index_width) {
+  const TraceRange trace;
+  return to_graph(transpose(executor, checked_on_device(executor, graph), index_width));
 }
 
 }  // namespace csrforge

@@ -4,21 +4,21 @@
 #include <optional>
 #include <string>
 
-#include "csrforge/graph.hpp"
+#include "graph/relation.hpp"
 
 namespace csrforge {
 
 /// Says what is wrong with the arrays' sizes and types, if anything. It reads no element.
-std::optional<std::string> layout_fault(const Graph& graph);
+std::optional<std::string> layout_fault(const Relation& graph);
 
 /// Also finds the first offset, index or edge id that is out of range. The graph is on the
 /// executor's device.
-std::optional<std::string> range_fault(const Executor& executor, const Graph& graph);
+std::optional<std::string> range_fault(const Executor& executor, const Relation& graph);
 
 /// Also finds the first row that is not in the order claimed.
-std::optional<std::string> structure_fault(const Executor& executor, const Graph& graph);
+std::optional<std::string> structure_fault(const Executor& executor, const Relation& graph);
 
-/// Returns the graph on the executor's device, or throws a DataError for any `range_fault`.
-Graph checked_on_device(const Executor& executor, const Graph& graph);
+/// Returns a program's graph on the executor's device, or throws a DataError for any `range_fault`.
+Relation checked_on_device(const Executor& executor, const Graph& graph);
 
 }  // namespace csrforge

@@ -32,44 +32,44 @@ Array ids_of_codes(const Executor& executor, const Array& codes, const Labels& c
 
 }  // namespace
 
-void accept_attributes(const Executor& executor, std::vector<Attribute> attributes,
-                       std::string_view prefix, NameTable& names, EdgeTable& edges,
-                       Schema& schema) {
+void accept_attributes(const Executor& executor, std::vector<Attribute> attributes, Role role,
+                       NameTable& names, EdgeTable& edges, Schema& schema) {
   std::ranges::sort(attributes, {}, &Attribute::name);
   std::vector<std::string> called(attributes.size());
   std::ranges::transform(attributes, called.begin(), &Attribute::name);
-  if (const auto fault = fault_in_names(called); fault && prefix == kAttributePrefix)
+  if (const auto fault = fault_in_names(called); fault && role == Role::attribute)
     throw UsageError(*fault);
   for (const Attribute& attribute : attributes) {
-    if (const auto fault = fault_in_arrays(attribute, edges.size())) throw UsageError(*fault);
-    Array values = on_device(executor, attribute.values);
-    if (attribute.categories) {
-      require_valid_codes(executor, attribute.name, values, *attribute.categories);
-      values = ids_of_codes(executor, values, *attribute.categories, names);
+    const TableColumn column = to_column(attribute, role);
+    if (const auto fault = fault_in_arrays(column, edges.size())) throw UsageError(*fault);
+    Array values = copy_into(executor, column.values, executor);
+    if (column.categories) {
+      require_valid_codes(executor, attribute.name, values, *column.categories);
+      values = ids_of_codes(executor, values, *column.categories, names);
     }
-    schema.push_back(raw_column(std::string(prefix) + attribute.name, attribute.type()));
-    edges.columns.push_back({schema.back().name, values});
+    schema.push_back(raw_column(column.key, column.attribute_type()));
+    edges.columns.push_back({column.key, values});
   }
 }
 
-EdgeTable raw_entries(const Executor& executor, const Graph& graph, NameTable& names) {
-  EdgeTable edges = edges_of(executor, to_table(graph));
-  for (const Attribute& attribute : graph.attributes) {
-    if (!attribute.categories) continue;
-    std::ranges::find(edges.columns, column_for(attribute.name), &TableColumn::name)->values =
-        ids_of_codes(executor, attribute.values, *attribute.categories, names);
+EdgeTable raw_entries(const Executor& executor, const Relation& graph, NameTable& names) {
+  EdgeTable edges = edges_of(executor, graph);
+  for (TableColumn& column : edges.columns) {
+    if (const std::optional<Labels> categories = std::exchange(column.categories, {}))
+      column.values = ids_of_codes(executor, column.values, *categories, names);
   }
   return edges;
 }
 
-Declaration declaration_of(const Graph& graph) {
-  Schema columns = schema_of(to_table(graph).columns);
-  for (ColumnType& column : columns) {
-    if (column.name.starts_with(kAttributePrefix))
-      column = raw_column(column.name, graph.attribute(name_of_column(column.name)).type());
+Declaration declaration_of(const Relation& graph) {
+  Schema columns;
+  for (const TableColumn& column : graph.columns) {
+    columns.push_back(column.key.role == Role::attribute
+                          ? raw_column(column.key, column.attribute_type())
+                          : ColumnType{column.key, column.values.type()});
   }
-  return {.vertices = Shape{graph.num_sources, graph.num_destinations},
-          .base = graph.base,
+  return {.vertices = graph.shape(),
+          .base = graph.ends[0]->base,
           .columns = columns,
           .symmetry = graph.symmetric ? Symmetry::listed : Symmetry::none,
           .bipartite = graph.bipartite,

@@ -5,21 +5,22 @@
 #include <optional>
 #include <vector>
 
+#include "graph/relation.hpp"
 #include "ids/name_table.hpp"
 #include "ids/raw_edges.hpp"
 
 namespace csrforge {
 
-/// Checks the attributes, and adds them to the edges and the schema, with `prefix` before their
-/// names. The edges are on the executor's device, and stay there.
-void accept_attributes(const Executor& executor, std::vector<Attribute> attributes,
-                       std::string_view prefix, NameTable& names, EdgeTable& edges, Schema& schema);
+/// Checks the attributes, and adds them to the edges and the schema, in that role. The edges are on
+/// the executor's device, and stay there.
+void accept_attributes(const Executor& executor, std::vector<Attribute> attributes, Role role,
+                       NameTable& names, EdgeTable& edges, Schema& schema);
 
 /// Returns the entries of a valid graph on the executor's device, as edges that `declaration_of`
 /// describes.
-EdgeTable raw_entries(const Executor& executor, const Graph& graph, NameTable& names);
+EdgeTable raw_entries(const Executor& executor, const Relation& graph, NameTable& names);
 
 /// Returns what a built graph declares when its entries are read as edges.
-Declaration declaration_of(const Graph& graph);
+Declaration declaration_of(const Relation& graph);
 
 }  // namespace csrforge

@@ -48,13 +48,13 @@ struct Declaration {
   bool unique = false;
   /// Repeats mean nothing in this format, so they go unless the options say otherwise.
   bool repeats_are_noise = false;
-  /// This many of the first edges get no reverse, even where the others do.
+  /// The number of edges at the start that get no reverse, even where the others do.
   std::int64_t unmirrored = 0;
-  /// Those edges have their reverses among them already.
+  /// The unmirrored edges have their reverses among them already.
   bool starts_symmetric = false;
 
   [[nodiscard]] std::optional<ElementType> weight_type() const {
-    const ColumnType* const weights = type_named(columns, kWeights);
+    const ColumnType* const weights = find_key(columns, kWeights);
     return weights != nullptr ? std::optional(weights->type) : std::nullopt;
   }
   friend bool operator==(const Declaration&, const Declaration&) = default;
@@ -62,10 +62,10 @@ struct Declaration {
 
 /// The ids of the first vertices, in their order, as a file of labels or another graph gives them.
 struct KnownIds {
-  /// These are in host memory.
+  /// The ids, in host memory.
   Array ids;
   std::string file;
-  /// If this is set, the ids are not listed. They are 0 up to before this count, and may be kept.
+  /// A count in place of the list: the ids are 0 up to before it, and may be kept.
   std::optional<std::int64_t> kept{};
 
   [[nodiscard]] std::int64_t size() const { return kept.value_or(ids.size()); }
@@ -74,7 +74,7 @@ struct KnownIds {
 struct RawEdges {
   /// There is at least one batch, which may be empty.
   std::vector<EdgeTable> batches;
-  /// This many of the first batches are spilled. The others are on the executor's device.
+  /// The number of batches at the start that are spilled. The others are on the executor's device.
   std::size_t spilled = 0;
   Declaration declared{};
   /// The largest id read, or -1 if there are no edges. A negative id makes it the largest int64.
@@ -82,16 +82,15 @@ struct RawEdges {
   /// Some id is above the largest int64, so none is negative.
   bool is_unsigned = false;
   std::shared_ptr<NameTable> names{};
-  /// In these two the sources come first, and then the destinations. One set of vertices is in
-  /// both.
+  /// The sources' and the destinations'. One set of vertices stands in both places.
   std::array<std::optional<KnownIds>, 2> known_ids{};
   std::array<std::optional<Labels>, 2> labels{};
-  /// Once a column of categories is numbered, its name leads to the names that its codes stand for.
-  std::map<std::string, Labels> categories{};
+  /// Once a column of categories is numbered, its key leads to the names that its codes stand for.
+  std::map<ColumnKey, Labels> categories{};
   /// The number of distinct ids that a comment in the input announces.
   std::optional<std::int64_t> announced_vertices{};
 
-  /// These ids, in host memory, are sources even if they have no edge. `largest_id` counts them.
+  /// The ids, in host memory, of sources that may have no edge. `largest_id` counts them.
   std::vector<Array> lone_sources{};
 
   [[nodiscard]] std::int64_t size() const { return size_of(batches); }
@@ -103,7 +102,7 @@ struct RawEdges {
     if (side < kFirstColumn) {
       labels.at(side) = names;
     } else {
-      categories[declared.columns.at(side - kFirstColumn).name] = names;
+      categories[declared.columns.at(side - kFirstColumn).key] = names;
     }
   }
 };

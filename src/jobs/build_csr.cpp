@@ -43,18 +43,6 @@ std::int64_t inspect(const Executor& executor, const EdgeTable& edges, const Dec
                   largest_id_of(executor, edges.destinations));
 }
 
-/// Says whether building the graph's rows again would give the ones that it has.
-bool only_prepares(const BuildOptions& options, const Graph& graph) {
-  const BuildOptions preparing{.rows = options.rows,
-                               .min_degree = options.min_degree,
-                               .largest_component = options.largest_component,
-                               .random_weights = options.random_weights,
-                               .reorder = options.reorder,
-                               .seed = options.seed};
-  return options == preparing && preparation_of(options).has_steps() &&
-         graph.order == Order::sorted && graph.rows == options.rows.value_or(Rows::destination);
-}
-
 /// Throws if the other end then has negative ids, whose bits would be taken for large ones.
 bool has_uint64_ids(const Executor& executor, const EdgeArrays& arrays, const EdgeTable& edges) {
   const bool of_sources = arrays.sources.type() == ElementType::uint64;
@@ -69,7 +57,7 @@ RawEdges accept(const Executor& executor, const EdgeArrays& arrays, const BuildO
                 const std::shared_ptr<NameTable>& names) {
   EdgeTable edges = accept_edges(executor, arrays.sources, arrays.destinations, arrays.weights);
   Declaration declared = declare(options, edges.columns);
-  accept_attributes(executor, arrays.attributes, kAttributePrefix, *names, edges, declared.columns);
+  accept_attributes(executor, arrays.attributes, Role::attribute, *names, edges, declared.columns);
   return {.batches = {edges},
           .declared = declared,
           .is_unsigned = has_uint64_ids(executor, arrays, edges),
@@ -126,7 +114,7 @@ BuildResult build_to_host(const EdgeArrays& arrays, const BuildOptions& options,
   const Plan plan = make_plan(options, edges);
   JobGraph result;
   const BuildCounts counts = build_within(workspace, plan, std::move(edges), {}, result);
-  return {gather(workspace, std::move(result.graph), workspace.host()), counts};
+  return {to_graph(gather(workspace, std::move(result.graph), workspace.host())), counts};
 }
 
 Graph build_csr(const Executor& executor, ArrayView sources, ArrayView destinations,
@@ -147,10 +135,11 @@ Graph build_csr(const Executor& executor, const Graph& graph, const BuildOptions
   if (options.vertices || renumbers(options.ids))
     throw UsageError(
         "a graph keeps its vertices when it is built again; leave out `.vertices` and `.ids`");
-  const Graph local = checked_on_device(executor, graph);
-  if (only_prepares(options, local)) {
-    Build build{.rows = to_table(local)};
-    prepare_graph(executor, make_plan(options, {.declared = declaration_of(local)}), build);
+  const Relation local = checked_on_device(executor, graph);
+  if (const Plan plan = make_plan(options, {.declared = declaration_of(local)});
+      keeps_rows(plan, local)) {
+    Build build{.rows = local};
+    run_plan(executor, plan, build, Reach::graph);
     return to_graph(build.rows);
   }
   const auto names = std::make_shared<NameTable>(executor);
@@ -158,7 +147,7 @@ Graph build_csr(const Executor& executor, const Graph& graph, const BuildOptions
                    {.batches = {raw_entries(executor, local, *names)},
                     .declared = declaration_of(local),
                     .names = names,
-                    .labels = {local.source_labels, local.destination_labels}},
+                    .labels = {local.ends[0]->labels, local.ends[1]->labels}},
                    options)
       .graph;
 }

@@ -12,17 +12,23 @@ namespace csrforge {
 
 struct JobGraph {
   /// The graph is on the job's device, or is a stream that may still have to be built.
-  std::variant<Graph, GraphStream> graph;
+  std::variant<Relation, GraphStream> graph;
   ConvertSummary summary;
 };
 
-inline JobGraph job_graph(const Graph& graph) { return {graph, {{}, graph, graph.num_edges()}}; }
+inline JobGraph job_graph(const Relation& graph) {
+  return {graph, {{}, graph.properties(), graph.num_edges()}};
+}
 inline JobGraph job_graph(const GraphStream& stream) {
-  return {stream, {{}, stream.head.structure, stream.num_edges}};
+  return {stream, {{}, stream.head.properties(), stream.num_edges}};
+}
+
+inline GraphStream stream_of(const std::variant<Relation, GraphStream>& graph) {
+  return graph.index() == 0 ? stream_of(std::get<Relation>(graph)) : std::get<GraphStream>(graph);
 }
 
 /// Returns the size of a built graph, with the vertices of both sides as its rows.
-Load load_of(const CsrTable& head, std::int64_t entries);
+Load load_of(const Relation& head, std::int64_t entries);
 
 BuildCounts build_within(const Workspace& workspace, const Plan& plan, RawEdges edges,
                          const ProgressCallback& progress, JobGraph& result);
@@ -32,7 +38,7 @@ JobGraph read_within(Workspace& workspace, const detail::Tables& tables, const P
                      const ProgressCallback& progress);
 
 /// Returns the whole graph on the host, in the memory of `host` unless it is there already.
-Graph gather(const Workspace& workspace, std::variant<Graph, GraphStream> graph,
-             const Executor& host);
+Relation gather(const Workspace& workspace, std::variant<Relation, GraphStream> graph,
+                const Executor& host);
 
 }  // namespace csrforge

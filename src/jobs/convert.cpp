@@ -60,13 +60,13 @@ ConvertSummary detail::convert_with(const Tables& tables, const Paths& inputs,
                           ? open_shards(workspace, inputs[0])
                           : read_within(workspace, tables, inputs, options.read, build, report);
     time_stage(executor, "write", result.summary.timings, [&] {
-      if (is_native)
-        return std::visit([&](const auto& graph) { save_csr(executor, graph, output, report); },
-                          result.graph);
-      const Graph graph = gather(workspace, std::move(result.graph), workspace.paged());
+      if (is_native) return save_csr(executor, stream_of(result.graph), output, report);
+      const Relation graph = gather(workspace, std::move(result.graph), workspace.paged());
       for (const std::filesystem::path& beside : files_written_beside(graph, output, target))
         require_valid_output(inputs, options.read, beside);
-      const auto transposer = [&](const Graph& rows) { return transpose_within(workspace, rows); };
+      const auto transposer = [&](const Relation& rows) {
+        return transpose_within(workspace, rows);
+      };
       std::ranges::move(export_graph(workspace.paged(), graph, output, target, transposer, report),
                         std::back_inserter(result.summary.warnings));
     });

@@ -23,19 +23,19 @@ Graph from_csr(const Executor& executor, const GraphProperties& properties, Arra
 
 void validate(const Executor& executor, const Graph& graph) {
   const TraceRange trace;
-  const Graph local = on_device(executor, graph);
+  const Relation local = on_device(executor, to_relation(graph));
   std::optional<std::string> fault = structure_fault(executor, local);
-  if (!fault && local.symmetric && !detail::recheck(executor, local).symmetric)
+  if (!fault && local.symmetric && !detail::recheck(executor, to_graph(local)).symmetric)
     fault = "it is marked as symmetric, and an entry lacks a reverse of the same weight";
   if (!fault && local.unique && local.order != Order::sorted &&
-      duplicate_edges(executor, local) > 0)
+      duplicate_edges(executor, to_graph(local)) > 0)
     fault = "it is marked as unique, and an entry is repeated";
   if (fault) throw DataError("the graph is unsound: " + *fault);
 }
 
 EdgeList to_coo(const Executor& executor, const Graph& graph) {
   const TraceRange trace;
-  const EdgeTable edges = edges_of(executor, {checked_on_device(executor, graph)});
+  const EdgeTable edges = edges_of(executor, checked_on_device(executor, graph));
   return {edges.sources, edges.destinations};
 }
 

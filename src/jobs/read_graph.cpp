@@ -5,7 +5,7 @@
 #include "core/stage_clock.hpp"
 #include "core/trace.hpp"
 #include "formats/format.hpp"
-#include "graph/csr_table.hpp"
+#include "graph/relation.hpp"
 #include "ids/unused_ids.hpp"
 #include "jobs/building.hpp"
 #include "partition/ranged_build.hpp"
@@ -71,7 +71,7 @@ ReadResult read_at_once(const Executor& executor, const BuildOptions& options,
         built = build_on_device(executor, plan, std::move(edges));
         return built.counts;
       });
-  warn_if_emptied(built.rows.structure, summary);
+  warn_if_emptied(built.rows.properties(), summary);
   return {to_graph(built.rows), summary};
 }
 
@@ -139,7 +139,7 @@ ReadResult read_to_host(const Paths& inputs, const ReadOptions& read, const Buil
   Graph graph;
   const auto job = [&](Workspace& workspace, const ProgressCallback& report) {
     JobGraph result = read_within(workspace, {}, inputs, read, build, report);
-    graph = gather(workspace, std::move(result.graph), workspace.host());
+    graph = to_graph(gather(workspace, std::move(result.graph), workspace.host()));
     return result.summary;
   };
   const ReadSummary summary = run_job(inputs, read, resources, progress, job);

@@ -37,7 +37,7 @@ void require_valid_outputs(const Paths& inputs, const StatsOptions& options) {
 }
 
 /// The results end in the memory of `host`.
-VertexSide measure_side(const Executor& executor, const Graph& graph, Direction direction,
+VertexSide measure_side(const Executor& executor, const Relation& graph, Direction direction,
                         const Executor& host) {
   VertexStatistics statistics = vertex_statistics(executor, graph, direction);
   const auto to_host = [&](Array& array) { array = copy_into(executor, array, host); };
@@ -47,10 +47,10 @@ VertexSide measure_side(const Executor& executor, const Graph& graph, Direction 
   if (std::optional<NeighborDegrees>& neighbors = statistics.neighbor_degree) {
     for (Array* array : {&neighbors->mean, &neighbors->min, &neighbors->max}) to_host(*array);
   }
-  const std::optional<Labels>& labels =
-      direction == Direction::in ? graph.destination_labels : graph.source_labels;
-  return {statistics, labels ? std::optional(copy_into(executor, *labels, host)) : std::nullopt,
-          graph.base};
+  const VertexSet& set = *graph.ends.at(direction == Direction::in ? 1 : 0);
+  return {statistics,
+          set.labels ? std::optional(copy_into(executor, *set.labels, host)) : std::nullopt,
+          set.base};
 }
 
 struct Figures {
@@ -58,22 +58,17 @@ struct Figures {
   VertexTable table;
 };
 
-void require_room_for_structure(const Budget& budget,
-                                const std::variant<Graph, GraphStream>& source) {
-  const auto* const stream = std::get_if<GraphStream>(&source);
-  const CsrTable head = stream != nullptr ? stream->head : to_table(std::get<Graph>(source));
-  const Load load =
-      load_of(head, stream != nullptr ? stream->num_edges : head.structure.num_edges());
-  budget.require_on_host(bytes_for_structure(head.structure, load),
+void require_room_for_structure(const Budget& budget, const GraphStream& graph) {
+  budget.require_on_host(bytes_for_structure(graph.head, load_of(graph.head, graph.num_edges)),
                          "to find the graph's structure");
 }
 
-Figures measure(const Workspace& workspace, std::variant<Graph, GraphStream> source,
+Figures measure(const Workspace& workspace, std::variant<Relation, GraphStream> source,
                 const StatsOptions& options) {
-  const auto measure_on = [&](const Executor& executor, const Graph& graph) {
+  const auto measure_on = [&](const Executor& executor, const Relation& graph) {
     const bool is_paged = !graph.device().is_cuda();
     const auto within_limit = [&](EdgeTable edges, Shape vertices) {
-      return assemble_within(workspace, std::move(edges), vertices, Rows::destination).structure;
+      return assemble_within(workspace, std::move(edges), vertices, Rows::destination);
     };
     Figures figures{is_paged ? graph_statistics(executor, graph, within_limit)
                              : graph_statistics(executor, graph)};
@@ -92,16 +87,16 @@ Figures measure(const Workspace& workspace, std::variant<Graph, GraphStream> sou
       return measure_side(executor, turns ? transpose_within(workspace, graph) : graph, direction,
                           workspace.paged());
     };
-    figures.table = {side(Direction::in), side(Direction::out), has_one_vertex_set(graph),
+    figures.table = {side(Direction::in), side(Direction::out), graph.has_one_vertex_set(),
                      options.exact_labels, figures.table.structure};
     return figures;
   };
   const auto on_host = [&] {
-    if (options.structure) require_room_for_structure(workspace.budget(), source);
-    const Graph graph = gather(workspace, std::exchange(source, {}), workspace.paged());
+    if (options.structure) require_room_for_structure(workspace.budget(), stream_of(source));
+    const Relation graph = gather(workspace, std::exchange(source, {}), workspace.paged());
     return measure_on(workspace.paged(), graph);
   };
-  const Graph* const whole = std::get_if<Graph>(&source);
+  const Relation* const whole = std::get_if<Relation>(&source);
   if (whole == nullptr || !whole->device().is_cuda()) return on_host();
   try {
     return measure_on(workspace.strict(), *whole);

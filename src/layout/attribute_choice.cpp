@@ -60,7 +60,7 @@ class Chooser {
     if (const auto fault = fault_in_names(names); fault && choice_.problem.empty())
       choice_.problem = *fault + "; give `.attributes` a name, as in NAME=COLUMN";
     for (const std::string& text : request_.build.where) add_tested(text);
-    std::ranges::sort(choice_.rules, {}, &AttributeRule::name);
+    std::ranges::sort(choice_.rules, {}, &AttributeRule::key);
     return std::move(choice_);
   }
 
@@ -70,13 +70,13 @@ class Chooser {
     const int column = find_column(attribute.column, header_, choice_.problem).value_or(0);
     std::string name(attribute.name.empty() ? field_at(header_, column) : attribute.name);
     if (name.empty()) name = fmt::format("column_{}", column + 1);
-    add(column, std::string(kAttributePrefix) + name, attribute.type);
+    add(column, {Role::attribute, name}, attribute.type);
     return name;
   }
 
   void add_tested(const std::string& text) {
     const auto [name, comparison, value] = parse_condition(text);
-    const std::string tested = std::string(kTestedPrefix) + name;
+    const ColumnKey tested{Role::tested, name};
     if ((name == "weight" && weight_type_) || has_rule(column_for(name)) || has_rule(tested))
       return;
     const std::vector<int> called = columns_called(header_, name);
@@ -102,7 +102,7 @@ class Chooser {
     std::vector<std::string> names = header_;
     if (weight_type_) names.emplace_back("weight");
     for (const AttributeRule& rule : choice_.rules) {
-      if (const std::string name = name_of_column(rule.name); std::ranges::count(names, name) == 0)
+      if (const std::string& name = rule.key.name; std::ranges::count(names, name) == 0)
         names.push_back(name);
     }
     return fmt::format("`.where` {} names no single column{}; use {}{}a number from 1 to {}",
@@ -110,8 +110,8 @@ class Chooser {
                        excerpts(names), names.empty() ? "" : " or ", columns);
   }
 
-  [[nodiscard]] bool has_rule(const std::string& name) const {
-    return std::ranges::count(choice_.rules, name, &AttributeRule::name) > 0;
+  [[nodiscard]] bool has_rule(const ColumnKey& name) const {
+    return std::ranges::count(choice_.rules, name, &AttributeRule::key) > 0;
   }
 
   [[nodiscard]] int widest_row() const {
@@ -120,10 +120,10 @@ class Chooser {
     return fields;
   }
 
-  void add(int column, const std::string& name, std::optional<AttributeType> given) {
+  void add(int column, const ColumnKey& name, std::optional<AttributeType> given) {
     AttributeRule rule{column, given.value_or(AttributeType::int64), name, given.has_value()};
-    if (const ColumnType* const earlier = type_named(request_.columns, name); !given)
-      rule.type = earlier != nullptr ? attribute_type_of(*earlier) : tell_type(rule);
+    if (const ColumnType* const earlier = find_key(request_.columns, name); !given)
+      rule.type = earlier != nullptr ? earlier->attribute_type() : tell_type(rule);
     choice_.rules.push_back(rule);
   }
 
@@ -157,7 +157,7 @@ class Chooser {
   [[nodiscard]] AttributeType type_without_values(const AttributeRule& rule) const {
     for (const std::string& text : request_.build.where) {
       const Condition condition = parse_condition(text);
-      if (condition.column == name_of_column(rule.name)) return type_of_value(condition.value);
+      if (condition.column == rule.key.name) return type_of_value(condition.value);
     }
     return AttributeType::int64;
   }

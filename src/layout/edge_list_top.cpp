@@ -152,7 +152,7 @@ class EdgeListTop {
   }
 
   [[nodiscard]] ElementType earlier_weight_type() const {
-    const ColumnType* const weights = type_named(request_.columns, kWeights);
+    const ColumnType* const weights = find_key(request_.columns, kWeights);
     return weights != nullptr && is_real(weights->type) ? weights->type : ElementType::float64;
   }
 

@@ -47,7 +47,7 @@ TableLayout find_table_layout(const std::vector<std::string>& names,
   if (!choice.problem.empty()) throw DataError(choice.problem);
   for (const auto& [column, type, name, is_type_given] : choice.rules) {
     result.attributes.push_back(
-        {column, name_of_column(name), name.starts_with(kAttributePrefix), type, is_type_given});
+        {column, name.name, name.role == Role::attribute, type, is_type_given});
   }
   return result;
 }

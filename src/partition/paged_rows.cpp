@@ -9,11 +9,11 @@
 
 namespace csrforge {
 
-CsrTable assemble_within(const Workspace& workspace, EdgeTable edges, Shape vertices, Rows rows) {
+Relation assemble_within(const Workspace& workspace, EdgeTable edges, Shape vertices, Rows rows) {
   const Budget& budget = workspace.budget();
   const std::int64_t row_count = rows == Rows::source ? vertices.sources : vertices.destinations;
   const Load load{edges.size() + row_count, bytes_per_edge(edges)};
-  const bool fits = budget.host()->in_use() + bytes_needed({}, load) <= budget.for_paged_arrays();
+  const bool fits = budget.host()->in_use() + bytes_to_sort(load) <= budget.for_paged_arrays();
   RawEdges raw{.spilled = 1,
                .declared = {.vertices = vertices, .columns = schema_of(edges.columns)}};
   raw.batches.push_back(std::move(edges));
@@ -25,11 +25,10 @@ CsrTable assemble_within(const Workspace& workspace, EdgeTable edges, Shape vert
   return collect(workspace.executor(), built.stream, workspace.paged());
 }
 
-Graph transpose_within(const Workspace& workspace, const Graph& graph) {
-  return to_graph(as_regrouped(
-      assemble_within(workspace, edges_of(workspace.paged(), to_table(graph)),
-                      {graph.num_sources, graph.num_destinations}, opposite(graph.rows)),
-      graph));
+Relation transpose_within(const Workspace& workspace, const Relation& graph) {
+  return as_regrouped(assemble_within(workspace, edges_of(workspace.paged(), graph), graph.shape(),
+                                      opposite(graph.rows)),
+                      graph);
 }
 
 }  // namespace csrforge

@@ -3,16 +3,16 @@
 #pragma once
 
 #include "csrforge/graph.hpp"
-#include "graph/csr_table.hpp"
 #include "graph/edge_table.hpp"
+#include "graph/relation.hpp"
 #include "memory/workspace.hpp"
 
 namespace csrforge {
 
 /// Returns what `assemble` does, with sorted rows.
-CsrTable assemble_within(const Workspace& workspace, EdgeTable edges, Shape vertices, Rows rows);
+Relation assemble_within(const Workspace& workspace, EdgeTable edges, Shape vertices, Rows rows);
 
 /// Returns what `transpose` does.
-Graph transpose_within(const Workspace& workspace, const Graph& graph);
+Relation transpose_within(const Workspace& workspace, const Relation& graph);
 
 }  // namespace csrforge

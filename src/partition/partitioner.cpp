@@ -112,7 +112,7 @@ std::vector<Range> Partitioner::split(Range range, const std::vector<EdgeKey>& s
   return parts;
 }
 
-CsrTable Partitioner::build(const Executor& executor, Range range) const {
+Relation Partitioner::build(const Executor& executor, Range range) const {
   const int row_side = plan_.layout.row_side();
   Build build{.edges = {.declared = declared_}, .first_row = range.first.row};
   Shape& vertices = build.edges.declared.vertices.emplace(declared_.vertices.value_or(Shape{}));

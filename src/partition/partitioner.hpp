@@ -29,7 +29,7 @@ class Partitioner {
   using Numbering = std::function<void(EdgeTable&)>;
   /// Sees what each chunk of the edges became.
   using ChunkVisitor = std::function<void(const Build&)>;
-  using RangeVisitor = std::function<void(std::int64_t first_row, CsrTable rows)>;
+  using RangeVisitor = std::function<void(std::int64_t first_row, Relation rows)>;
 
   /// `numbered` declares the vertex counts and has the categories, but its edges are not used.
   /// `capacity` is the most entries, and the most rows, that can be built at once.
@@ -47,7 +47,7 @@ class Partitioner {
   /// Returns a range between each two splitters, and one before and after them.
   [[nodiscard]] std::vector<Range> split(Range range, const std::vector<EdgeKey>& splitters) const;
   /// Runs the plan's steps on rows. The result numbers the range's rows from 0.
-  [[nodiscard]] CsrTable build(const Executor& executor, Range range) const;
+  [[nodiscard]] Relation build(const Executor& executor, Range range) const;
 
   /// Makes entries of the waiting edges, and splits them for the first time.
   void start(std::vector<EdgeTable> edges, const Numbering& numbering, const ChunkVisitor& visit);
@@ -70,7 +70,7 @@ class Partitioner {
   RangeStore store_;
   Plan plan_;
   Declaration declared_;
-  std::map<std::string, Labels> categories_;
+  std::map<ColumnKey, Labels> categories_;
   std::int64_t capacity_;
   std::deque<Range> waiting_;
 };

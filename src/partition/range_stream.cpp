@@ -29,12 +29,12 @@ struct Tally {
 class RangeStream {
  public:
   RangeStream(const RangeStore& store, const Plan& plan, const RawEdges& numbered,
-              std::int64_t capacity, Graph head)
+              std::int64_t capacity, Relation head)
       : store_(store),
         plan_(plan),
         partitioner_(store, plan, numbered, capacity),
-        head_{std::move(head)},
-        tally_{CategoryUse(head_.structure)} {}
+        head_(std::move(head)),
+        tally_{CategoryUse(head_.columns)} {}
 
   /// Does all that must be done before the number of entries is known.
   BuildCounts start(std::vector<EdgeTable> edges, Partitioner::Numbering numbering,
@@ -51,7 +51,7 @@ class RangeStream {
     // The vocabularies that it may hold are large, and of no more use.
     numbering = {};
     if (!plan_.merges()) return counts;
-    const std::int64_t unmerged = std::exchange(tally_, {CategoryUse(head_.structure)}).entries;
+    const std::int64_t unmerged = std::exchange(tally_, {CategoryUse(head_.columns)}).entries;
     build_ranges([&](Entries entries) {
       tally_.add(executor_for(entries), entries.indices.size(), entries.columns);
       std::vector<Array*> arrays{&entries.indices};
@@ -69,17 +69,18 @@ class RangeStream {
     const Executor& executor = store_.executor();
     const IndexWidth width = plan_.layout.index_width;
     const ElementType offset_type = choose_type(executor, width, tally_.entries, "offsets");
-    head_.structure.indices = {
-        store_.keeper(), 0,
-        choose_type(executor, width, head_.structure.num_columns() - 1, "indices")};
+    head_.indices = {store_.keeper(), 0,
+                     choose_type(executor, width, head_.num_columns() - 1, "indices")};
     // The steps themselves say which columns they leave, when they build a range with no entries.
     Schema schema = schema_of(partitioner_.build(executor, {}).columns);
     for (ColumnType& column : schema) {
-      if (column.name == kEdgeIds)
+      if (column.key == kEdgeIds)
         column.type = choose_type(executor, width, tally_.largest_id, "edge ids");
     }
-    head_.columns = allocate_columns(store_.keeper(), schema, 0);
-    tally_.categories.drop_unused(store_.keeper(), head_.structure);
+    const ColumnList described =
+        std::exchange(head_.columns, allocate_columns(store_.keeper(), schema, 0));
+    describe_columns(head_.columns, described);
+    tally_.categories.drop_unused(store_.keeper(), head_.columns);
     return {head_, offset_type, tally_.entries};
   }
 
@@ -98,10 +99,10 @@ class RangeStream {
   }
 
   void build_ranges(const EntryVisitor& visit) {
-    OffsetsWriter offsets(store_.keeper(), head_.structure.offsets);
-    partitioner_.run([&](std::int64_t first_row, const CsrTable& rows) {
-      offsets.add(first_row, copy_into(store_.executor(), rows.structure.offsets, store_.keeper()));
-      visit({rows.structure.indices, rows.columns});
+    OffsetsWriter offsets(store_.keeper(), head_.offsets);
+    partitioner_.run([&](std::int64_t first_row, const Relation& rows) {
+      offsets.add(first_row, copy_into(store_.executor(), rows.offsets, store_.keeper()));
+      visit({rows.indices, rows.columns});
     });
     offsets.finish();
   }
@@ -109,7 +110,7 @@ class RangeStream {
   RangeStore store_;
   Plan plan_;
   Partitioner partitioner_;
-  CsrTable head_;
+  Relation head_;
   Tally tally_;
   std::deque<Entries> merged_;
 };
@@ -117,7 +118,7 @@ class RangeStream {
 }  // namespace
 
 StreamedBuild stream_ranges(const RangeStore& store, const Plan& plan, RawEdges edges,
-                            std::int64_t capacity, const Graph& head,
+                            std::int64_t capacity, const Relation& head,
                             Partitioner::Numbering numbering, const ProgressCallback& progress) {
   const auto ranges = std::make_shared<RangeStream>(store, plan, edges, capacity, head);
   const BuildCounts counts =

@@ -7,7 +7,6 @@
 #include "core/transfer.hpp"
 #include "ids/name_table.hpp"
 #include "partition/ranged_numbering.hpp"
-#include "prepare/preparation.hpp"
 #include "primitives/unique.hpp"
 
 namespace csrforge {
@@ -60,17 +59,13 @@ Build build_on_device(const Executor& executor, const Plan& plan, RawEdges edges
   // Only a store's edges come in several batches, and their ids have been checked.
   const bool is_huge = executor.device().is_cuda() && edges.batches.size() > 1 &&
                        integer_type_for(executor, edges.size()) == ElementType::int64;
-  Build build = (is_huge ? build_in_device_ranges : build_whole)(executor, plan.before_preparing(),
-                                                                 std::move(edges));
-  prepare_graph(executor, plan, build);
-  return build;
+  return (is_huge ? build_in_device_ranges : build_whole)(executor, plan, std::move(edges));
 }
 
 Build build_in_device_ranges(const Executor& executor, const Plan& plan, RawEdges edges) {
   Build build{std::move(edges)};
-  run_plan(executor, plan, build, Reach::graph);
-  Graph head;
-  describe_graph(head, plan, build.edges);
+  run_plan(executor, plan, build, Reach::ids);
+  Relation head = describe_graph(plan, build.edges);
   require_row_count(head.num_rows());
   head.offsets = {executor, head.num_rows() + 1, offset_type_for(executor, plan, build.edges)};
   // The partitioner plans its ranges a fifth short of this, so there will be eight.
@@ -79,7 +74,10 @@ Build build_in_device_ranges(const Executor& executor, const Plan& plan, RawEdge
   StreamedBuild built = stream_ranges(RangeStore(executor), plan, std::move(build.edges), capacity,
                                       head, [](EdgeTable&) {}, {});
   built.counts.ids = build.counts.ids;
-  return {.rows = collect(executor, built.stream, executor), .counts = built.counts};
+  build = {.rows = collect(executor, std::exchange(built.stream, {}), executor),
+           .counts = built.counts};
+  run_plan(executor, plan, build, Reach::graph);
+  return build;
 }
 
 bool fits_at_once(const Workspace& workspace, const Plan& plan, const RawEdges& edges) {
@@ -102,8 +100,8 @@ bool fits_at_once(const Workspace& workspace, const Plan& plan, const RawEdges& 
     // Merging may add weights, and the vertices of two sides are prepared together.
     const Load built{load.entries, load.entry_bytes + 8, (2 * load.rows) + distinct_ids, 0,
                      load.threads};
-    return std::max(bytes_needed(plan.before_preparing(), load), bytes_to_prepare(plan, built)) <=
-               room &&
+    return std::max(bytes_needed(plan, load, Reach::ids, Reach::row),
+                    bytes_needed(plan, built, Reach::graph, Reach::graph)) <= room &&
            workspace.budget().holds(names);
   };
   std::int64_t known = 0;
@@ -132,8 +130,7 @@ StreamedBuild build_in_ranges(const Workspace& workspace, const Plan& plan, RawE
   const Executor& executor = workspace.executor();
   spill_all(workspace, edges);
   RangedNumbering numbering = number_spilled(workspace, edges, plan);
-  Graph head;
-  describe_graph(head, plan, edges);
+  Relation head = describe_graph(plan, edges);
   head.offsets = {workspace.host(), head.num_rows() + 1, offset_type_for(executor, plan, edges)};
   const std::int64_t capacity =
       range_capacity(workspace.budget(), entry_bytes_in_range(executor, plan, edges));

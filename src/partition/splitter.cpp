@@ -73,15 +73,15 @@ Grouped group_by_range(const Executor& executor, EdgeTable entries, int row_side
   // The entry's own row plays the neighbour, and its other end travels as one more column.
   keyed[0].destinations = std::exchange(rows, {});
   keyed[0].columns = std::move(entries.columns);
-  keyed[0].columns.push_back({"other end", std::exchange(columns, {})});
-  CsrTable sorted = assemble(executor, std::move(keyed), shape, {Rows::source, Order::input});
+  keyed[0].columns.push_back({{Role::scratch}, std::exchange(columns, {})});
+  Relation sorted = assemble(executor, std::move(keyed), shape, {Rows::source, Order::input});
 
-  rows = sorted.structure.indices;
+  rows = sorted.indices;
   columns = sorted.columns.back().values;
   sorted.columns.pop_back();
   entries.columns = std::move(sorted.columns);
   std::vector<std::int64_t> starts(ranges + 1);
-  copy(executor, with_type(executor, sorted.structure.offsets, ElementType::int64), starts);
+  copy(executor, with_type(executor, sorted.offsets, ElementType::int64), starts);
   return {entries, starts};
 }
 

@@ -1,26 +1,26 @@
 // A graph with its directions and repeats ignored, as cores and triangles need it.
 #pragma once
 
-#include "builder/steps.hpp"
+#include "graph/load.hpp"
 #include "prepare/vertices.hpp"
 #include "stats/steps.hpp"
 
 namespace csrforge {
 
 struct Adjacency {
-  /// These are symmetric, sorted and free of repeats. They may have loops, which count for nothing.
-  Graph rows;
-  /// Each vertex has this many neighbours.
+  /// Symmetric, sorted and free of repeats. They may have loops, which count for nothing.
+  Relation rows;
+  /// The number of each vertex's neighbours.
   Array degrees;
 };
 
 /// Says whether the adjacency can share the graph's arrays, and need not be built.
-inline bool is_own_adjacency(const GraphProperties& graph) {
+inline bool is_own_adjacency(const Relation& graph) {
   return graph.symmetric && graph.unique && graph.order == Order::sorted;
 }
 
 /// The graph is sound, and on the executor's device.
-Adjacency adjacency_of(const Executor& executor, const Graph& graph);
+Adjacency adjacency_of(const Executor& executor, const Relation& graph);
 
 /// Returns the most memory that building it holds, the graph included. The load's rows count the
 /// vertices of both sides.

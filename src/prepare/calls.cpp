@@ -43,12 +43,12 @@ Array chosen_vertices(const Executor& executor, const Array& given, std::int64_t
 
 Graph subgraph(const Executor& executor, const Graph& graph, ArrayView vertices) {
   const TraceRange trace;
-  const Graph local = checked_on_device(executor, graph);
+  const Relation local = checked_on_device(executor, graph);
   const Array chosen =
       chosen_vertices(executor, on_device(executor, vertices), vertex_count(local));
-  CsrTable table = take_vertices(executor, to_table(local), by_sides(executor, local, chosen));
+  Relation table = take_vertices(executor, local, by_sides(executor, local, chosen));
   fit_widths(executor, table, IndexWidth::automatic);
-  drop_unused_categories(executor, table);
+  drop_unused_categories(executor, table.columns);
   return finished(executor, to_graph(table));
 }
 

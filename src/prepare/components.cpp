@@ -35,7 +35,7 @@ std::int64_t commonest_in_sample(const Executor& executor, const Array& roots) {
 }
 
 /// Joins the first neighbours, and returns the rows that may still join other sets.
-Array join_first_neighbours(const Executor& executor, const Graph& graph, Array& parents) {
+Array join_first_neighbours(const Executor& executor, const Relation& graph, Array& parents) {
   for (int nth = 0; nth < kFirstNeighbours; ++nth) {
     for_each(executor, parents.size(),
              JoinNthNeighbour{{parents}, graph.offsets, graph.indices, nth});
@@ -50,7 +50,7 @@ Array join_first_neighbours(const Executor& executor, const Graph& graph, Array&
 
 }  // namespace
 
-Array find_components(const Executor& executor, const Graph& graph) {
+Array find_components(const Executor& executor, const Relation& graph) {
   Array parents = sequence(executor, vertex_count(graph));
   if (graph.num_edges() == 0) return parents;
   const Array rows = graph.symmetric ? join_first_neighbours(executor, graph, parents)
@@ -61,8 +61,8 @@ Array find_components(const Executor& executor, const Graph& graph) {
                                 rows,
                                 list.shifts,
                                 graph.indices,
-                                first_vertex(graph, row_side(graph)),
-                                first_vertex(graph, 1 - row_side(graph))});
+                                first_vertex(graph, graph.row_side()),
+                                first_vertex(graph, 1 - graph.row_side())});
   return roots_in(executor, parents);
 }
 

@@ -8,7 +8,7 @@
 namespace csrforge {
 
 /// Does as `components`, for a sound graph on the executor's device.
-Array find_components(const Executor& executor, const Graph& graph);
+Array find_components(const Executor& executor, const Relation& graph);
 
 /// Returns the vertices of the component that has the most, or of equals the first.
 Array largest_component(const Executor& executor, const Array& components);

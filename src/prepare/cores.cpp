@@ -70,7 +70,7 @@ class Peeler {
   }
 
   const Executor& executor_;
-  Graph rows_;
+  Relation rows_;
   Array degrees_;
   Array cores_;
   Array staying_;

@@ -1,23 +1,25 @@
-// The steps that follow a build because they need its whole graph: pruning, random weights and
-// reordering.
+// The work of the steps that need a whole graph: pruning, reordering and random weights. Graphs are
+// on the executor's device.
 #pragma once
 
-#include "builder/steps.hpp"
-#include "prepare/vertices.hpp"
+#include "prepare/subgraph.hpp"
 
 namespace csrforge {
 
-/// Finishes what `plan.before_preparing()` built, which is on the executor's device. Waits for the
-/// stream.
-void prepare_graph(const Executor& executor, const Plan& plan, Build& build);
+Selection select_core(const Executor& executor, const Relation& graph, Shape least_degrees);
+Selection select_largest_component(const Executor& executor, const Relation& graph);
 
-/// Returns the most memory that this holds at one time, the graph included. The load's rows count
-/// the vertices of both sides.
-std::int64_t bytes_to_prepare(const Plan& plan, const Load& load);
+/// Returns the selected vertices in their new order.
+Selection reordered(const Executor& executor, const Relation& graph, Selection selection,
+                    Reorder order, std::uint64_t seed);
+
+/// Returns a weight for each entry, which follows from the `first_numbers` of its ends.
+Array draw_weights(const Executor& executor, const Relation& graph, const Selection& first_numbers,
+                   WeightRange range, std::uint64_t seed);
 
 struct DrawWeights {
   IntegerReader indices;
-  /// These two give the numbers that the vertices had before any was removed or moved.
+  /// The numbers that the vertices had before any was removed or moved.
   IntegerReader first_rows;
   IntegerReader first_columns;
   std::uint64_t salt;

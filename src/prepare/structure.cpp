@@ -19,13 +19,13 @@ double ratio(int128 part, int128 whole) {
 
 }  // namespace
 
-Structure find_structure(const Executor& executor, const Graph& graph) {
+Structure find_structure(const Executor& executor, const Relation& graph) {
   const Adjacency adjacency = adjacency_of(executor, graph);
   const Array components = find_components(executor, adjacency.rows);
   const Array cores = find_core_numbers(executor, adjacency);
   const Array triangles = count_triangles(executor, adjacency);
   const Array largest = largest_component(executor, components);
-  const RowList entries(executor, graph, by_sides(executor, graph, largest).at(row_side(graph)));
+  const RowList entries(executor, graph, by_sides(executor, graph, largest).at(graph.row_side()));
   const auto sums =
       reduce_items(executor, cores.size(), SumStructure{adjacency.degrees, components, triangles});
   return {{.undirected_edges = static_cast<std::int64_t>(sums.ends / 2),
@@ -41,10 +41,10 @@ Structure find_structure(const Executor& executor, const Graph& graph) {
           triangles};
 }
 
-std::int64_t bytes_for_structure(const GraphProperties& graph, const Load& load) {
+std::int64_t bytes_for_structure(const Relation& graph, const Load& load) {
   // Beside the graph, directing its edges upwards sorts half of the entries of its adjacency.
   const std::int64_t bytes =
-      is_own_adjacency(graph) ? bytes_needed({}, load) : bytes_for_adjacency(load);
+      is_own_adjacency(graph) ? bytes_to_sort(load) : bytes_for_adjacency(load);
   return bytes + (kPreparingBytes * load.rows);
 }
 

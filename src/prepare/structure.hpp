@@ -14,10 +14,10 @@ struct Structure {
 };
 
 /// The graph is sound, and on the executor's device.
-Structure find_structure(const Executor& executor, const Graph& graph);
+Structure find_structure(const Executor& executor, const Relation& graph);
 
 /// Returns the most memory that this holds at one time, the graph included.
-std::int64_t bytes_for_structure(const GraphProperties& graph, const Load& load);
+std::int64_t bytes_for_structure(const Relation& graph, const Load& load);
 
 /// All the sums are integers, so that no order of adding changes them.
 struct SumStructure {

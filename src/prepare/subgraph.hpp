@@ -12,18 +12,18 @@ namespace csrforge {
 /// Distinct sources, and then distinct destinations. One set of vertices is in both.
 using Selection = std::array<Array, 2>;
 
-Selection all_vertices(const Executor& executor, const Graph& graph);
+Selection all_vertices(const Executor& executor, const Relation& graph);
 
 /// Divides an ascending list of the vertices of both sides.
-Selection by_sides(const Executor& executor, const Graph& graph, const Array& vertices);
+Selection by_sides(const Executor& executor, const Relation& graph, const Array& vertices);
 
 /// Each selected vertex gets its place in the selection as its number, and its old label or id as
 /// its label. Entries keep their order inside a row, so sorted rows stay so only if the selection
 /// ascends.
-CsrTable take_vertices(const Executor& executor, CsrTable table, const Selection& selection);
+Relation take_vertices(const Executor& executor, Relation graph, const Selection& selection);
 
 /// Gives offsets, indices and edge ids the types that a graph built at this width has.
-void fit_widths(const Executor& executor, CsrTable& table, IndexWidth width);
+void fit_widths(const Executor& executor, Relation& graph, IndexWidth width);
 
 struct TakeEntries {
   IntegerReader shifts;

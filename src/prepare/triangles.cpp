@@ -14,7 +14,7 @@
 namespace csrforge {
 namespace {
 
-Graph directed_upwards(const Executor& executor, const Graph& rows, const Array& ranks) {
+Relation directed_upwards(const Executor& executor, const Relation& rows, const Array& ranks) {
   Array places(executor, rows.num_edges() + 1, integer_type_for(executor, rows.num_edges()));
   visit_segments(executor, rows_of(rows), FlagUpwardEntries{rows.indices, ranks, places});
   std::vector<EdgeTable> edges;
@@ -23,15 +23,14 @@ Graph directed_upwards(const Executor& executor, const Graph& rows, const Array&
       executor, rows_of(rows),
       ListUpwardEntries{rows.indices, ranks, places, edges[0].sources, edges[0].destinations});
   places = {};
-  return assemble(executor, std::move(edges), {ranks.size(), ranks.size()}, {Rows::source})
-      .structure;
+  return assemble(executor, std::move(edges), {ranks.size(), ranks.size()}, {Rows::source});
 }
 
 /// Holds one row in a sparse hash table, and looks up the rows of its neighbours there.
 template <class Id>
 class RowMatcher {
  public:
-  RowMatcher(const Graph& upward, std::int32_t* support)
+  RowMatcher(const Relation& upward, std::int32_t* support)
       : offsets_(upward.offsets), ids_(upward.indices.as<Id>().data()), support_(support) {}
 
   void match(std::int64_t vertex) {
@@ -97,7 +96,7 @@ class RowMatcher {
   int shift_ = 0;
 };
 
-void find_support(Cpu backend, const Graph& upward, const Array& support) {
+void find_support(Cpu backend, const Relation& upward, const Array& support) {
   // A task takes the rows that start among this many entries.
   constexpr std::int64_t kEntries = 1024;
   const IntegerReader offsets(upward.offsets);
@@ -116,7 +115,7 @@ void find_support(Cpu backend, const Graph& upward, const Array& support) {
 }
 
 template <std::same_as<Cuda> Backend>
-void find_support(Backend backend, const Graph& upward, const Array& support) {
+void find_support(Backend backend, const Relation& upward, const Array& support) {
   for_each(
       backend, upward.num_edges() * CloseWedges::kLanes,
       CloseWedges{upward.offsets, upward.indices, expand_rows(backend.executor, upward), support});
@@ -127,7 +126,7 @@ void find_support(Backend backend, const Graph& upward, const Array& support) {
 Array count_triangles(const Executor& executor, const Adjacency& adjacency) {
   const std::int64_t vertices = adjacency.degrees.size();
   const Array ranks = places_in(executor, ascending_order(executor, adjacency.degrees), vertices);
-  const Graph upward = directed_upwards(executor, adjacency.rows, ranks);
+  const Relation upward = directed_upwards(executor, adjacency.rows, ranks);
   const Array support = zeros(executor, upward.num_edges(), ElementType::int32);
   on_backend(executor, [&](auto backend) { find_support(backend, upward, support); });
   const Array doubled = zeros(executor, vertices, ElementType::int64);

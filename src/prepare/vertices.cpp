@@ -20,7 +20,7 @@ Array ascending_order(const Executor& executor, const Array& keys) {
   const Array places = sequence(executor, keys.size());
   EdgeTable row{zeros(executor, keys.size(), places.type()), places, {{kWeights, keys}}};
   return assemble_ordered(executor, std::move(row), {1, keys.size()}, {Rows::source}, "weight")
-      .structure.indices;
+      .indices;
 }
 
 Array places_in(const Executor& executor, const Array& list, std::int64_t count) {
@@ -30,7 +30,7 @@ Array places_in(const Executor& executor, const Array& list, std::int64_t count)
   return places;
 }
 
-RowList::RowList(const Executor& executor, const Graph& graph, const Array& rows)
+RowList::RowList(const Executor& executor, const Relation& graph, const Array& rows)
     : starts(executor, rows.size() + 1, integer_type_for(executor, graph.num_edges())),
       shifts(executor, rows.size(), starts.type()) {
   for_each(executor, rows.size(), MeasureSegments{graph.offsets, rows, starts});

@@ -13,16 +13,14 @@ namespace csrforge {
 inline constexpr std::int64_t kPreparingBytes = 64;
 
 /// Counts the vertices of both sides, if the graph has two.
-inline std::int64_t vertex_count(const GraphProperties& graph) {
-  return graph.num_sources + (has_one_vertex_set(graph) ? 0 : graph.num_destinations);
+inline std::int64_t vertex_count(const Relation& graph) {
+  return graph.num_sources() + (graph.has_one_vertex_set() ? 0 : graph.num_destinations());
 }
 
 /// Returns the place among all the vertices of the first on a side, 0 being the sources.
-inline std::int64_t first_vertex(const GraphProperties& graph, int side) {
-  return side == 0 || has_one_vertex_set(graph) ? 0 : graph.num_sources;
+inline std::int64_t first_vertex(const Relation& graph, int side) {
+  return side == 0 || graph.has_one_vertex_set() ? 0 : graph.num_sources();
 }
-
-inline int row_side(const GraphProperties& graph) { return graph.rows == Rows::source ? 0 : 1; }
 
 /// Returns the places whose value is `value`, or with `differ` those whose value is not.
 Array places_of(const Executor& executor, const Array& values, std::int64_t value,
@@ -36,7 +34,7 @@ Array places_in(const Executor& executor, const Array& list, std::int64_t count)
 
 /// The entries of some rows as one sequence of items, so that work on them is shared out evenly.
 struct RowList {
-  RowList(const Executor& executor, const Graph& graph, const Array& rows);
+  RowList(const Executor& executor, const Relation& graph, const Array& rows);
 
   [[nodiscard]] Segments segments() const { return {starts, shifts.size(), items}; }
 

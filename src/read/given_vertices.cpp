@@ -14,10 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool has_two_sets(const Graph& graph) {
-  return graph.bipartite || graph.num_sources != graph.num_destinations;
-}
-
 /// Returns integer labels as the names that text would give them.
 Labels spelled(const Executor& host, const Array& ids) {
   std::string bytes;
@@ -34,15 +30,15 @@ Labels spelled(const Executor& host, const Array& ids) {
 
 }  // namespace
 
-GivenVertices::Side GivenVertices::side_of(const Graph& graph, const fs::path& path, int side) {
-  const std::optional<Labels>& labels = side == 0 ? graph.source_labels : graph.destination_labels;
-  if (labels) return {path, labels};
-  return {path, std::nullopt, side == 0 ? graph.num_sources : graph.num_destinations, graph.base};
+GivenVertices::Side GivenVertices::side_of(const Relation& graph, const fs::path& path, int side) {
+  const VertexSet& set = *graph.ends.at(side);
+  if (set.labels) return {path, set.labels};
+  return {path, std::nullopt, set.count, set.base};
 }
 
-GivenVertices::GivenVertices(const Graph& graph, const fs::path& path)
+GivenVertices::GivenVertices(const Relation& graph, const fs::path& path)
     : sides_{side_of(graph, path, 0), side_of(graph, path, 1)},
-      has_two_sets_(has_two_sets(graph)),
+      has_two_sets_(!graph.has_one_vertex_set()),
       has_one_set_(!has_two_sets_) {}
 
 GivenVertices::GivenVertices(const Executor& executor, Workspace* workspace,

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "formats/labels.hpp"
+#include "graph/relation.hpp"
 #include "text/preamble.hpp"
 
 namespace csrforge {
@@ -16,7 +17,7 @@ class GivenVertices {
   /// Takes what the options for labels name. A stored graph among them is opened at once.
   GivenVertices(const Executor& executor, Workspace* workspace, const ReadOptions& options);
   /// Takes the vertices of a graph in host memory.
-  GivenVertices(const Graph& graph, const std::filesystem::path& path);
+  GivenVertices(const Relation& graph, const std::filesystem::path& path);
 
   /// Changes the request so that inputs are read with ids of the given vertices' kind.
   void prepare(text::Request& request) const;
@@ -37,7 +38,7 @@ class GivenVertices {
     std::int64_t base = 0;
   };
 
-  static Side side_of(const Graph& graph, const std::filesystem::path& path, int side);
+  static Side side_of(const Relation& graph, const std::filesystem::path& path, int side);
   static KnownIds known_ids(const Side& side, const LabelJob& job, const text::Request& asked);
 
   std::array<std::optional<Side>, 2> sides_;

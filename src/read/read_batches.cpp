@@ -38,10 +38,10 @@ class BatchCollector {
     const Array sources = ids_of(batch.sources);
     const Array destinations = ids_of(batch.destinations);
     EdgeTable edges = accept_edges(executor_, sources, destinations, batch.weights);
-    accept_attributes(executor_, batch.attributes, kAttributePrefix, *names_, edges, own.columns);
+    accept_attributes(executor_, batch.attributes, Role::attribute, *names_, edges, own.columns);
     std::vector<Attribute> tested = batch.tested;
     std::erase_if(tested, [&](const Attribute& column) { return !is_tested(column.name, own); });
-    accept_attributes(executor_, tested, kTestedPrefix, *names_, edges, own.columns);
+    accept_attributes(executor_, tested, Role::tested, *names_, edges, own.columns);
     if (!declared_) require_applicable(request_.build, own);
     if (declared_.value_or(own) != own) {
       throw DataError(
@@ -79,7 +79,7 @@ class BatchCollector {
 
   /// Whether `where` tests this name, and no column that is stored has it.
   [[nodiscard]] bool is_tested(const std::string& name, const Declaration& declared) const {
-    return type_named(declared.columns, column_for(name)) == nullptr &&
+    return find_key(declared.columns, column_for(name)) == nullptr &&
            std::ranges::any_of(request_.build.where, [&](const std::string& text) {
              return parse_condition(text).column == name;
            });

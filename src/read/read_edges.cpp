@@ -184,8 +184,8 @@ void require_joinable(const InputResult& result, const std::filesystem::path& pa
 }
 
 /// Returns the stored graph that the later inputs add to, if the first input is one.
-std::optional<Graph> graph_to_grow(const Executor& executor, const ReadJob& job, NameTable& names,
-                                   ReadSummary& summary) {
+std::optional<Relation> graph_to_grow(const Executor& executor, const ReadJob& job,
+                                      NameTable& names, ReadSummary& summary) {
   const std::filesystem::path& path = job.inputs.front();
   if (job.inputs.size() == 1 || !is_stored_graph(path)) return std::nullopt;
   const ReadOptions& read = job.options;
@@ -195,14 +195,14 @@ std::optional<Graph> graph_to_grow(const Executor& executor, const ReadJob& job,
   const ReadOptions weights{.drop_weights = read.drop_weights, .weight_type = read.weight_type};
   const InputResult result = read_stored(path, {executor, {weights}, {}, unused, names});
   summary.edges_read = result.edges;
-  return start_growing(result.graph.value_or(Graph{}), path, job.build, summary.warnings);
+  return start_growing(result.graph.value_or(Relation{}), path, job.build, summary.warnings);
 }
 
 RawEdges read_once(const Executor& executor, ReadJob job, bool may_guess, ReadSummary& summary) {
   const auto names = std::make_shared<NameTable>(
       executor, job.workspace != nullptr ? &job.workspace->budget() : nullptr);
   const std::filesystem::path first_input = job.inputs.front();
-  const std::optional<Graph> grown = graph_to_grow(executor, job, *names, summary);
+  const std::optional<Relation> grown = graph_to_grow(executor, job, *names, summary);
   if (grown) job.inputs.erase(job.inputs.begin());
   const GivenVertices given = grown ? GivenVertices(*grown, first_input)
                                     : GivenVertices(executor, job.workspace, job.options);
@@ -235,7 +235,7 @@ RawEdges read_once(const Executor& executor, ReadJob job, bool may_guess, ReadSu
   edges.names = names;
   edges.known_ids = known;
   edges.announced_vertices = all.claims.vertices;
-  if (const std::optional<Graph>& stored = grown ? grown : all.graph)
+  if (const std::optional<Relation>& stored = grown ? grown : all.graph)
     prepend_entries(executor, job.workspace, *stored, grown.has_value(), edges);
   const Executor host = job.workspace != nullptr ? job.workspace->paged() : host_executor(executor);
   edges.lone_sources = all.lone_sources;

@@ -162,7 +162,7 @@ class SideReader {
     Attribute attribute{unescaped(name), read_npy_values(input, job_.host, header),
                         header.type == kNpyTime};
     const Array& values = attribute.values;
-    if (name == kEdgeIds) {
+    if (name == kEdgeIds.name) {
       if (!is_integer(values.type()) || id_range(job_.host, values).min < 0)
         throw DataError(file, "it does not hold edge ids");
       return add({kEdgeIds, values.type()}, values);
@@ -174,9 +174,9 @@ class SideReader {
     Schema schema;
     try {
       if (std::ssize(edges_.declared.columns) > kMaxAttributes ||
-          type_named(edges_.declared.columns, column_for(attribute.name)) != nullptr)
+          find_key(edges_.declared.columns, column_for(attribute.name)) != nullptr)
         throw DataError("the graph has no place for this attribute");
-      accept_attributes(job_.host, {attribute}, kAttributePrefix, *edges_.names, table, schema);
+      accept_attributes(job_.host, {attribute}, Role::attribute, *edges_.names, table, schema);
     } catch (const ResourceError&) {
       throw;
     } catch (const Error& error) {
@@ -188,11 +188,8 @@ class SideReader {
 
   void add(const ColumnType& column, const Array& values) {
     Schema& schema = edges_.declared.columns;
-    // Past the weights, the names' own order is that of a schema, but for the edge ids.
-    const auto place = std::ranges::count_if(schema, [&](const ColumnType& other) {
-      return column.name == kEdgeIds || other.name == kWeights ||
-             (other.name != kEdgeIds && other.name < column.name);
-    });
+    const auto place = std::ranges::count_if(
+        schema, [&](const ColumnType& other) { return other.key <= column.key; });
     schema.insert(schema.begin() + place, column);
     std::int64_t begin = 0;
     for (std::size_t at = 0; at < edges_.batches.size(); begin += edges_.batches[at++].size()) {
@@ -200,7 +197,7 @@ class SideReader {
       const Array own = shared_slice(values, begin, batch.size());
       batch.columns.insert(
           batch.columns.begin() + place,
-          {column.name, at < edges_.spilled ? own : copy_into(job_.executor, own, job_.executor)});
+          {column.key, at < edges_.spilled ? own : copy_into(job_.executor, own, job_.executor)});
     }
   }
 

@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "builder/steps.hpp"
 #include "core/messages.hpp"
 #include "core/transfer.hpp"
 #include "graph/attributes.hpp"
+#include "graph/load.hpp"
 #include "ids/raw_columns.hpp"
 #include "memory/workspace.hpp"
 
@@ -18,28 +18,27 @@ std::string show_types(const Schema& columns) {
   std::vector<std::string> shown;
   for (const ColumnType& column : columns) {
     shown.push_back(fmt::format(
-        "{} ({})", excerpt(name_of_column(column.name)),
-        is_real(column.type) ? name_of(attribute_type_of(column)) : name_of(column.type)));
+        "{} ({})", excerpt(column.key.name),
+        is_real(column.type) ? name_of(column.attribute_type()) : name_of(column.type)));
   }
   return shown.empty() ? "no weights or attributes" : fmt::to_string(fmt::join(shown, ", "));
 }
 
 }  // namespace
 
-void prepend_entries(const Executor& executor, Workspace* workspace, const Graph& stored,
+void prepend_entries(const Executor& executor, Workspace* workspace, const Relation& stored,
                      bool grows, RawEdges& edges) {
   // The graph and its edges are held together, and a row may cost as much as an entry.
   const Load load{2 * (stored.num_edges() + stored.num_rows()),
-                  bytes_per_edge({stored.indices, stored.indices, to_table(stored).columns})};
+                  bytes_per_edge({stored.indices, stored.indices, stored.columns})};
   const bool is_spilled =
-      workspace != nullptr && workspace->budget().overflows_with(bytes_needed({}, load));
+      workspace != nullptr && workspace->budget().overflows_with(bytes_to_sort(load));
   const Executor& holder = is_spilled ? workspace->paged() : executor;
-  const Graph graph = on_device(holder, stored);
+  const Relation graph = on_device(holder, stored);
   EdgeTable entries = raw_entries(holder, graph, *edges.names);
   for (const int side : {0, 1}) {
-    std::int64_t largest = (side == 0 ? graph.num_sources : graph.num_destinations) - 1;
-    const std::optional<Labels>& labels =
-        side == 0 ? graph.source_labels : graph.destination_labels;
+    std::int64_t largest = graph.ends.at(side)->count - 1;
+    const std::optional<Labels>& labels = graph.ends.at(side)->labels;
     const std::optional<KnownIds> known = edges.known(side);
     if (!grows) edges.labels.at(side) = labels;
     if (grows && known && !known->kept) {
@@ -58,12 +57,13 @@ void prepend_entries(const Executor& executor, Workspace* workspace, const Graph
   edges.spilled += is_spilled ? 1 : 0;
 }
 
-Graph start_growing(Graph stored, const std::filesystem::path& path, const BuildOptions& options,
-                    std::vector<std::string>& warnings) {
+Relation start_growing(Relation stored, const std::filesystem::path& path,
+                       const BuildOptions& options, std::vector<std::string>& warnings) {
   const auto warn = [&](const std::string& text) {
     warnings.push_back(located(path.string(), 0, text));
   };
-  if (std::exchange(stored.edge_ids, {})) {
+  if (std::erase_if(stored.columns,
+                    [](const TableColumn& column) { return column.key == kEdgeIds; }) > 0) {
     warn(options.edge_ids ? "its edge ids were counted anew, in the order of its entries"
                           : "its edge ids were dropped; `.edge_ids = true` counts them anew");
   }
@@ -79,7 +79,7 @@ Graph start_growing(Graph stored, const std::filesystem::path& path, const Build
   return stored;
 }
 
-Declaration declare_growth(const Graph& stored, const std::filesystem::path& path,
+Declaration declare_growth(const Relation& stored, const std::filesystem::path& path,
                            const InputResult& added, const BuildOptions& options,
                            std::vector<std::string>& warnings) {
   const Schema columns = declaration_of(stored).columns;
@@ -90,11 +90,11 @@ Declaration declare_growth(const Graph& stored, const std::filesystem::path& pat
                                       "match with `.weight`, `.weight_type` and `.attributes`",
                                       show_types(columns), show_types(declared.columns)));
   }
-  if (options.vertices && (options.vertices->sources < stored.num_sources ||
-                           options.vertices->destinations < stored.num_destinations)) {
+  if (options.vertices && (options.vertices->sources < stored.num_sources() ||
+                           options.vertices->destinations < stored.num_destinations())) {
     throw DataError(path, fmt::format("it has {}x{} vertices, which `.vertices` contradicts; leave "
                                       "that option out",
-                                      stored.num_sources, stored.num_destinations));
+                                      stored.num_sources(), stored.num_destinations()));
   }
   declared.unique = false;
   declared.starts_symmetric = stored.symmetric;

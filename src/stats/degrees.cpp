@@ -7,7 +7,7 @@
 
 #include "core/trace.hpp"
 #include "graph/coo.hpp"
-#include "graph/csr_table.hpp"
+#include "graph/relation.hpp"
 #include "graph/validate.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/ids.hpp"
@@ -89,7 +89,7 @@ Label label_of(const Executor& executor, const std::optional<Labels>& labels, st
 
 }  // namespace
 
-Array count_degrees(const Executor& executor, const Graph& graph, Direction direction) {
+Array count_degrees(const Executor& executor, const Relation& graph, Direction direction) {
   const bool are_rows = graph.rows == rows_for(direction);
   Array counts(executor, are_rows ? graph.num_rows() : graph.num_columns(),
                integer_type_for(executor, graph.num_edges()));
@@ -110,7 +110,7 @@ Array degrees(const Executor& executor, const Graph& graph, Direction direction)
   return counts;
 }
 
-Array reduce_neighbor_degrees(const Executor& executor, const Graph& graph, const Array& degrees,
+Array reduce_neighbor_degrees(const Executor& executor, const Relation& graph, const Array& degrees,
                               Reduction reduction) {
   return with_integers(degrees, [&]<class T>(const T* values) {
     return reduce_segments(executor, rows_of(graph), NeighborValues<T>{graph.indices, values},

@@ -1,4 +1,4 @@
-// The figures of a whole graph, for a job that sorts edges in its own way.
+// The figures of a sound graph on the executor's device.
 #pragma once
 
 #include <functional>
@@ -9,10 +9,11 @@
 
 namespace csrforge {
 
-/// Returns the sorted rows of the edges, on the device that they are on.
-using Assembler = std::function<Graph(EdgeTable edges, Shape vertices)>;
+/// A job's own way to sort edges into rows, on the device that they are on.
+using Assembler = std::function<Relation(EdgeTable edges, Shape vertices)>;
 
-GraphStatistics graph_statistics(const Executor& executor, const Graph& graph,
-                                 const Assembler& assembler);
+GraphStatistics graph_statistics(const Executor& executor, const Relation& graph,
+                                 const Assembler& assembler = {});
+VertexStatistics vertex_statistics(const Executor& executor, Relation local, Direction direction);
 
 }  // namespace csrforge

@@ -6,6 +6,7 @@
 #include "core/atomics.hpp"
 #include "core/element_types.hpp"
 #include "csrforge/graph.hpp"
+#include "graph/relation.hpp"
 
 namespace csrforge {
 
@@ -19,7 +20,7 @@ struct RowLengths {
 };
 
 struct SortedRows {
-  SortedRows(const Graph& graph) : offsets(graph.offsets), indices(graph.indices) {}
+  SortedRows(const Relation& graph) : offsets(graph.offsets), indices(graph.indices) {}
 
   /// The first of the entries `begin` up to `end - 1` that is at least `column`, or `end`.
   [[nodiscard]] CSRFORGE_HOST_DEVICE std::int64_t find(std::int64_t begin, std::int64_t end,

@@ -9,17 +9,18 @@
 
 namespace csrforge {
 
-std::string column_for(std::string_view name) {
-  return name == "weight" ? kWeights : std::string(kAttributePrefix).append(name);
+ColumnKey column_for(const std::string& name) {
+  return {name == kWeights.name ? Role::weight : Role::attribute, name};
 }
 
-std::string name_of_column(std::string_view column) {
-  return std::string(column == kWeights ? "weight" : column.substr(column.find('.') + 1));
+AttributeType ColumnType::attribute_type() const {
+  // The numbers stand at the same places in both enumerations.
+  if (meaning == Meaning::number) return static_cast<AttributeType>(type);
+  return meaning == Meaning::time ? AttributeType::time : AttributeType::category;
 }
 
-const ColumnType* type_named(const Schema& schema, std::string_view name) {
-  const auto found = std::ranges::find(schema, name, &ColumnType::name);
-  return found != schema.end() ? &*found : nullptr;
+AttributeType TableColumn::attribute_type() const {
+  return ColumnType{.type = values.type(), .meaning = meaning}.attribute_type();
 }
 
 Schema weights_schema(std::optional<ElementType> type) {
@@ -28,19 +29,26 @@ Schema weights_schema(std::optional<ElementType> type) {
 
 Schema schema_of(const ColumnList& columns) {
   Schema schema;
-  for (const auto& [name, values] : columns) schema.push_back({name, values.type()});
+  for (const TableColumn& column : columns) schema.push_back({column.key, column.values.type()});
   return schema;
 }
 
-std::optional<Array> column_named(const ColumnList& columns, std::string_view name) {
-  const auto found = std::ranges::find(columns, name, &TableColumn::name);
-  return found != columns.end() ? std::optional(found->values) : std::nullopt;
+std::optional<Array> column_values(const ColumnList& columns, const ColumnKey& key) {
+  const TableColumn* const column = find_key(columns, key);
+  return column != nullptr ? std::optional(column->values) : std::nullopt;
+}
+
+void describe_columns(ColumnList& columns, const ColumnList& described) {
+  for (TableColumn& column : columns) {
+    if (const TableColumn* const like = find_key(described, column.key))
+      column = {column.key, column.values, like->meaning, like->categories};
+  }
 }
 
 ColumnList allocate_columns(const Executor& executor, const Schema& schema, std::int64_t size) {
   ColumnList columns;
   for (const ColumnType& column : schema)
-    columns.push_back({column.name, {executor, size, column.type}});
+    columns.push_back({column.key, {executor, size, column.type}});
   return columns;
 }
 

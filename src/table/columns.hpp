@@ -1,7 +1,8 @@
-// The values that travel with edges. Every step moves all the columns alike, so a new kind of value
-// needs a name here and nothing more.
+// A table is a list of typed columns. Every step moves all the columns alike, so a new kind of
+// value needs a role here and nothing more.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -12,22 +13,44 @@
 
 namespace csrforge {
 
-// A column has the name that its array has in a .csr file.
-inline constexpr const char* kWeights = "weights";
-inline constexpr const char* kEdgeIds = "edge_ids";
-// These two prefixes stand before a name of the user's. A tested column is never stored.
-inline constexpr std::string_view kAttributePrefix = "attribute.";
-inline constexpr std::string_view kTestedPrefix = "tested.";
+/// What a column is for. A table lists its columns in this order, and then by name.
+enum class Role : std::uint8_t {
+  weight,
+  attribute,
+  tested,    ///< Read for the tests of `where`, and never stored.
+  presence,  ///< int32 flags, which are 0 where the column of the same name lacks its value.
+  edge_id,
+  scratch  ///< A step's own, which it takes away again.
+};
 
-/// Returns the column of an attribute, or for the name `weight` that of the weights.
-std::string column_for(std::string_view name);
-/// Returns what users call a column.
-std::string name_of_column(std::string_view column);
+struct ColumnKey {
+  Role role = Role::attribute;
+  /// What users call the column.
+  std::string name{};
 
-/// One value of 4, 8 or 16 bytes for each edge.
+  friend auto operator<=>(const ColumnKey&, const ColumnKey&) = default;
+};
+
+inline const ColumnKey kWeights{Role::weight, "weight"};
+inline const ColumnKey kEdgeIds{Role::edge_id, "edge_ids"};
+
+/// Returns the key of an attribute, or for the name `weight` that of the weights.
+ColumnKey column_for(const std::string& name);
+
+/// What a column's integers stand for. Until they are numbered, categories are int64 ids in a
+/// NameTable.
+enum class Meaning : std::uint8_t { number, time, category };
+
+/// One value of 4, 8 or 16 bytes for each edge or vertex.
 struct TableColumn {
-  std::string name;
-  Array values;
+  ColumnKey key;
+  Array values{};
+  /// Set in a finished graph. Until then, the input's Schema has the meaning.
+  Meaning meaning = Meaning::number;
+  /// The names that a category's codes stand for.
+  std::optional<Labels> categories{};
+
+  [[nodiscard]] AttributeType attribute_type() const;
 };
 
 using ColumnList = std::vector<TableColumn>;
@@ -35,30 +58,35 @@ using ColumnList = std::vector<TableColumn>;
 /// What the reverse of a mirrored edge gets for the edge's value.
 enum class Reversal : std::uint8_t { copied, negated, conjugated };
 
-/// What a column's integers stand for. Until they are numbered, categories are int64 ids in a
-/// NameTable.
-enum class Meaning : std::uint8_t { number, time, category };
-
 struct ColumnType {
-  std::string name;
+  ColumnKey key;
   ElementType type = ElementType::float64;
   Reversal reversal = Reversal::copied;
   Meaning meaning = Meaning::number;
 
+  /// The column does not hold complex weights.
+  [[nodiscard]] AttributeType attribute_type() const;
   friend bool operator==(const ColumnType&, const ColumnType&) = default;
 };
 
-/// The weights come first, then the attributes and the tested columns by name, then the edge ids.
 using Schema = std::vector<ColumnType>;
 
-/// Returns nothing if the schema has no such column.
-const ColumnType* type_named(const Schema& schema, std::string_view name);
+/// Returns the column of a Schema or a ColumnList that has the key, or null.
+template <class Columns>
+auto* find_key(Columns& columns, const ColumnKey& key) {
+  const auto found = std::ranges::find(columns, key, &Columns::value_type::key);
+  return found != columns.end() ? &*found : nullptr;
+}
+
+std::optional<Array> column_values(const ColumnList& columns, const ColumnKey& key);
 
 /// Returns a schema of just the weights, or an empty one if they have no type.
 Schema weights_schema(std::optional<ElementType> type);
+/// Returns the columns' keys and types, as plain numbers.
 Schema schema_of(const ColumnList& columns);
 
-std::optional<Array> column_named(const ColumnList& columns, std::string_view name);
+/// Gives each column the meaning and the categories that its namesake has in `described`.
+void describe_columns(ColumnList& columns, const ColumnList& described);
 
 /// Returns uninitialised columns on the executor's device.
 ColumnList allocate_columns(const Executor& executor, const Schema& schema, std::int64_t size);

@@ -9,14 +9,14 @@
 namespace csrforge::text {
 
 Schema with_attributes(Schema schema, const AttributeRules& rules) {
-  for (const AttributeRule& rule : rules) schema.push_back(raw_column(rule.name, rule.type));
+  for (const AttributeRule& rule : rules) schema.push_back(raw_column(rule.key, rule.type));
   return schema;
 }
 
 std::vector<AttributeSlot> slots_for(const AttributeRules& rules, const ColumnList& columns) {
   std::vector<AttributeSlot> slots;
   for (const AttributeRule& rule : rules)
-    slots.push_back({rule.column, rule.type, column_named(columns, rule.name)});
+    slots.push_back({rule.column, rule.type, column_values(columns, rule.key)});
   std::ranges::sort(slots, {}, &AttributeSlot::column);
   return slots;
 }

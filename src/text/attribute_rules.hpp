@@ -14,18 +14,17 @@ struct AttributeRule {
   /// Columns count from 0 here.
   int column = 0;
   AttributeType type = AttributeType::int64;
-  /// This is the column's name in the edge table, with its prefix.
-  std::string name;
+  ColumnKey key;
   bool is_type_given = false;
 };
 
-/// The rules stand in the order of their names.
+/// The rules stand in the order of their keys.
 using AttributeRules = std::vector<AttributeRule>;
 
 /// Returns the schema with a column for each rule behind it.
 Schema with_attributes(Schema schema, const AttributeRules& rules);
 
-/// Returns a slot for each rule, which leads to the column of its name.
+/// Returns a slot for each rule, which leads to the column of its key.
 std::vector<AttributeSlot> slots_for(const AttributeRules& rules, const ColumnList& columns);
 
 /// Returns the fewest bytes that a row with all these columns takes.

@@ -41,7 +41,7 @@ struct EdgeSink {
       largest_id = std::max(largest_id, names.intern(text, edges.destinations));
     for (const AttributeRule& rule : attributes) {
       if (rule.type == AttributeType::category)
-        names.intern(text, column_named(edges.columns, rule.name).value_or(Array{}));
+        names.intern(text, column_values(edges.columns, rule.key).value_or(Array{}));
     }
     return store.reserve_copy(edges, largest_id);
   }

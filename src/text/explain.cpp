@@ -103,7 +103,7 @@ std::string explain_attribute(const Row& row, const char* begin, const Preamble&
   if (rule == preamble.attributes.end()) return fmt::format("column {} cannot be read", column + 1);
   return fmt::format("{} in column {} ({}) {}; correct it, or pass `.attributes` {}",
                      field.empty() ? "the empty field" : excerpt({field.begin, field.end}),
-                     column + 1, excerpt(name_of_column(rule->name)),
+                     column + 1, excerpt(rule->key.name),
                      rule->type == AttributeType::time
                          ? "is no ISO 8601 time, such as 2023-01-31 or 2023-01-31T12:00:00Z"
                          : fmt::format("does not fit {}", name_of(rule->type)),
@@ -192,7 +192,7 @@ std::string explain_fault(const Row& row, const char* begin, std::int64_t line,
 
 std::string spell_attribute(const AttributeRule& rule, const std::vector<std::string>& header,
                             AttributeType type) {
-  const std::string name = name_of_column(rule.name);
+  const std::string& name = rule.key.name;
   std::string column = std::to_string(rule.column + 1);
   if (name == field_at(header, rule.column) && name.find('=') == std::string::npos) {
     column = name;

@@ -23,7 +23,7 @@ HostParser::Result HostParser::parse(std::string_view text, unsigned marks_befor
   make_room(std::int64_t{1} << bits_for(spare + (later_bytes / shortest_row_bytes(attributes_))));
   const RowArrays arrays{edges_.sources.as<std::int64_t>().data(),
                          edges_.destinations.as<std::int64_t>().data(),
-                         column_named(edges_.columns, kWeights), slots_};
+                         column_values(edges_.columns, kWeights), slots_};
   Result result;
   const char* at = text.begin();
   const char* const end = text.end();

@@ -25,19 +25,23 @@ std::string escaped(std::string_view name) {
 
 }  // namespace
 
-std::vector<SideFile> side_files(const Graph& graph, const fs::path& path, const Format& format) {
+std::vector<SideFile> side_files(const Relation& graph, const fs::path& path,
+                                 const Format& format) {
   const auto named = [&](const std::string& suffix) { return fs::path(path) += suffix; };
-  std::vector<SideFile> files{{named(".edge_ids.npy"), std::nullopt, graph.edge_ids}};
+  std::vector<SideFile> files{
+      {named(".edge_ids.npy"), std::nullopt, column_values(graph.columns, kEdgeIds)}};
   if (format.is_table) return files;
   const std::optional<Labels> none;
   files.insert(
       files.begin(),
-      {{named(".labels.txt"), graph.bipartite ? none : graph.source_labels},
-       {named(".source_labels.txt"), graph.bipartite ? graph.source_labels : none},
-       {named(".destination_labels.txt"), graph.bipartite ? graph.destination_labels : none}});
-  for (const auto& [name, values, is_time, categories] : graph.attributes) {
-    files.push_back({named(fmt::format(".{}.npy", escaped(name))), none, values, is_time});
-    files.push_back({named(fmt::format(".{}.categories.txt", escaped(name))), categories});
+      {{named(".labels.txt"), graph.bipartite ? none : graph.ends[0]->labels},
+       {named(".source_labels.txt"), graph.bipartite ? graph.ends[0]->labels : none},
+       {named(".destination_labels.txt"), graph.bipartite ? graph.ends[1]->labels : none}});
+  for (const auto& [key, values, meaning, categories] : graph.columns) {
+    if (key.role != Role::attribute) continue;
+    files.push_back(
+        {named(fmt::format(".{}.npy", escaped(key.name))), none, values, meaning == Meaning::time});
+    files.push_back({named(fmt::format(".{}.categories.txt", escaped(key.name))), categories});
   }
   return files;
 }

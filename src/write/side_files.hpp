@@ -20,7 +20,7 @@ struct SideFile {
   [[nodiscard]] bool is_needed() const { return labels || values; }
 };
 
-std::vector<SideFile> side_files(const Graph& graph, const std::filesystem::path& path,
+std::vector<SideFile> side_files(const Relation& graph, const std::filesystem::path& path,
                                  const Format& format);
 
 void write_side_file(Output& output, const SideFile& file);

@@ -10,7 +10,8 @@
 #include "csrforge/build.hpp"
 #include "csrforge/csr_file.hpp"
 #include "csrforge/detail/front_ends.hpp"
-#include "graph/csr_table.hpp"
+#include "graph/coo.hpp"
+#include "graph/relation.hpp"
 #include "graph/validate.hpp"
 #include "read/side_inputs.hpp"
 #include "write/side_files.hpp"
@@ -19,7 +20,7 @@ namespace csrforge {
 
 namespace fs = std::filesystem;
 
-std::vector<fs::path> files_written_beside(const Graph& graph, const fs::path& path,
+std::vector<fs::path> files_written_beside(const Relation& graph, const fs::path& path,
                                            const Target& target) {
   std::vector<fs::path> paths;
   for (const SideFile& file : side_files(graph, path, target.format)) {
@@ -50,14 +51,15 @@ std::vector<std::string> detail::write_with(const Tables& tables, const Executor
     return {};
   }
   const Executor host = host_executor(executor);
-  const Graph local = checked_on_device(
-      host, on_host(executor, graph.rows == Rows::source ? graph : transpose(executor, graph)));
+  const Graph by_source = graph.rows == Rows::source ? graph : transpose(executor, graph);
+  const Relation local =
+      checked_on_device(host, to_graph(copy_into(executor, to_relation(by_source), host)));
   return export_graph(
-      host, local, path, target, [&](const Graph& rows) { return transpose(host, rows); },
+      host, local, path, target, [&](const Relation& rows) { return transpose(host, rows); },
       progress);
 }
 
-std::vector<std::string> export_graph(const Executor& host, const Graph& graph,
+std::vector<std::string> export_graph(const Executor& host, const Relation& graph,
                                       const fs::path& path, const Target& target,
                                       const Transposer& transposer,
                                       const ProgressCallback& progress) {

@@ -59,7 +59,7 @@ void check(unsigned choice, std::string_view bytes) try {
   // Renumbering keeps a huge id or count from asking for huge arrays.
   const Graph graph =
       read_graph(executor, {folder.file_with(name, bytes)}, {}, {.ids = Ids::compact}).graph;
-  if (structure_fault(executor, graph)) std::abort();
+  if (structure_fault(executor, to_relation(graph))) std::abort();
 } catch (const DataError&) {
   return;
 }

@@ -178,11 +178,9 @@ TEST_P(Limits, AnArrayPastThemGoesToSlowerMemory) {
     Workspace workspace(
         executor().device(), limited(options.resources, limit),
         [](const auto& memory) { return std::make_shared<Crowded>(memory); }, tuning);
-    std::visit(
-        [&](const auto& graph) {
-          save_csr(workspace.executor(), graph, folder() / "graph.csr", {});
-        },
-        read_within(workspace, {}, {edges}, options.read, options.build, {}).graph);
+    save_csr(workspace.executor(),
+             stream_of(read_within(workspace, {}, {edges}, options.read, options.build, {}).graph),
+             folder() / "graph.csr", {});
     EXPECT_TRUE(bytes_of(folder() / "graph.csr") == bytes_of(folder() / "whole.csr"));
   }
 }

@@ -17,8 +17,9 @@ class LoweredThreshold : public GraphTest {
   void convert(const std::filesystem::path& input, const std::filesystem::path& output,
                const ConvertOptions& options) const {
     Workspace workspace(executor().device(), options.resources, {}, tuning);
-    std::visit([&](const auto& graph) { save_csr(workspace.executor(), graph, output, {}); },
-               read_within(workspace, {}, {input}, options.read, options.build, {}).graph);
+    save_csr(workspace.executor(),
+             stream_of(read_within(workspace, {}, {input}, options.read, options.build, {}).graph),
+             output, {});
   }
 
   std::mt19937_64 random{1};

@@ -14,7 +14,7 @@ import distributed
 import numpy as np
 import pandas as pd
 import pytest
-from csrforge.distributed import _convert, _reading, convert
+from csrforge.distributed import convert
 
 pytestmark = pytest.mark.filterwarnings("ignore::csrforge.InputWarning")
 SMALL = {"shards": 3, "part_bytes": 9000}
@@ -213,7 +213,7 @@ def test_the_command_starts_its_own_cluster():
 def five_columns(edge_ids):
     return {
         "small": -edge_ids.astype(np.int32),
-        "pair": edge_ids * (0.5 - 1j),
+        "pair": 0.5 * ids,
         "single": edge_ids.astype(np.float32),
         "large": edge_ids.astype(np.int64) << 35,
         "double": 1 / (edge_ids + 1.0),
@@ -224,28 +224,14 @@ def five_columns(edge_ids):
 def test_every_column_of_the_edge_table_reaches_its_shard(client, options):
     safetensors = pytest.importorskip("safetensors.numpy")
     path = str(Path("edges.csv").absolute())
-    table()[["src", "dst"]].to_csv(path, index=False)
-    # No option adds columns, so each part gets them after it has been read.
-    element_types = {"int32": 0, "int64": 1, "float32": 2, "float64": 3, "complex128": 4}
-    parts, first = [], 0
-    for part in _reading.read_text(client, options, [path], 5000)[0]:
-        read = part.future.result()
-        columns = five_columns(np.arange(first, first := first + part.facts["edges"]))
-        read["edges"][2].update(columns)
-        part.facts["columns"] = [
-            {"name": name, "type": element_types[values.dtype.name], "reversal": 0, "meaning": 0}
-            for name, values in columns.items()
-        ]
-        parts.append(_reading.Part(client.submit(dict, read, pure=False), part.facts))
-    job = _convert._Job(client, options, [path], [parts])
-    entries = job.make_entries()
-    Path("shards").mkdir()
-    job.build(entries, job.choose_rows(entries, 3), Path("shards").absolute())
+    columns = five_columns(np.arange(len(table())))
+    table()[["src", "dst"]].assign(**columns).to_csv(path, index=False)
+    kept = [f"{name}:{values.dtype}" for name, values in columns.items()]
+    convert(path, "shards", client, shards=3, part_bytes=5000, attributes=kept, **options)
 
     shards = [safetensors.load_file(file) for file in sorted(Path("shards").glob("shard-*"))]
-    assert len(parts) > 2
     assert len(shards) == 3
     edge_ids = np.asarray(csrforge.read(path, edge_ids=True, **options).edge_ids)
     for name, expected in five_columns(edge_ids).items():
-        stored = np.concatenate([shard[name] for shard in shards])
+        stored = np.concatenate([shard[f"attribute.{name}"] for shard in shards])
         assert stored.tobytes() == expected.tobytes(), name

@@ -15,16 +15,17 @@ constexpr std::int64_t kVertices = 700;
 /// Makes five columns whose values all follow from the given edge ids, on the host.
 ColumnList columns_for(const Values& edge_ids) {
   ColumnList columns;
-  const auto add = [&](const char* name, auto value_of) {
+  const auto add = [&](const ColumnKey& key, auto value_of) {
     std::vector<decltype(value_of(0))> values(edge_ids.size());
     std::ranges::transform(edge_ids, values.begin(), value_of);
-    columns.push_back({name, copy_to_host(Executor(), values)});
+    columns.push_back({key, copy_to_host(Executor(), values)});
   };
-  add("small", [](std::int64_t id) { return static_cast<std::int32_t>(-id); });
-  add("pair", [](std::int64_t id) { return std::complex(0.5 * id, -1.0 * id); });
-  add("single", [](std::int64_t id) { return static_cast<float>(id % 4096); });
-  add("large", [](std::int64_t id) { return id << 35; });
-  add("double", [](std::int64_t id) { return 1.0 / static_cast<double>(id + 1); });
+
+  add({.name = "pair"}, [](std::int64_t id) { return std::complex(0.5 * id, -1.0 * id); });
+  add({.name = "single"}, [](std::int64_t id) { return static_cast<float>(id % 4096); });
+  add({.name = "large"}, [](std::int64_t id) { return id << 35; });
+  add({.name = "double"}, [](std::int64_t id) { return 1.0 / static_cast<double>(id + 1); });
+  add({Role::presence, "large"}, [](std::int64_t id) { return std::int32_t{id % 3 != 0}; });
   return columns;
 }
 
@@ -51,16 +52,18 @@ class FiveColumns : public GraphTest {
   }
 
   /// `expected` was built from the same edges without the columns.
-  void expect_columns(const CsrTable& table, const Graph& expected) const {
-    const Values edge_ids = values_of(expected.edge_ids.value_or(Array{}));
-    EXPECT_TRUE(same_values(values_of(table.structure.offsets), values_of(expected.offsets)));
-    EXPECT_TRUE(same_values(values_of(table.structure.indices), values_of(expected.indices)));
-    for (const auto& [name, values] : columns_for(edge_ids)) {
-      const Array found =
-          copy_to_host(executor(), column_named(table.columns, name).value_or(Array{}));
-      ASSERT_EQ(found.type(), values.type()) << name;
-      ASSERT_EQ(found.size(), values.size()) << name;
-      EXPECT_EQ(std::memcmp(found.data(), values.data(), values.bytes()), 0) << name;
+  void expect_columns(const Relation& table, const Graph& expected) const {
+    EXPECT_TRUE(same_values(values_of(table.offsets), values_of(expected.offsets)));
+    EXPECT_TRUE(same_values(values_of(table.indices), values_of(expected.indices)));
+    expect_values(table.columns, values_of(expected.edge_ids.value_or(Array{})));
+  }
+
+  void expect_values(const ColumnList& columns, const Values& ids) const {
+    for (const auto& [key, values, meaning, categories] : columns_for(ids)) {
+      const Array found = copy_to_host(executor(), column_values(columns, key).value_or(Array{}));
+      ASSERT_EQ(found.type(), values.type()) << key.name;
+      ASSERT_EQ(found.size(), values.size()) << key.name;
+      EXPECT_EQ(std::memcmp(found.data(), values.data(), values.bytes()), 0) << key.name;
     }
   }
 
@@ -85,11 +88,25 @@ CSRFORGE_ON_BOTH_DEVICES(FiveColumns);
 
 TEST_P(FiveColumns, FollowTheirEdgesInMemoryAndThroughATransposition) {
   for_each_plan([&](const Plan& plan, const Graph& expected) {
-    const CsrTable built = build_whole(executor(), plan, table()).rows;
+    const Relation built = build_whole(executor(), plan, table()).rows;
     expect_columns(built, expected);
     expect_columns(regroup(executor(), built, opposite(expected.rows)),
                    transpose(executor(), expected));
   });
+}
+
+TEST_P(FiveColumns, FollowTheirVerticesThroughPruningAndReordering) {
+  Values ids(kVertices);
+  std::iota(ids.begin(), ids.end(), 0);
+  Build build = build_whole(executor(), make_plan({}, table()), table());
+  build.rows.ends = vertex_sets({.count = kVertices, .columns = columns_for(ids)});
+  build.rows = copy_into(executor(), build.rows, executor());
+  const BuildOptions options{.min_degree = Shape{80, 80}, .reorder = Reorder::random};
+  run_plan(executor(), make_plan(options, table()), build, Reach::graph);
+  ASSERT_TRUE(build.rows.has_one_vertex_set());
+  const VertexSet& kept = *build.rows.ends[0];
+  EXPECT_THAT(kept.count, testing::AllOf(testing::Gt(0), testing::Lt(kVertices)));
+  expect_values(kept.columns, values_of(kept.labels.value_or(Labels{}).values));
 }
 
 TEST_P(FiveColumns, FollowTheirEdgesThroughRangesOnTheDevice) {

@@ -130,7 +130,7 @@ std::vector<std::string> decode_attributes(const json& metadata, CsrInfo& info) 
   for (const StoredArray& array : info.arrays) {
     if (!array.name.starts_with(kAttributePrefix)) continue;
     if (info.attributes.size() == kMaxAttributes) throw Malformed("it has too many attributes");
-    const std::string name = name_of_column(array.name);
+    const std::string name = array.name.substr(std::strlen(kAttributePrefix));
     length_of(info, array.name);
     if (!is_real(element_type_in(array)))
       throw Malformed(fmt::format("the attribute {} has a wrong type", excerpt(name)));

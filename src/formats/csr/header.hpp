@@ -20,7 +20,8 @@ int version_for(const Info& info) {
   return info.attributes.empty() && info.order != Order::attribute ? 1 : 2;
 }
 
-/// These stand before an attribute's name in the arrays of its categories.
+/// The names of an attribute's arrays are these prefixes and its own name.
+inline constexpr const char* kAttributePrefix = "attribute.";
 inline constexpr const char* kCategoryOffsets = "category_offsets.";
 inline constexpr const char* kCategoryBytes = "category_bytes.";
 

@@ -14,7 +14,8 @@
 #include "csrforge/csr_file.hpp"
 #include "formats/csr/checksum.hpp"
 #include "formats/csr/header.hpp"
-#include "graph/csr_table.hpp"
+#include "graph/attributes.hpp"
+#include "graph/relation.hpp"
 #include "graph/validate.hpp"
 
 namespace csrforge {
@@ -46,7 +47,7 @@ void verify_checksums(const Executor& executor, const File& file, const csr::Hea
   }
 }
 
-Graph graph_in(const CsrInfo& info, const std::shared_ptr<std::byte>& mapping) {
+Relation graph_in(const CsrInfo& info, const std::shared_ptr<std::byte>& mapping) {
   const auto find = [&](const std::string& name) -> std::optional<Array> {
     const auto array = std::ranges::find(info.arrays, name, &StoredArray::name);
     if (array == info.arrays.end()) return std::nullopt;
@@ -60,22 +61,21 @@ Graph graph_in(const CsrInfo& info, const std::shared_ptr<std::byte>& mapping) {
     return values || offsets ? std::optional(Labels{values.value_or(Array{}), offsets})
                              : std::nullopt;
   };
-  std::vector<Attribute> attributes;
+  Relation graph(info, {find_labels(info.bipartite ? "source_" : ""),
+                        find_labels(info.bipartite ? "destination_" : "")});
+  graph.offsets = find("offsets").value_or(Array{});
+  graph.indices = find("indices").value_or(Array{});
+  if (const auto weights = find("weights")) graph.columns.push_back({kWeights, *weights});
   for (const auto& [name, type] : info.attributes) {
-    attributes.push_back({name, find(std::string(kAttributePrefix) + name).value_or(Array{}),
-                          type == AttributeType::time});
+    const ColumnKey key{Role::attribute, name};
+    graph.columns.push_back(
+        {key, find(csr::kAttributePrefix + name).value_or(Array{}), raw_column(key, type).meaning});
     if (type != AttributeType::category) continue;
-    attributes.back().categories = {find(csr::kCategoryBytes + name).value_or(Array{}),
-                                    find(csr::kCategoryOffsets + name)};
+    graph.columns.back().categories = {find(csr::kCategoryBytes + name).value_or(Array{}),
+                                       find(csr::kCategoryOffsets + name)};
   }
-  return {static_cast<const GraphProperties&>(info),
-          find("offsets").value_or(Array{}),
-          find("indices").value_or(Array{}),
-          find("weights"),
-          find("edge_ids"),
-          find_labels(info.bipartite ? "source_" : ""),
-          find_labels(info.bipartite ? "destination_" : ""),
-          attributes};
+  if (const auto ids = find("edge_ids")) graph.columns.push_back({kEdgeIds, *ids});
+  return graph;
 }
 
 }  // namespace
@@ -85,13 +85,13 @@ CsrInfo read_csr_info(const std::filesystem::path& path) {
   return csr::read_header(File::open_to_read(path)).info;
 }
 
-Graph map_csr(const Executor& host, const std::filesystem::path& path, const LoadOptions& options,
-              Mappings* mappings) {
+Relation map_csr(const Executor& host, const std::filesystem::path& path,
+                 const LoadOptions& options, Mappings* mappings) {
   const File file = File::open_to_read(path);
   const csr::Header header = csr::read_header(file);
   std::shared_ptr<std::byte> mapping = map_file(file, header.info.file_bytes);
   if (mappings != nullptr) mapping = mappings->track(mapping, header.info.file_bytes);
-  Graph graph = graph_in(header.info, mapping);
+  Relation graph = graph_in(header.info, mapping);
   if (const auto fault = layout_fault(graph)) csr::refuse_damaged(file, *fault);
   if (options.verify) {
     verify_checksums(host, file, header, mapping.get());
@@ -103,7 +103,7 @@ Graph map_csr(const Executor& host, const std::filesystem::path& path, const Loa
 Graph load_csr(const Executor& executor, const std::filesystem::path& path,
                const LoadOptions& options) {
   const TraceRange trace;
-  return on_device(executor, map_csr(host_executor(executor), path, options, nullptr));
+  return to_graph(on_device(executor, map_csr(host_executor(executor), path, options, nullptr)));
 }
 
 }  // namespace csrforge

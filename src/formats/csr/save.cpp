@@ -36,17 +36,22 @@ void add_labels(std::list<NamedArray>& arrays, const std::string& prefix,
   if (labels->name_offsets) arrays.push_back({prefix + "label_offsets", *labels->name_offsets});
 }
 
+std::string array_name(const ColumnKey& key) {
+  if (key.role == Role::attribute) return csr::kAttributePrefix + key.name;
+  return key == kWeights ? "weights" : key.name;
+}
+
 /// Wider elements come first, which keeps every array aligned with no gaps.
-std::list<NamedArray> arrays_in_file_order(const CsrTable& table) {
-  const Graph& graph = table.structure;
+std::list<NamedArray> arrays_in_file_order(const Relation& graph) {
   std::list<NamedArray> arrays{{"offsets", graph.offsets}, {"indices", graph.indices, true}};
-  for (const auto& [name, values] : table.columns) arrays.push_back({name, values, true});
-  add_labels(arrays, graph.bipartite ? "source_" : "", graph.source_labels);
-  if (graph.bipartite) add_labels(arrays, "destination_", graph.destination_labels);
-  for (const auto& [name, values, is_time, categories] : graph.attributes) {
+  for (const TableColumn& column : graph.columns)
+    arrays.push_back({array_name(column.key), column.values, true});
+  add_labels(arrays, graph.bipartite ? "source_" : "", graph.ends[0]->labels);
+  if (graph.bipartite) add_labels(arrays, "destination_", graph.ends[1]->labels);
+  for (const auto& [key, values, meaning, categories] : graph.columns) {
     if (!categories || !categories->name_offsets) continue;
-    arrays.push_back({csr::kCategoryOffsets + name, *categories->name_offsets});
-    arrays.push_back({csr::kCategoryBytes + name, categories->values});
+    arrays.push_back({csr::kCategoryOffsets + key.name, *categories->name_offsets});
+    arrays.push_back({csr::kCategoryBytes + key.name, categories->values});
   }
   const auto place_of = [](const NamedArray& array) {
     return std::pair(-static_cast<int>(size_of(array.values.type())),
@@ -109,15 +114,17 @@ class ArrayWriter {
 void save_csr(const Executor& executor, const GraphStream& stream,
               const std::filesystem::path& path, const ProgressCallback& progress) {
   const TraceRange trace;
-  const Array& offsets = stream.head.structure.offsets;
-  CsrTable head = stream.head;
+  const Array& offsets = stream.head.offsets;
+  Relation head = stream.head;
   // Only the offsets' type counts until they are complete.
-  head.structure.offsets = {{offsets.data(), offsets.size(), stream.offset_type}, nullptr};
+  head.offsets = {{offsets.data(), offsets.size(), stream.offset_type}, nullptr};
   const std::list<NamedArray> arrays = arrays_in_file_order(head);
   csr::Header header;
-  static_cast<GraphProperties&>(header.info) = head.structure;
-  for (const Attribute& attribute : to_graph(head).attributes)
-    header.info.attributes[attribute.name] = attribute.type();
+  static_cast<GraphProperties&>(header.info) = head.properties();
+  for (const TableColumn& column : head.columns) {
+    if (column.key.role == Role::attribute)
+      header.info.attributes[column.key.name] = column.attribute_type();
+  }
   std::int64_t total = 0;
   for (const auto& [name, values, is_streamed] : arrays) {
     header.info.arrays.push_back(csr::describe_array(
@@ -144,7 +151,7 @@ void save_csr(const Executor& executor, const GraphStream& stream,
   };
   stream.run([&](const Entries& entries) {
     append("indices", entries.indices);
-    for (const auto& [name, values] : entries.columns) append(name, values);
+    for (const TableColumn& column : entries.columns) append(array_name(column.key), column.values);
   });
   const std::int64_t stretch = offsets.type() == stream.offset_type ? offsets.size() : kGrain;
   for (std::int64_t row = 0; row < offsets.size(); row += stretch) {
@@ -162,20 +169,11 @@ void save_csr(const Executor& executor, const GraphStream& stream,
   file.commit();
 }
 
-void save_csr(const Executor& executor, const CsrTable& table, const std::filesystem::path& path,
-              const ProgressCallback& progress) {
-  const Graph& graph = table.structure;
-  const auto all_at_once = [&](const EntryVisitor& visit) {
-    visit({graph.indices, table.columns});
-  };
-  save_csr(executor, GraphStream{table, graph.offsets.type(), graph.num_edges(), all_at_once}, path,
-           progress);
-}
-
 void save_csr(const Executor& executor, const Graph& graph, const std::filesystem::path& path,
               const ProgressCallback& progress) {
-  if (const auto fault = layout_fault(graph)) throw DataError("the graph is unsound: " + *fault);
-  save_csr(executor, to_table(graph), path, progress);
+  const Relation relation = to_relation(graph);
+  if (const auto fault = layout_fault(relation)) throw DataError("the graph is unsound: " + *fault);
+  save_csr(executor, stream_of(relation), path, progress);
 }
 
 }  // namespace csrforge

@@ -1,4 +1,4 @@
-// Saving the library's own forms of a graph as a .csr file, with an array for each column.
+// Saving a stream as a .csr file, with an array for each column.
 #pragma once
 
 #include <filesystem>
@@ -7,9 +7,6 @@
 #include "graph/stream.hpp"
 
 namespace csrforge {
-
-void save_csr(const Executor& executor, const CsrTable& table, const std::filesystem::path& path,
-              const ProgressCallback& progress);
 
 /// A stream gives the same bytes as its whole graph would.
 void save_csr(const Executor& executor, const GraphStream& stream,

@@ -31,17 +31,17 @@ struct Folder {
                     "it is not the file that the manifest lists; copy the whole folder again");
   }
 
-  [[nodiscard]] Graph map(const Executor& host, const std::string& name, const LoadOptions& options,
-                          Mappings* mappings) const {
+  [[nodiscard]] Relation map(const Executor& host, const std::string& name,
+                             const LoadOptions& options, Mappings* mappings) const {
     if (csr::read_header(File::open_to_read(path / name)).own_checksum !=
         manifest.checksums.at(name))
       refuse(name);
     return map_csr(host, path / name, options, mappings);
   }
 
-  [[nodiscard]] Graph map(const Executor& host, const ShardInfo& shard, const LoadOptions& options,
-                          Mappings* mappings) const {
-    Graph graph = map(host, shard.file, options, mappings);
+  [[nodiscard]] Relation map(const Executor& host, const ShardInfo& shard,
+                             const LoadOptions& options, Mappings* mappings) const {
+    Relation graph = map(host, shard.file, options, mappings);
     if (graph.num_rows() != shard.num_rows || graph.num_edges() != shard.num_edges ||
         graph.num_columns() != manifest.info.num_columns() || graph.rows != manifest.info.rows ||
         graph.order_by != manifest.info.order_by) {
@@ -53,71 +53,73 @@ struct Folder {
 
 /// Each shard chooses the width of its edge ids for itself.
 bool are_alike(const ColumnType& a, const ColumnType& b) {
-  return a.name == b.name && (a.type == b.type || a.name == kEdgeIds);
+  return a.key == b.key && (a.type == b.type || a.key == kEdgeIds);
 }
 
 /// All the shards of a folder have the same categories.
-bool are_described_alike(const Attribute& a, const Attribute& b) {
-  if (a.is_time != b.is_time || a.categories.has_value() != b.categories.has_value()) return false;
+bool are_described_alike(const TableColumn& a, const TableColumn& b) {
+  if (a.meaning != b.meaning || a.categories.has_value() != b.categories.has_value()) return false;
   return !a.categories || !b.categories || a.categories->size() == b.categories->size();
 }
 
 /// Returns the graph without its entries, with the types that one machine would have chosen.
-CsrTable head_of(const Executor& host, const Folder& folder, Mappings* mappings) {
+Relation head_of(const Executor& host, const Folder& folder, Mappings* mappings) {
   const ShardsInfo& info = folder.manifest.info;
   const IndexWidth width = folder.manifest.index_width;
-  Graph head;
-  if (!info.labels_file.empty()) head = folder.map(host, info.labels_file, {}, mappings);
-  static_cast<GraphProperties&>(head) = info;
+  const Relation labels =
+      info.labels_file.empty() ? Relation() : folder.map(host, info.labels_file, {}, mappings);
+  Relation head(info, {labels.ends[0]->labels, labels.ends[1]->labels});
   head.indices = {host, 0, choose_type(host, width, info.num_columns() - 1, "indices")};
   Schema schema;
   for (const ShardInfo& shard : info.shards) {
-    const CsrTable table = to_table(folder.map(host, shard, {.verify = false}, mappings));
+    const Relation table = folder.map(host, shard, {.verify = false}, mappings);
     const Schema own = schema_of(table.columns);
     if (&shard == info.shards.data()) {
       schema = own;
-      head.attributes = table.structure.attributes;
+      head.columns = table.columns;
     }
     if (!std::ranges::equal(own, schema, are_alike) ||
-        !std::ranges::equal(table.structure.attributes, head.attributes, are_described_alike))
+        !std::ranges::equal(table.columns, head.columns, are_described_alike))
       folder.refuse(shard.file);
     for (std::size_t at = 0; at < own.size(); ++at)
       schema[at].type = wider_of(schema[at].type, own[at].type);
   }
   head.offsets = {host, info.num_rows() + 1, choose_type(host, width, info.num_edges, "offsets")};
-  return {head, allocate_columns(host, schema, 0)};
+  for (std::size_t at = 0; at < schema.size(); ++at)
+    head.columns[at].values = {host, 0, schema[at].type};
+  return head;
 }
 
 }  // namespace
 
 GraphStream stream_folder(const Executor& host, const fs::path& path, Mappings* mappings) {
   const Folder folder{path};
-  CsrTable head = head_of(host, folder, mappings);
+  Relation head = head_of(host, folder, mappings);
   // A shard lists the categories of all the edges read, and one file only those that it stores.
-  CategoryUse categories(head.structure);
+  CategoryUse categories(head.columns);
   for (const ShardInfo& shard : folder.manifest.info.shards) {
     if (categories.has_categories())
-      categories.mark(host, to_table(folder.map(host, shard, {}, mappings)).columns);
+      categories.mark(host, folder.map(host, shard, {}, mappings).columns);
   }
-  categories.drop_unused(host, head.structure);
+  categories.drop_unused(host, head.columns);
   const auto run = [=](const EntryVisitor& visit) {
-    OffsetsWriter offsets(host, head.structure.offsets);
+    OffsetsWriter offsets(host, head.offsets);
     // A stretch is short enough for the copies that a change of width makes.
     const std::int64_t stretch = 16 * kGrain * host.threads();
     for (const ShardInfo& shard : folder.manifest.info.shards) {
-      const CsrTable table = to_table(folder.map(host, shard, {}, mappings));
-      offsets.add(shard.first_row, table.structure.offsets);
+      const Relation table = folder.map(host, shard, {}, mappings);
+      offsets.add(shard.first_row, table.offsets);
       for (std::int64_t begin = 0; begin < shard.num_edges; begin += stretch) {
         const auto part = [&](const Array& values) {
           return shared_slice(values, begin, std::min(stretch, shard.num_edges - begin));
         };
         const ColumnList columns = categories.recode(host, map_columns(table.columns, part));
-        visit(with_types(host, {part(table.structure.indices), columns}, head));
+        visit(with_types(host, {part(table.indices), columns}, head));
       }
     }
     offsets.finish();
   };
-  return {head, head.structure.offsets.type(), folder.manifest.info.num_edges, run};
+  return {head, head.offsets.type(), folder.manifest.info.num_edges, run};
 }
 
 }  // namespace shards
@@ -135,7 +137,8 @@ Shard load_shard(const Executor& executor, const std::filesystem::path& folder, 
   if (!in_range(index, std::ssize(all)))
     throw DataError(folder,
                     fmt::format("it has the shards 0 to {}, and not {}", all.size() - 1, index));
-  return {on_device(executor, opened.map(host_executor(executor), all[index], options, nullptr)),
+  return {to_graph(on_device(executor,
+                             opened.map(host_executor(executor), all[index], options, nullptr))),
           all[index].first_row};
 }
 

@@ -152,11 +152,11 @@ std::int64_t build_shard(const Executor& executor, const std::string& plan_text,
   // arrays.
   Range range{{first_row, 0}, {end_row, 0}, {partitioner.no_entries()}};
   for (const Edges& some : entries) range.batches.push_back(unpack(executor, some));
-  CsrTable shard = partitioner.build(executor, std::move(range));
-  shard.structure.unique = job.plan.merges();
-  shard.structure.attributes = describe_attributes(job.numbered(categories));
-  save_csr(executor, shard, path, {});
-  return shard.structure.num_edges();
+  Relation shard = partitioner.build(executor, std::move(range));
+  shard.unique = job.plan.merges();
+  describe_columns(shard.columns, describe_graph(job.plan, job.numbered(categories)).columns);
+  save_csr(executor, stream_of(shard), path, {});
+  return shard.num_edges();
 }
 
 void finish_folder(const Executor& host, const std::string& plan_text,
@@ -165,23 +165,22 @@ void finish_folder(const Executor& host, const std::string& plan_text,
   const JobPlan job = decode_plan(plan_text);
   const IndexWidth width = job.plan.layout.index_width;
   const RawEdges numbered = job.numbered(labels);
-  Graph vertices;
-  describe_graph(vertices, job.plan, numbered);
-  ShardsInfo info{vertices};
+  Relation vertices = describe_graph(job.plan, numbered);
+  ShardsInfo info{vertices.properties()};
   info.shards = shards;
   for (const ShardInfo& shard : shards) info.num_edges += shard.num_edges;
   choose_type(host, width, info.num_edges, "offsets");
   choose_type(host, width, info.num_columns() - 1, "indices");
   for (const ColumnType& column : numbered.declared.columns) {
-    if (column.name.starts_with(kAttributePrefix))
-      info.attributes[name_of_column(column.name)] = attribute_type_of(column);
+    if (column.key.role == Role::attribute)
+      info.attributes[column.key.name] = column.attribute_type();
   }
   if (numbered.labels[0] || numbered.labels[1]) {
     // The file of labels has no entries, and so nothing that they could be ordered by.
-    vertices.attributes.clear();
+    vertices.columns.clear();
     if (!std::exchange(vertices.order_by, {}).empty()) vertices.order = Order::sorted;
     vertices.offsets = zeros(host, vertices.num_rows() + 1, ElementType::int32);
-    save_csr(host, vertices, folder / (info.labels_file = kLabelsFile));
+    save_csr(host, stream_of(vertices), folder / (info.labels_file = kLabelsFile), {});
   }
   shards::write_manifest(folder, info, width);
 }

@@ -8,7 +8,8 @@
 namespace csrforge {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, sources, destinations)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnType, name, type, reversal, meaning)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnKey, role, name)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnType, key, type, reversal, meaning)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EdgeTest, column, low, high, is_negated, is_by_name, name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NumberingOptions, compacts, bipartite)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MirrorOptions, adds_reverses, drops_loops)
@@ -142,14 +143,15 @@ JobPlan decode_plan(const std::string& text) {
 EdgeTable unpack(const Executor& executor, const Edges& edges) {
   const auto& [sources, destinations, columns] = edges;
   EdgeTable table{sources, destinations};
-  for (const auto& [name, values] : columns) table.columns.push_back({name, values});
+  for (const auto& [name, values] : columns) table.columns.push_back({json::parse(name), values});
   return copy_into(executor, std::move(table), executor);
 }
 
 Edges pack(const Executor& executor, EdgeTable edges) {
   for (Array* array : arrays_of(edges)) *array = on_host(executor, *array);
   Edges packed{edges.sources, edges.destinations, {}};
-  for (const auto& [name, values] : edges.columns) std::get<2>(packed).emplace_back(name, values);
+  for (const TableColumn& column : edges.columns)
+    std::get<2>(packed).emplace_back(json(column.key).dump(), column.values);
   return packed;
 }
 

@@ -81,7 +81,7 @@ EdgeList generate_edges(const Executor& executor, const Workload& workload) {
     const Graph graph = build_csr(executor, edges.sources, edges.destinations,
                                   {.vertices = Shape{workload.vertices, workload.vertices}});
     edges = {};
-    edges = {graph.indices, expand_rows(executor, graph)};
+    edges = {graph.indices, expand_rows(executor, to_relation(graph))};
   }
   executor.synchronize();
   return edges;

@@ -59,7 +59,7 @@ class TileParser {
     const auto tiles = static_cast<int>(ceil_div(size, kTileBytes));
     const std::span results(reinterpret_cast<TileResult*>(pinned), tiles);
     const ParsedTiles parsed{edges_.data(),
-                             column_named(columns_, kWeights),
+                             column_values(columns_, kWeights),
                              counts_.data(),
                              tile_edges_,
                              static_cast<const AttributeSlot*>(slots_.data()),

@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "core/element_types.hpp"
-#include "ids/raw_edges.hpp"
+#include "graph/edge_table.hpp"
 
 namespace csrforge {
 
@@ -23,9 +23,9 @@ struct Mirrored {
 };
 
 /// Both ends of `edges` have one type. A column's values are copied to the reverse unless the
-/// declaration says otherwise. May return with work queued.
+/// schema says otherwise. The first `unmirrored` edges get no reverse. May return with work queued.
 Mirrored mirror(const Executor& executor, const EdgeTable& edges, const MirrorOptions& options,
-                const Declaration& declared);
+                const Schema& schema, std::int64_t unmirrored);
 
 struct CountCopies {
   MirrorOptions options;

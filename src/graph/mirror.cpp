@@ -1,5 +1,5 @@
 // Each edge counts its copies, a scan places them, and the ends and every column are written there.
-#include "builder/mirror.hpp"
+#include "graph/mirror.hpp"
 
 #include <fmt/core.h>
 
@@ -30,10 +30,10 @@ void require_negatable(const Executor& executor, const Array& weights) {
 }  // namespace
 
 Mirrored mirror(const Executor& executor, const EdgeTable& edges, const MirrorOptions& options,
-                const Declaration& declared) {
+                const Schema& schema, std::int64_t unmirrored) {
   const Array places(executor, edges.size() + 1, integer_type_for(executor, 2 * edges.size()));
   for_each(executor, edges.size(),
-           CountCopies{options, declared.unmirrored, edges.sources, edges.destinations, places});
+           CountCopies{options, unmirrored, edges.sources, edges.destinations, places});
   const std::int64_t size = scan_in_place(executor, places);
 
   const EdgeTable copies =
@@ -42,8 +42,8 @@ Mirrored mirror(const Executor& executor, const EdgeTable& edges, const MirrorOp
       executor, edges.size(),
       MirrorEnds{places, edges.sources, edges.destinations, copies.sources, copies.destinations});
   for (std::size_t at = 0; at < edges.columns.size(); ++at) {
-    const auto& [name, values] = edges.columns[at];
-    const ColumnType* const type = type_named(declared.columns, name);
+    const Array& values = edges.columns[at].values;
+    const ColumnType* const type = find_key(schema, edges.columns[at].key);
     const Reversal reversal = type != nullptr ? type->reversal : Reversal::copied;
     const bool negates_integer = reversal == Reversal::negated && is_integer(values.type());
     if (negates_integer) require_negatable(executor, values);
@@ -52,8 +52,7 @@ Mirrored mirror(const Executor& executor, const EdgeTable& edges, const MirrorOp
                           sign_bits_to_flip(reversal, values.type()), negates_integer});
   }
   if (!options.drops_loops) return {copies};
-  const std::int64_t single =
-      options.adds_reverses ? id_at(executor, places, declared.unmirrored) : size;
+  const std::int64_t single = options.adds_reverses ? id_at(executor, places, unmirrored) : size;
   return {copies, edges.size() - single - ((size - single) / 2)};
 }
 

@@ -6,14 +6,14 @@
 
 #include "core/element_types.hpp"
 #include "csrforge/build.hpp"
-#include "graph/csr_table.hpp"
+#include "graph/relation.hpp"
 
 namespace csrforge {
 
-/// `table` has sorted rows and no labels. The policy combines the weights. Every other column keeps
+/// The graph has sorted rows. The policy combines the weights. Every other column keeps
 /// the first repeat's value, or with `last` the last. Messages count rows from `first_row`. Waits
 /// for the stream.
-CsrTable merge_duplicates(const Executor& executor, const CsrTable& table, Duplicates policy,
+Relation merge_duplicates(const Executor& executor, const Relation& graph, Duplicates policy,
                           IndexWidth width, std::int64_t first_row);
 
 struct FlagNewColumns {

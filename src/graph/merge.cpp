@@ -1,13 +1,13 @@
 // Finding the runs of repeated entries, and making one entry of each.
-#include "builder/merge.hpp"
+#include "graph/merge.hpp"
 
 #include <fmt/core.h>
 
 #include <optional>
 
-#include "builder/combine.hpp"
 #include "core/buffer.hpp"
 #include "graph/assemble.hpp"
+#include "graph/combine.hpp"
 #include "graph/coo.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
@@ -23,7 +23,7 @@ Array pick_from_runs(const Executor& executor, const Array& values, const Array&
   return gather(executor, values, slice(starts, next, starts.size() - 1), -next);
 }
 
-[[noreturn]] void refuse_run(const Executor& executor, const Graph& merged, std::int64_t run,
+[[noreturn]] void refuse_run(const Executor& executor, const Relation& merged, std::int64_t run,
                              ElementType type, std::int64_t first_row) {
   std::int64_t source = first_row + id_at(executor, expand_rows(executor, merged), run);
   std::int64_t destination = id_at(executor, merged.indices, run);
@@ -54,7 +54,7 @@ std::optional<std::int64_t> combine(const Executor& executor, RunWeights<T, Part
   return complement != 0 ? std::optional(~complement) : std::nullopt;
 }
 
-Array combine_runs(const Executor& executor, const Graph& merged, const Array& weights,
+Array combine_runs(const Executor& executor, const Relation& merged, const Array& weights,
                    const Array& places, const Array& starts, Duplicates policy,
                    std::int64_t first_row) {
   const ElementType type = policy == Duplicates::mean && is_integer(weights.type())
@@ -75,21 +75,19 @@ Array combine_runs(const Executor& executor, const Graph& merged, const Array& w
 
 }  // namespace
 
-CsrTable merge_duplicates(const Executor& executor, const CsrTable& table, Duplicates policy,
+Relation merge_duplicates(const Executor& executor, const Relation& graph, Duplicates policy,
                           IndexWidth width, std::int64_t first_row) {
-  const Graph& graph = table.structure;
   const std::int64_t entries = graph.num_edges();
   const Array places(executor, entries + 1, integer_type_for(executor, entries));
   for_each(executor, entries, FlagNewColumns{graph.indices, places});
   for_each(executor, graph.num_rows(), FlagNewRows{graph.offsets, places});
   const std::int64_t runs = scan_in_place(executor, places);
 
-  Graph merged;
-  static_cast<GraphProperties&>(merged) = graph;
+  Relation merged = graph;
   merged.offsets = {executor, graph.offsets.size(), choose_type(executor, width, runs, "offsets")};
   merged.indices = {executor, runs,
                     choose_type(executor, width, graph.num_columns() - 1, "indices")};
-  const bool needs_starts = !table.columns.empty() || policy == Duplicates::sum;
+  const bool needs_starts = !graph.columns.empty() || policy == Duplicates::sum;
   const Array starts(executor, needs_starts ? runs + 1 : 0, places.type());
   for_each(executor, graph.offsets.size(), GatherIds{places, graph.offsets, merged.offsets});
   for_each(executor, entries + 1,
@@ -97,19 +95,21 @@ CsrTable merge_duplicates(const Executor& executor, const CsrTable& table, Dupli
 
   const bool combines = policy != Duplicates::first && policy != Duplicates::last;
   ColumnList columns;
-  if (policy == Duplicates::sum && !column_named(table.columns, kWeights)) {
+  if (policy == Duplicates::sum && !column_values(graph.columns, kWeights)) {
     columns.push_back({kWeights, {executor, runs, ElementType::int64}});
     for_each(executor, runs, CountRuns{starts, columns.back().values});
   }
-  for (const auto& [name, values] : table.columns) {
-    columns.push_back(
-        {name, name == kWeights && combines
-                   ? combine_runs(executor, merged, values, places, starts, policy, first_row)
-                   : pick_from_runs(executor, values, starts, policy)});
+  for (TableColumn column : graph.columns) {
+    column.values =
+        column.key == kWeights && combines
+            ? combine_runs(executor, merged, column.values, places, starts, policy, first_row)
+            : pick_from_runs(executor, column.values, starts, policy);
+    columns.push_back(column);
   }
   fit_edge_ids(executor, columns, width);
   executor.synchronize();
-  return {merged, columns};
+  merged.columns = std::move(columns);
+  return merged;
 }
 
 }  // namespace csrforge

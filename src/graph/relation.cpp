@@ -1,0 +1,122 @@
+// Between the public Graph and a relation, and between devices.
+#include "graph/relation.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/transfer.hpp"
+
+namespace csrforge {
+
+VertexSets vertex_sets(VertexSet sources, std::optional<VertexSet> destinations) {
+  const auto first = std::make_shared<const VertexSet>(std::move(sources));
+  return {first,
+          destinations ? std::make_shared<const VertexSet>(*std::move(destinations)) : first};
+}
+
+Relation::Relation(const GraphProperties& properties,
+                   const std::array<std::optional<Labels>, 2>& labels)
+    : rows(properties.rows),
+      order(properties.order),
+      order_by(properties.order_by),
+      bipartite(properties.bipartite),
+      symmetric(properties.symmetric),
+      unique(properties.unique) {
+  const VertexSet destinations{properties.num_destinations, properties.base, labels[1]};
+  // Labels that differ stay apart, for `layout_fault` to find.
+  const auto size_of_labels = [&](int side) {
+    return labels.at(side) ? labels.at(side).value_or(Labels{}).size() : -1;
+  };
+  const bool has_two = bipartite || properties.num_sources != destinations.count ||
+                       size_of_labels(0) != size_of_labels(1);
+  ends = vertex_sets({properties.num_sources, properties.base, labels[0]},
+                     has_two ? std::optional(destinations) : std::nullopt);
+}
+
+GraphProperties Relation::properties() const {
+  return {num_sources(), num_destinations(), rows,   order,   ends[0]->base,
+          bipartite,     symmetric,          unique, order_by};
+}
+
+TableColumn to_column(const Attribute& attribute, Role role) {
+  const Meaning untimed = attribute.categories ? Meaning::category : Meaning::number;
+  return {{role, attribute.name},
+          attribute.values,
+          attribute.is_time ? Meaning::time : untimed,
+          attribute.categories};
+}
+
+Relation to_relation(const Graph& graph) {
+  Relation relation(graph, {graph.source_labels, graph.destination_labels});
+  relation.offsets = graph.offsets;
+  relation.indices = graph.indices;
+  if (graph.weights) relation.columns.push_back({kWeights, *graph.weights});
+  if (graph.edge_ids) relation.columns.push_back({kEdgeIds, *graph.edge_ids});
+  for (const Attribute& attribute : graph.attributes)
+    relation.columns.push_back(to_column(attribute));
+  std::ranges::sort(relation.columns, {}, &TableColumn::key);
+  return relation;
+}
+
+Graph to_graph(const Relation& relation) {
+  Graph graph{relation.properties(),
+              relation.offsets,
+              relation.indices,
+              relation.weights(),
+              column_values(relation.columns, kEdgeIds),
+              relation.ends[0]->labels,
+              relation.ends[1]->labels};
+  for (const auto& [key, values, meaning, categories] : relation.columns) {
+    if (key.role == Role::attribute)
+      graph.attributes.push_back({key.name, values, meaning == Meaning::time, categories});
+  }
+  return graph;
+}
+
+Relation map_arrays(Relation relation, const std::function<Array(const Array&)>& change) {
+  const auto change_labels = [&](std::optional<Labels>& labels) {
+    if (labels) labels->values = change(labels->values);
+    if (labels && labels->name_offsets) labels->name_offsets = change(*labels->name_offsets);
+  };
+  const auto change_columns = [&](ColumnList& columns) {
+    for (TableColumn& column : columns) {
+      column.values = change(column.values);
+      change_labels(column.categories);
+    }
+  };
+  const auto changed_set = [&](int side) {
+    VertexSet set = *relation.ends.at(side);
+    change_labels(set.labels);
+    change_columns(set.columns);
+    return set;
+  };
+  relation.offsets = change(relation.offsets);
+  relation.indices = change(relation.indices);
+  change_columns(relation.columns);
+  relation.ends = vertex_sets(
+      changed_set(0), relation.has_one_vertex_set() ? std::nullopt : std::optional(changed_set(1)));
+  return relation;
+}
+
+Relation copy_into(const Executor& executor, const Relation& relation, const Executor& target) {
+  return map_arrays(relation,
+                    [&](const Array& array) { return copy_into(executor, array, target); });
+}
+
+Graph copy_to_device(const Executor& executor, const Graph& graph) {
+  return to_graph(map_arrays(to_relation(graph),
+                             [&](ArrayView array) { return copy_to_device(executor, array); }));
+}
+
+Graph copy_to_host(const Executor& executor, const Graph& graph) {
+  return to_graph(map_arrays(to_relation(graph),
+                             [&](ArrayView array) { return copy_to_host(executor, array); }));
+}
+
+std::string_view name_of(Rows rows) { return rows == Rows::source ? "source" : "destination"; }
+std::string_view name_of(Order order) {
+  constexpr std::array kNames{"sorted", "input", "attribute"};
+  return kNames.at(static_cast<std::size_t>(order));
+}
+
+}  // namespace csrforge
