@@ -4,29 +4,27 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 # From Python 3.12 on, a wheel uses the stable ABI, and so serves every later version.
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS STABLE_ABI
-  bindings/arrays.cpp
-  bindings/gil.cpp
-  bindings/graphs.cpp
-  bindings/module.cpp
-  bindings/primitives.cpp
-  bindings/shards.cpp
-  bindings/tables.cpp
-)
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS STABLE_ABI)
+csrforge_add_sources(_core bindings/*.cpp)
 target_link_libraries(_core PRIVATE csrforge_command)
 
+# The build's python folder can stand on PYTHONPATH.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/csrforge)
+set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+add_custom_command(TARGET _core POST_BUILD WORKING_DIRECTORY ${package}
+  COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/write_stubs.py)
+file(MAKE_DIRECTORY ${package})
+
 if(SKBUILD)
-  install(TARGETS _core LIBRARY DESTINATION csrforge)
+  set_target_properties(_core csrforge-fetch PROPERTIES INSTALL_RPATH $ORIGIN)
+  install(TARGETS _core csrforge csrforge-fetch DESTINATION csrforge)
+  install(FILES ${package}/_core.pyi ${package}/_keywords.pyi DESTINATION csrforge)
   install(FILES _csrforge_command.py DESTINATION .)
 else()
-  # This folder of the build tree can then stand on PYTHONPATH.
-  set(package ${CMAKE_CURRENT_BINARY_DIR}/csrforge)
-  set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
-  file(MAKE_DIRECTORY ${package})
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/_csrforge_command.py ${package}/../_csrforge_command.py SYMBOLIC)
-  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/csrforge csrforge/*)
-  list(REMOVE_ITEM sources __pycache__)
+  file(CREATE_LINK ${PROJECT_BINARY_DIR}/bin/csrforge-fetch ${package}/csrforge-fetch SYMBOLIC)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} _*.py csrforge/*)
+  list(FILTER sources EXCLUDE REGEX __pycache__)
   foreach(source ${sources})
-    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/csrforge/${source} ${package}/${source} SYMBOLIC)
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${source} ${CMAKE_CURRENT_BINARY_DIR}/${source} SYMBOLIC)
   endforeach()
 endif()

@@ -22,7 +22,8 @@ def main() -> int:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    return int(core.run_command([os.fsencode(word) for word in sys.argv[1:]]))
+    words = [os.fsencode(word) for word in sys.argv[1:]]
+    return int(core.run_command(words, os.path.dirname(core.__file__ or "")))  # noqa: PTH120
 
 
 if __name__ == "__main__":

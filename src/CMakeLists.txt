@@ -22,15 +22,14 @@ set_target_properties(csrforge_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
 target_compile_definitions(csrforge_objects PRIVATE
   CSRFORGE_VERSION="${PROJECT_VERSION}" CSRFORGE_CUDA_ARCHITECTURES="${architectures}")
 
-if(SKBUILD)
-  # A wheel's module holds the library and the command.
-  add_library(csrforge STATIC)
-else()
-  # Shared, so that a program needs none of the dependencies' headers, and no CUDA compiler.
-  add_library(csrforge SHARED)
-  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-  target_link_options(csrforge PRIVATE LINKER:--version-script=${exports})
-  set_target_properties(csrforge PROPERTIES LINK_DEPENDS ${exports} VERSION ${PROJECT_VERSION}
+# Shared, so that a program needs none of the dependencies' headers, and no CUDA compiler.
+add_library(csrforge SHARED)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(csrforge PRIVATE LINKER:--version-script=${exports})
+set_target_properties(csrforge PROPERTIES LINK_DEPENDS ${exports})
+# A wheel holds no symbolic links, so its copy has one name.
+if(NOT SKBUILD)
+  set_target_properties(csrforge PROPERTIES VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 endif()
 add_library(csrforge::csrforge ALIAS csrforge)

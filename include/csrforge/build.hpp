@@ -111,7 +111,7 @@ struct EdgeArrays {
   ArrayView sources;
   ArrayView destinations;
   std::optional<ArrayView> weights{};
-  /// These are copied into the graph's order, and keep their types.
+  /// The attributes are copied into the graph's order, and keep their types.
   std::vector<Attribute> attributes{};
 };
 

@@ -78,7 +78,7 @@ inline constexpr int kMaxAttributes = 256;
 /// A further value for each edge.
 struct Attribute {
   std::string name;
-  /// These are int32, int64, float32 or float64.
+  /// One int32, int64, float32 or float64 for each entry.
   Array values;
   /// The values are int64 microseconds since 1970 in UTC.
   bool is_time = false;
@@ -102,7 +102,7 @@ struct Graph : GraphProperties {
   /// Where vertices were renumbered. The two are the same unless the graph is bipartite.
   std::optional<Labels> source_labels;
   std::optional<Labels> destination_labels;
-  /// These stand in the byte order of their names.
+  /// The attributes, in the byte order of their names.
   std::vector<Attribute> attributes{};
 
   [[nodiscard]] std::int64_t num_edges() const { return indices.size(); }
@@ -117,7 +117,7 @@ struct EdgeList {
   Array destinations;
 };
 
-/// These two copy all of a graph's arrays, and wait as the copy of one array does.
+/// Both calls copy all of a graph's arrays, and wait as the copy of one array does.
 Graph copy_to_device(const Executor& executor, const Graph& graph);
 Graph copy_to_host(const Executor& executor, const Graph& graph);
 

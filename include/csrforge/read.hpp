@@ -78,7 +78,7 @@ struct ReadOptions {
   /// A space stands for any run of spaces and tabs.
   std::optional<char> delimiter{};
   std::vector<AttributeColumn> attributes{};
-  /// These do for one side of a bipartite graph what `labels` does. If the two are the same, they
+  /// The labels of one side of a bipartite graph, as `labels` gives them. If the two are the same, they
   /// may also number one set of vertices.
   std::optional<LabelSource> source_labels{};
   std::optional<LabelSource> destination_labels{};
@@ -115,12 +115,12 @@ struct ReadSummary {
   std::optional<int> source_column{};
   std::optional<int> target_column{};
   std::optional<std::array<std::string, 2>> first_edge{};
-  /// This many of the edges read failed a test of `where`.
+  /// The number of edges read that failed a test of `where`.
   std::int64_t edges_filtered = 0;
   /// `min_degree` and `largest_component` removed these. The edges are counted as entries.
   std::int64_t vertices_removed = 0;
   std::int64_t edges_removed = 0;
-  /// This member was read from the first input that is an archive.
+  /// The member that was read from the first input that is an archive.
   std::optional<std::string> member{};
 };
 

@@ -86,22 +86,22 @@ struct WeightStatistics {
   double mean = 0;
 };
 
-/// These describe the graph with its directions, loops and repeats ignored.
+/// Figures of the graph with its directions, loops and repeats ignored.
 struct StructureStatistics {
   std::int64_t undirected_edges = 0;
   std::int64_t components = 0;
   std::int64_t largest_component_vertices = 0;
-  /// This counts stored entries.
+  /// The number of stored entries in that component.
   std::int64_t largest_component_edges = 0;
   std::int64_t max_core = 0;
   std::int64_t triangles = 0;
-  /// This is the share of the paths of two edges that a third closes, or 0 if there are none.
+  /// The share of the paths of two edges that a third closes, or 0 if there are none.
   double transitivity = 0;
   /// A vertex with under two neighbours counts as 0.
   double average_clustering = 0;
 };
 
-/// This takes far longer than `graph_statistics`, which therefore leaves it out.
+/// Finding the structure takes far longer than `graph_statistics`, which therefore leaves it out.
 StructureStatistics structure_statistics(const Executor& executor, const Graph& graph);
 
 /// A figure is unset where it has no meaning for the graph. Its bits are the same on every device.

@@ -1,11 +1,11 @@
-// This file binds arrays, which come from other libraries and go to them through DLPack.
+// Arrays, which come from other libraries and go to them through DLPack.
 #include <nanobind/ndarray.h>
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "bindings.hpp"
+#include "primitives/strided.hpp"
 
 namespace csrforge::python {
 namespace {
@@ -50,7 +50,7 @@ class Tensor {
 
   [[nodiscard]] std::vector<std::int64_t> shape() const {
     std::vector<std::int64_t> sizes(axes_.size());
-    std::ranges::transform(axes_, sizes.begin(), &detail::Axis::size);
+    std::ranges::transform(axes_, sizes.begin(), &Axis::size);
     return sizes;
   }
 
@@ -66,15 +66,15 @@ class Tensor {
   /// they already lie that way in memory, and otherwise copied on their own device.
   [[nodiscard]] Array flatten(const Executor& executor,
                               const std::vector<std::size_t>& order) const {
-    std::vector<detail::Axis> axes(order.size());
+    std::vector<Axis> axes(order.size());
     std::ranges::transform(order, axes.begin(), [&](std::size_t axis) { return axes_.at(axis); });
     std::int64_t size = 1;
     bool lies_so = true;
-    for (const detail::Axis& axis : std::vector(axes.rbegin(), axes.rend())) {
+    for (const Axis& axis : std::vector(axes.rbegin(), axes.rend())) {
       lies_so &= axis.size == 1 || axis.stride == size;
       size *= axis.size;
     }
-    if (!lies_so && size > 0) return detail::copy_strided(executor, first_, type_, axes);
+    if (!lies_so && size > 0) return copy_strided(executor, first_, type_, axes);
     return {{const_cast<std::byte*>(first_), size, type_, device_}, owner_};
   }
 
@@ -83,7 +83,7 @@ class Tensor {
   const std::byte* first_;
   Device device_;
   ElementType type_ = ElementType::int32;
-  std::vector<detail::Axis> axes_;
+  std::vector<Axis> axes_;
 };
 
 nb::ndarray<nb::array_api> export_array(const Array& array, const std::vector<std::size_t>& shape) {
@@ -117,7 +117,11 @@ void bind_arrays(nb::module_& module) {
       .def_prop_ro("device", [](const Array& self) { return self.device().name(); })
       .def_prop_ro("pointer",
                    [](const Array& self) { return reinterpret_cast<std::uintptr_t>(self.data()); })
-      .def("export", export_array);
+      .def("export", export_array)
+      .def("__sizeof__", [](const Array& self) { return self.bytes(); })
+      .def("__reduce__", [](nb::handle self) {
+        return nb::module_::import_("csrforge._arrays").attr("reduced")(self);
+      });
 }
 
 }  // namespace csrforge::python

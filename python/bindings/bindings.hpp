@@ -1,4 +1,4 @@
-// This header holds what the bindings of csrforge._core share. That module exposes the C++ API as
+// What the bindings of csrforge._core share. That module exposes the C++ API as
 // it is, and the package's Python files make it pleasant.
 #pragma once
 
@@ -11,19 +11,22 @@
 #include <nanobind/stl/vector.h>
 
 #include "csrforge/csrforge.hpp"
-#include "csrforge/detail/front_ends.hpp"
 #include "gil.hpp"
+#include "options/options.hpp"
 
 namespace csrforge::python {
 
 namespace nb = nanobind;
+using Path = std::filesystem::path;
+
+/// Returns a path or a word of the command line as Python spells it, whatever its bytes.
+inline nb::str decoded(const std::string& text) {
+  return nb::steal<nb::str>(PyUnicode_DecodeFSDefaultAndSize(text.data(), std::ssize(text)));
+}
 
 /// Makes a callback that calls `progress(stage, done, total)`, unless `progress` is None.
 /// `progress` must outlive the callback.
 ProgressCallback reporting_to(nb::handle progress);
-
-/// Makes a reader of `batches`, which is a Python iterator of EdgeColumns.
-BatchReader reading_from(nb::handle batches);
 
 /// Gives the class of an Array or a Graph the methods `to_host` and `copy`. The second copies to
 /// the executor's device. Both return only when the copy is complete.
@@ -46,6 +49,7 @@ nb::class_<Owner> with_copies(nb::class_<Owner> bound) {
 
 void bind_arrays(nb::module_& module);
 void bind_graphs(nb::module_& module);
+void bind_options(nb::module_& module);
 void bind_primitives(nb::module_& module);
 void bind_shards(nb::module_& module);
 void bind_tables(nb::module_& module);

@@ -5,7 +5,7 @@
 
 #include <functional>
 
-#include "csrforge/detail/front_ends.hpp"
+#include "core/process.hpp"
 
 namespace csrforge::python {
 
@@ -31,7 +31,7 @@ class WithoutGil {
   ~WithoutGil();
 
  private:
-  detail::CancelScope cancel_{answer_signals};
+  CancelScope cancel_{answer_signals};
   PyThreadState* state_;
 };
 

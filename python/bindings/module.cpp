@@ -1,7 +1,8 @@
-// The extension module: its exceptions, executors and options.
+// The extension module: its exceptions, executors and progress.
 #include <array>
 
 #include "bindings.hpp"
+#include "jobs/job.hpp"
 
 namespace csrforge::python {
 namespace {
@@ -11,9 +12,9 @@ void raise(const char* name, const Error& error, Arguments&&... arguments) {
   with_gil([&] {
     const nb::object type = nb::module_::import_("csrforge._errors").attr(name);
     const std::string message = printable(error.what());
-    const nb::object raised = type(detail::spell_options(message, detail::FrontEnd::python),
-                                   std::forward<Arguments>(arguments)...);
-    raised.attr("_for_command") = detail::spell_options(message, detail::FrontEnd::command);
+    const nb::object raised =
+        type(spell_options(message, FrontEnd::python), std::forward<Arguments>(arguments)...);
+    raised.attr("_for_command") = spell_options(message, FrontEnd::command);
     PyErr_SetObject(type.ptr(), raised.ptr());
   });
 }
@@ -22,10 +23,8 @@ void translate(const std::exception_ptr& exception, void* /*payload*/) {
   try {
     std::rethrow_exception(exception);
   } catch (const DataError& error) {
-    const std::string& path = error.path();
     raise("DataError", error,
-          path.empty() ? nb::none()
-                       : nb::steal(PyUnicode_DecodeFSDefaultAndSize(path.data(), std::ssize(path))),
+          error.path().empty() ? std::nullopt : std::optional(decoded(error.path())),
           error.line() > 0 ? std::optional(error.line()) : std::nullopt);
   } catch (const UsageError& error) {
     raise("UsageError", error);
@@ -54,24 +53,6 @@ void bind_running(nb::module_& module) {
           "stream",
           [](const Executor& self) { return reinterpret_cast<std::uintptr_t>(self.stream()); })
       .def("release_memory", &Executor::release_memory, Unlocked());
-  nb::class_<ConvertOptions>(module, "Options")
-      .def(nb::init<>())
-      .def("set",
-           [](ConvertOptions& self, std::string_view name, const nb::bytes& text) {
-             detail::set_option(self, name, {text.c_str(), text.size()});
-           })
-      .def("set_labels",
-           [](ConvertOptions& self, const Labels& labels, bool of_sources, bool of_destinations) {
-             const auto shared = std::make_shared<const Labels>(labels);
-             if (of_sources) self.read.source_labels = shared;
-             if (of_destinations) self.read.destination_labels = shared;
-           })
-      .def_prop_ro("device",
-                   [](const ConvertOptions& self) {
-                     return self.resources.device ? std::optional(self.resources.device->name())
-                                                  : std::nullopt;
-                   })
-      .def_prop_ro("threads", [](const ConvertOptions& self) { return self.resources.threads; });
 }
 
 }  // namespace
@@ -102,13 +83,9 @@ NB_MODULE(_core, module) {
   nb::register_exception_translator(translate);
   module.attr("version") = csrforge::version();
   module.attr("cuda_architectures") = csrforge::cuda_architectures();
-  nb::enum_<csrforge::detail::FrontEnd>(module, "FrontEnd")
-      .value("command", csrforge::detail::FrontEnd::command)
-      .value("python", csrforge::detail::FrontEnd::python);
-  module.def("spell_options", csrforge::detail::spell_options);
-  module.def("nearest_word", csrforge::detail::nearest_word);
-  module.def("has_gpu", csrforge::detail::has_gpu);
+  module.def("has_gpu", csrforge::has_gpu);
   bind_running(module);
+  bind_options(module);
   bind_arrays(module);
   bind_graphs(module);
   bind_primitives(module);

@@ -2,13 +2,11 @@
 #include <nanobind/stl/array.h>
 
 #include "bindings.hpp"
-#include "csrforge/detail/tasks.hpp"
+#include "jobs/distributed/tasks.hpp"
 
 namespace csrforge::python {
 
 void bind_shards(nb::module_& module) {
-  using Path = std::filesystem::path;
-  namespace tasks = detail::tasks;
   nb::class_<ShardInfo>(module, "ShardInfo")
       .def(nb::init<std::string, std::int64_t, std::int64_t, std::int64_t>());
   module.def(
@@ -21,13 +19,9 @@ void bind_shards(nb::module_& module) {
   module.def("probe", tasks::probe, Unlocked());
   module.def("read_bytes", tasks::read_bytes, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
              nb::arg().none(), nb::arg(), Unlocked());
-  module.def(
-      "read_table",
-      [](const Executor& executor, nb::handle batches, const ConvertOptions& options) {
-        return tasks::read_table(executor, reading_from(batches), options);
-      },
-      Unlocked());
-  module.def("make_plan", tasks::make_plan, Unlocked());
+  module.def("plan_parts", tasks::plan_parts, Unlocked());
+  module.def("read_groups", tasks::read_groups, Unlocked());
+  module.def("join_facts", tasks::join_facts, Unlocked());
   module.def("unite", tasks::unite, Unlocked());
   module.def("number", tasks::number, Unlocked());
   module.def("make_entries", tasks::make_entries, Unlocked());

@@ -1,19 +1,17 @@
-// This file binds the jobs that may read or write Parquet, for which they call
-// csrforge._parquet_job.
-#include <nanobind/stl/array.h>
-
-#include <memory>
+// Columns and tables from Python, and the Parquet that pyarrow reads and writes for the library.
+#include <numeric>
 
 #include "bindings.hpp"
-#include "run.hpp"
+#include "formats/parquet.hpp"
+#include "jobs/route.hpp"
+#include "read/batch_sink.hpp"
+#include "read/tables.hpp"
+#include "table/arrow.hpp"
 
 namespace csrforge::python {
 namespace {
 
-using Path = std::filesystem::path;
 using Shared = std::shared_ptr<nb::object>;
-
-nb::module_ parquet_job() { return nb::module_::import_("csrforge._parquet_job"); }
 
 /// The last holder is a call that has given up the GIL.
 Shared shared(nb::object object) {
@@ -22,151 +20,161 @@ Shared shared(nb::object object) {
           }};
 }
 
-nb::object decoded(const std::string& text) {
-  return nb::steal(PyUnicode_DecodeFSDefaultAndSize(text.data(), std::ssize(text)));
+/// Takes anything that has `__arrow_c_stream__`. The stream may run Python code until it goes.
+std::shared_ptr<ArrowReader> reader_of(nb::handle table) {
+  const nb::object capsule = table.attr("__arrow_c_stream__")();
+  void* const stream = PyCapsule_GetPointer(capsule.ptr(), "arrow_array_stream");
+  if (stream == nullptr) throw nb::python_error();
+  return {new ArrowReader(*static_cast<ArrowArrayStream*>(stream), Executor()),
+          [](const ArrowReader* held) {
+            if (!is_abandoned()) with_gil([held] { delete held; });
+          }};
 }
 
-std::string encoded(nb::handle bytes) {
-  return {nb::bytes(bytes).c_str(), nb::bytes(bytes).size()};
-}
-
-/// Runs Python code for a job. The command gets its exceptions as the library's own.
-struct Caller {
-  bool is_command = false;
-
-  template <class Work>
-  auto operator()(const Work& work) const {
+/// Runs pyarrow's work with the GIL. The command too must get its failures as the library's own.
+void with_pyarrow(const std::function<void()>& work) {
+  with_gil([&] {
     try {
-      return work();
+      work();
     } catch (const nb::python_error& error) {
-      if (!is_command) throw;
-      int status = 1;
-      std::string message;
-      with_gil([&] {
-        const nb::object failure = parquet_job().attr("failure_of")(error.value());
-        status = nb::cast<int>(failure[0]);
-        message = encoded(failure[1]);
-      });
-      if (status == 2) throw UsageError(message);
-      if (status == 3) throw ResourceError(message);
-      throw DataError(message);
+      if (error.matches(PyExc_ImportError))
+        throw ResourceError("Parquet needs pyarrow; run pip install pyarrow");
+      if (error.matches(PyExc_MemoryError)) throw std::bad_alloc();
+      if (!error.matches(PyExc_Exception)) throw;
+      throw DataError("cannot read it as Parquet: " + printable(nb::repr(error.value()).c_str()));
     }
-  }
-};
-
-detail::TableReader reader_of(const Shared& reader, Caller call) {
-  const auto place = [reader] {
-    std::string path;
-    with_gil([&] { path = encoded(reader->attr("place")()); });
-    return path;
-  };
-  const auto complete = [reader](ReadSummary& summary) {
-    with_gil([&] {
-      const nb::object found = reader->attr("summary")();
-      summary.unused_columns = nb::cast<std::vector<int>>(found["unused_columns"]);
-      summary.warnings = nb::cast<std::vector<std::string>>(found["warnings"]);
-      if (!nb::cast<nb::dict>(found).contains("first_edge")) return;
-      summary.source_column = nb::cast<int>(found["source_column"]);
-      summary.target_column = nb::cast<int>(found["target_column"]);
-      summary.first_edge = nb::cast<std::array<std::string, 2>>(found["first_edge"]);
-    });
-  };
-  return {[reader, call] { return call(reading_from(*reader)); }, place, complete};
+  });
 }
 
-void write_table(const Graph& graph, const std::function<void(std::string_view)>& write) {
+/// `source` is one of the classes of _tables.py. `call` runs its methods with the GIL.
+Table table_of(const nb::object& source, void (*call)(const std::function<void()>&)) {
+  const auto empty = reader_of(source.attr("empty")());
+  const auto scan = [call, held = shared(source)](const Scan& wanted) -> TypedBatches {
+    std::shared_ptr<ArrowReader> reader;
+    call([&] {
+      reader = reader_of(held->attr("scan")(wanted.columns, wanted.first_group, wanted.end_group,
+                                            wanted.top_rows));
+    });
+    return [reader] {
+      std::optional<TypedBatch> batch;
+      answer_signals();
+      with_gil([&] { batch = reader->next(); });
+      return batch;
+    };
+  };
+  return {empty->fields(), empty->metadata("pandas"),
+          nb::cast<std::vector<std::int64_t>>(source.attr("group_rows")), scan};
+}
+
+Table open_parquet(const Path& path) {
+  Table table;
+  with_pyarrow([&] {
+    table = table_of(nb::module_::import_("csrforge._parquet").attr("ParquetTable")(decoded(path)),
+                     with_pyarrow);
+  });
+  return table;
+}
+
+void write_parquet(const Graph& graph, const std::function<void(std::string_view)>& write) {
   Shared pieces;
-  with_gil([&] { pieces = shared(parquet_job().attr("pieces_of")(Graph(graph))); });
+  with_pyarrow([&] {
+    pieces = shared(nb::module_::import_("csrforge._parquet").attr("pieces_of")(Graph(graph)));
+  });
   for (bool has_more = true; has_more;) {
     std::string bytes;
-    with_gil([&] {
+    with_pyarrow([&] {
       const nb::object piece = nb::steal(PyIter_Next(pieces->ptr()));
       if (PyErr_Occurred() != nullptr) throw nb::python_error();
       has_more = piece.is_valid();
-      if (has_more) bytes = encoded(piece);
+      if (has_more) bytes.assign(nb::bytes(piece).c_str(), nb::bytes(piece).size());
     });
     write(bytes);
   }
 }
 
-/// `open` is called with the GIL, and returns the reader or None.
-detail::Tables tables_from(const std::function<nb::object()>& open, Caller call = {}) {
-  const auto open_reader = [=] {
-    std::optional<detail::TableReader> reader;
-    with_gil([&] {
-      if (const nb::object opened = open(); !opened.is_none())
-        reader = reader_of(shared(opened), call);
-    });
-    return reader;
-  };
-  return {[=] { return call(open_reader); },
-          [=](const Graph& graph, const auto& write) { call([&] { write_table(graph, write); }); }};
-}
+struct PlannedTable {
+  Table table;
+  TablePlan plan;
+};
 
-detail::Tables tables_for_command(const cli::Words& inputs, const cli::FlagValues& flags) {
-  const auto open = [=] {
-    const auto listed = [](const cli::Words& words) {
-      nb::list list;
-      for (const std::string& word : words) list.append(decoded(word));
-      return list;
-    };
-    const nb::dict given;
-    for (const auto& [name, values] : flags) given[name.c_str()] = listed(values);
-    return parquet_job().attr("open_for_command")(listed(inputs), given);
+/// Returns the table's batches, each with its stretch of the `given` weights and attributes.
+Source source_of(const Executor& host, const PlannedTable& planned, const EdgeColumns& given) {
+  const auto& [table, plan] = planned;
+  const std::int64_t rows = std::reduce(plan.group_rows.begin(), plan.group_rows.end());
+  const auto is_misfit = [&](const Attribute& attribute) {
+    return attribute.values.size() != rows;
   };
-  return tables_from(open, {.is_command = true});
-}
-
-void bind_layouts(nb::module_& module) {
-  module.def("find_table_layout", [](const std::vector<std::string>& names,
-                                     const std::vector<std::vector<std::string>>& rows,
-                                     const ConvertOptions& options) {
-    const detail::TableLayout layout = detail::find_table_layout(names, rows, options);
-    std::vector<std::tuple<int, std::string, bool, std::string_view, bool>> attributes;
-    attributes.reserve(layout.attributes.size());
-    for (const auto& [column, name, is_stored, type, is_type_given] : layout.attributes)
-      attributes.emplace_back(column, name, is_stored, name_of(type), is_type_given);
-    return std::tuple(layout.source, layout.target, layout.weight, layout.warnings, attributes);
-  });
-  module.def(
-      "parse_texts",
-      [](const Labels& texts, std::string_view type_name) {
-        int type = 0;
-        while (name_of(static_cast<AttributeType>(type)) != type_name) ++type;
-        const auto [values, fault] = detail::parse_texts(texts, static_cast<AttributeType>(type));
-        return std::tuple(values, fault);
+  if ((given.weights && given.weights->size() != rows) ||
+      std::ranges::any_of(given.attributes, is_misfit))
+    throw UsageError("the weights and attributes need one value for each of the table's " +
+                     std::to_string(rows) + " rows");
+  const BatchReader next = table_batches(host, table, plan, 0, std::ssize(plan.group_rows));
+  return memory_source(
+      [=, done = std::int64_t{0}]() mutable {
+        std::optional<EdgeColumns> batch = next();
+        if (!batch) return batch;
+        const EdgeColumns more = slice(given, done, batch->sources.size());
+        done += batch->sources.size();
+        if (more.weights) batch->weights = more.weights;
+        batch->attributes.insert(batch->attributes.end(), more.attributes.begin(),
+                                 more.attributes.end());
+        return batch;
       },
-      Unlocked());
+      rows);
+}
+
+Graph build(const Executor& executor, const PlannedTable* table,
+            const std::vector<TypedColumn>& ends, const std::optional<TypedColumn>& weights,
+            const std::vector<std::tuple<std::string, TypedColumn>>& attributes,
+            const ConvertOptions& options) {
+  const Executor host({.threads = executor.threads()});
+  EdgeColumns given;
+  if (table == nullptr) {
+    given.sources = ids_of(host, ends.at(0), options.build.ids == Ids::names);
+    given.destinations = ids_of(host, ends.at(1), options.build.ids == Ids::names);
+  }
+  if (weights) given.weights = weights_of(host, *weights, options.read.weight_type);
+  for (const auto& [name, column] : attributes)
+    given.attributes.push_back(attribute_of(host, column, name, {}));
+  const Source source = table != nullptr ? source_of(host, *table, given) : memory_source(given);
+  return build_on(executor, {{source}, options.read, options.build, {}, false}).graph;
 }
 
 }  // namespace
 
 void bind_tables(nb::module_& module) {
-  bind_layouts(module);
-  module.def(
-      "convert",
-      [](const std::vector<Path>& inputs, const Path& output, const ConvertOptions& options,
-         nb::handle open, nb::handle progress) {
-        const ConvertSummary summary =
-            detail::convert_with(tables_from([open] { return open(); }), inputs, output, options,
-                                 reporting_to(progress));
-        return std::tuple(detail::summary_json(summary), summary.device.name());
-      },
-      nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), Unlocked());
-  module.def(
-      "save",
-      [](const Executor& executor, const Graph& graph, const Path& path,
-         const ConvertOptions& options, nb::handle progress) {
-        return detail::write_with({{}, write_table}, executor, graph, path, options,
-                                  reporting_to(progress));
-      },
-      nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), Unlocked());
-  module.def("run_command", [](const nb::list& arguments) {
-    cli::Words words;
-    for (const nb::handle word : arguments) words.push_back(encoded(word));
-    const WithoutGil unlocked;
-    return cli::run(words, tables_for_command);
-  });
+  parquet_library() = {open_parquet, write_parquet};
+  nb::class_<TypedColumn>(module, "Column")
+      .def("__init__",
+           [](TypedColumn* self, const std::string& name, const Array& values, bool is_time) {
+             new (self) TypedColumn{.name = name,
+                                    .kind = is_time ? ValueKind::time : ValueKind::number,
+                                    .values = {values},
+                                    .is_temporal = is_time};
+           })
+      .def_static("from_arrow",
+                  [](const std::string& name, nb::handle table) {
+                    const auto reader = reader_of(table);
+                    TypedColumn column =
+                        reader->next().value_or(TypedBatch{0, reader->fields()}).columns.at(0);
+                    column.name = name;
+                    return column;
+                  })
+      .def(
+          "ids", [](const TypedColumn& self) { return ids_of(Executor(), self, false); },
+          Unlocked())
+      .def(
+          "weights", [](const TypedColumn& self) { return weights_of(Executor(), self, {}); },
+          Unlocked());
+  nb::class_<PlannedTable>(module, "Table")
+      .def("__init__",
+           [](PlannedTable* self, const nb::object& source, const ConvertOptions& options) {
+             const Table table = table_of(source, with_gil);
+             new (self) PlannedTable{table, plan_table(table, options.read, options.build)};
+           })
+      .def_prop_ro("warnings", [](const PlannedTable& self) { return self.plan.warnings; });
+  module.def("build", build, nb::arg(), nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg(),
+             nb::arg(), Unlocked());
 }
 
 }  // namespace csrforge::python

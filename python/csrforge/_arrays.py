@@ -85,6 +85,16 @@ def to_numpy(array: _core.Array) -> NDArray[Any]:
     return np.from_dlpack(array.export([array.size]))
 
 
+def from_numpy(values: NDArray[Any]) -> _core.Array:
+    # What was unpickled may lie at any address.
+    return _core.Tensor(np.require(values, requirements="A")).flatten(executor_for("cpu"), [0])
+
+
+def reduced(array: _core.Array) -> tuple[Any, ...]:
+    """An array is pickled as NumPy's, whose bytes Dask sends without a copy."""
+    return from_numpy, (to_numpy(array),)
+
+
 def _on_host(array: _core.Array, shape: Sequence[int], is_time: bool) -> NDArray[Any]:
     values = to_numpy(array).reshape(shape)
     return values.view("datetime64[us]") if is_time else values

@@ -1,35 +1,48 @@
 """Graphs from edges in memory."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from . import _core, _edges, _tables
 from ._arrays import common_device
-from ._attributes import attribute_of
-from ._columns import Column, ids_of, weights_of
+from ._columns import column_of
 from ._edges import Edges, is_from
 from ._errors import UsageError, warn_of
 from ._executors import executor_for
 from ._graph import Graph
-from ._options import (
-    LABEL_OPTIONS,
-    BuildOptions,
-    TableOptions,
-    given,
-    parse,
-    showing_options,
-    spell,
-)
+from ._options import KEYWORDS, given, listed, parse, showing_options
 from ._progress import Progress, reporting
 
-_BUILD_OPTIONS = BuildOptions.__optional_keys__
+if TYPE_CHECKING:
+    from ._keywords import TablesOptions
+
+_ARRAY_OPTIONS = KEYWORDS[_core.Scope.arrays]
+
+
+def _of_table(whole: Any, options: dict[str, Any]) -> Edges:
+    is_frame = is_from(whole, "pandas", "DataFrame")
+    table = _tables.FrameTable(whole) if is_frame else _tables.ArrowTable(whole)
+
+    def spelled(column: Any) -> Any:
+        """Where columns are called 0, 1 and so on, an integer is such a name."""
+        is_label = not isinstance(column, str) and column in table.labels
+        return table.labels.index(column) + 1 if is_label else column
+
+    asked = {
+        role: spelled(options[role]) for role in options.keys() & {"source", "target", "weight"}
+    }
+    asked["attributes"] = list(map(spelled, options.get("attributes", [])))
+    planned = _core.Table(table, parse(**options | asked))
+    return Edges(None, None, table=planned, warnings=planned.warnings)
 
 
 def _edges_of(whole: Any, options: dict[str, Any]) -> Edges:
     """Find the edges in what `build` was given by itself."""
 
     def taking(columns: Collection[str]) -> dict[str, Any]:
-        return given(options, {*_BUILD_OPTIONS, *columns})
+        return given(options, {*_ARRAY_OPTIONS, *columns})
 
     if is_from(whole, "scipy.sparse"):
         return _edges.of_matrix(whole, taking({"weight"}))
@@ -38,12 +51,12 @@ def _edges_of(whole: Any, options: dict[str, Any]) -> Edges:
     if is_from(whole, "igraph", "Graph"):
         return _edges.of_igraph(whole, taking({"weight", "attributes"}))
     if _tables.is_table(whole):
-        return _tables.of_table(whole, taking({"source", "target", "weight", "attributes"}))
+        return _of_table(whole, options)
     return _edges.of_pairs(whole, parse(threads=taking(()).get("threads")).threads)
 
 
 def _rebuilt(graph: Graph, options: dict[str, Any]) -> Graph:
-    if fixed := options.keys() & {"base", "bipartite", "weight_type", *LABEL_OPTIONS}:
+    if fixed := options.keys() - KEYWORDS[_core.Scope.graph]:
         raise UsageError(
             f"a graph keeps its vertices and types when it is built again; leave out {min(fixed)}"
         )
@@ -69,44 +82,22 @@ def _built(edges: Edges, options: Mapping[str, Any], progress: Progress | None) 
     executor = executor_for(parsed.device or home, threads)
     if home not in ("cpu", executor.device):
         raise UsageError(f"the arrays are on {home}; build there, then move the graph with to()")
-    ends = [
-        ids_of(Column(values, name), as_names=options.get("ids") == "names", threads=threads)
-        for values, name in ((edges.sources, "sources"), (edges.destinations, "destinations"))
+    ends = {} if edges.table else {"sources": edges.sources, "destinations": edges.destinations}
+    columns = [column_of(values, name, threads) for name, values in ends.items()]
+    weights = None if edges.weights is None else column_of(edges.weights, "weights", threads)
+    attributes = [
+        (str(name), column_of(values, f"the attribute {name!r}", threads))
+        for name, values in edges.attributes.items()
     ]
-    weights = None
-    if edges.weights is not None:
-        wanted = spell("weight_type", options.get("weight_type", "auto"))
-        weight_type = None if wanted == "auto" else wanted
-        weights = weights_of(
-            Column(edges.weights, "weights"), weight_type=weight_type, threads=threads
-        )
-    stored, tested = (
-        [
-            attribute_of(
-                str(name), Column(values, f"the attribute {name!r}"), edges.types.get(name), threads
-            )
-            for name, values in columns.items()
-        ]
-        for columns in (edges.attributes, edges.tested)
-    )
-
-    has_names = any(end.name_offsets for end in ends)
-    if not has_names and options.keys().isdisjoint({"ids", *LABEL_OPTIONS}):
-        parsed.set("ids", b"keep")
-    are_plain = not has_names and not tested and all(end.values.dtype != "uint64" for end in ends)
-    if are_plain and options.keys().isdisjoint({"base", *LABEL_OPTIONS}):
-        if progress:
-            progress("build", 0, 1)
-        graph = _core.build(executor, ends[0].values, ends[1].values, weights, stored, parsed)
-    else:
-        batches = iter([_core.EdgeColumns(ends[0], ends[1], weights, stored, tested)])
-        graph, _ = _core.read_batches(executor, batches, parsed, progress)
+    if progress:
+        progress("build", 0, 1)
+    graph = _core.build(executor, edges.table, columns, weights, attributes, parsed)
     if progress:
         progress("build", 1, 1)
     return Graph(graph, threads)
 
 
-@showing_options
+@showing_options(_core.Scope.tables)
 def build(
     sources: Any,
     destinations: Any = None,
@@ -114,7 +105,7 @@ def build(
     *,
     attributes: Mapping[str, Any] | Sequence[str | int] | None = None,
     progress: Progress | bool | None = None,
-    **options: Unpack[TableOptions],
+    **options: Unpack[TablesOptions],
 ) -> Graph:
     """Build the graph of the edges `sources[i] -> destinations[i]`, by default where they are.
 
@@ -128,27 +119,25 @@ def build(
     `attributes` keeps further values for each edge. It is a dict of arrays, or a list of the
     columns of a table or graph. They hold numbers, times, or text, which becomes a category.
     """
-    chosen = given(options, TableOptions.__optional_keys__)
+    chosen = given(options, KEYWORDS[_core.Scope.tables])
     if isinstance(sources, Graph):
         if any(other is not None for other in (destinations, weights, attributes)):
             raise UsageError(
                 "a graph is built again from its own edges; with_weights changes its weights"
             )
-        return _rebuilt(sources, given(chosen, _BUILD_OPTIONS))
+        return _rebuilt(sources, given(chosen, _ARRAY_OPTIONS))
     arrays = {} if attributes is None else attributes
-    if isinstance(weights, str):
-        chosen["weight"], weights = weights, None
     if destinations is None:
-        names = {} if hasattr(arrays, "items") else {"attributes": arrays}
+        names = {} if hasattr(arrays, "items") else {"attributes": listed(arrays)}
         edges = _edges_of(sources, chosen | names)
     elif hasattr(arrays, "items"):
         edges = Edges(sources, destinations)
-        given(chosen, _BUILD_OPTIONS)
+        given(chosen, _ARRAY_OPTIONS)
     else:
         raise UsageError("attributes takes a dict from names to arrays")
     edges.weights = edges.weights if weights is None else weights
     edges.attributes |= dict(arrays.items()) if hasattr(arrays, "items") else {}
     warn_of(edges.warnings)
-    own = {name: value for name, value in chosen.items() if name in _BUILD_OPTIONS}
+    own = {name: value for name, value in chosen.items() if name in _ARRAY_OPTIONS}
     with reporting(progress) as report:
         return _built(edges, edges.options | own, report)

@@ -1,67 +1,25 @@
-"""Columns of ids and weights, from arrays, lists, pandas and Arrow, as the library takes them."""
+"""Columns from arrays, lists, pandas and Arrow, for the library, which checks their values."""
 
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import _core
-from ._arrays import Imported, device_of, host_array, imported
-from ._errors import UsageError, refuse_row, worded
+from ._arrays import DeviceArray, Imported, device_of, imported
+from ._errors import DataError, UsageError
 
 
-@dataclass(frozen=True)
-class Column:
-    """Values, and what a message calls them."""
-
-    values: Any
-    name: str
-    first_row: int = 0
-
-    def refuse_any(self, faulty: Any, fault: str) -> None:
-        if (rows := np.flatnonzero(np.asarray(faulty))).size > 0:
-            refuse_row(self.name, self.first_row + int(rows[0]), fault)
-
-    def is_from_table(self) -> bool:
-        """Whether it may hold nulls or strings, which only pyarrow tells apart quickly."""
-        if type(self.values).__module__.startswith(("pandas", "pyarrow", "polars")):
-            dtype = getattr(self.values, "dtype", None)
-            return not isinstance(dtype, np.dtype) or dtype.kind in "OS"
-        if isinstance(self.values, list | tuple):
-            return any(
-                isinstance(value, str | bytes | Decimal | date | None) for value in self.values
-            )
-        return isinstance(self.values, np.ndarray) and self.values.dtype.kind in "OSUT"
-
-    def arrow(self, *, keeps_dictionary: bool = False) -> Any:
-        """Give the values as one array with no nulls."""
-        import pyarrow as pa
-
-        try:
-            is_arrow = isinstance(self.values, pa.Array | pa.ChunkedArray)
-            array = self.values if is_arrow else _to_arrow(self.values)
-        except (pa.ArrowException, OverflowError, UnicodeError) as error:
-            raise UsageError(f"{self.name} must hold values of one type: {error}") from error
-        if pa.types.is_dictionary(array.type) and not keeps_dictionary:
-            array = array.cast(array.type.value_type)
-        if is_text(array.type):
-            array = array.cast(pa.large_binary())
-        if isinstance(array, pa.ChunkedArray):
-            array = array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
-        if array.null_count > 0:
-            self.refuse_any(array.is_null(), "is null")
-        return array
-
-    def vector(self, values: Any, threads: int) -> _core.Array:
-        source = values if isinstance(values, Imported) else imported(values, self.name, threads)
-        return source.vector(self.name)
-
-    def is_on_host(self) -> bool:
-        return not isinstance(self.values, Imported) and device_of(self.values) == "cpu"
+def _needs_arrow(values: Any) -> bool:
+    """Whether they may hold nulls or strings, which only pyarrow tells apart quickly."""
+    if type(values).__module__.startswith(("pandas", "pyarrow", "polars")):
+        dtype = getattr(values, "dtype", None)
+        return not isinstance(dtype, np.dtype) or dtype.kind in "OS"
+    if isinstance(values, list | tuple):
+        return any(isinstance(value, str | bytes | Decimal | date | None) for value in values)
+    return isinstance(values, np.ndarray) and values.dtype.kind in "OSUT"
 
 
 def _is_cut_by_arrow(values: Any) -> bool:
@@ -91,110 +49,51 @@ def _to_arrow(values: Any) -> Any:
         )
 
 
-def is_text(kind: Any) -> bool:
-    return any(word in str(kind).split("<")[0] for word in ("string", "binary"))
-
-
-def _whole_numbers(column: Column, values: NDArray[Any]) -> NDArray[Any]:
-    """pandas makes floats of a column of integers that has a gap."""
-    if values.dtype.kind != "f":
-        return values
-    column.refuse_any(np.isnan(values), "is null")
-    exact = (np.abs(values) < 2 ** (np.finfo(values.dtype).nmant + 1)) & (values == np.rint(values))
-    column.refuse_any(~exact, "is not a whole number, or is a float too large to be an exact id")
-    return values.astype(np.int64)
-
-
-def _decimal_integers(column: Column, array: Any, kinds: list[str], fault: str) -> Any:
-    """Convert decimals exactly, to the first of the integer types that holds them all."""
+def arrow_table(columns: Mapping[str, Any]) -> Any:
+    """Give the columns as a table with one batch."""
     import pyarrow as pa
 
-    # pyarrow refuses to cast its narrowest decimals to wider integers.
-    wide = array.cast(pa.decimal128(38, array.type.scale)) if array.type.bit_width < 128 else array
-    for kind in kinds:
-        with suppress(pa.ArrowInvalid):
-            return wide.cast(kind)
-    values = array.to_pylist()
-    column.refuse_any([value != int(value) for value in values], "is not a whole number")
-    limits = np.iinfo(kinds[0] if min(values) < 0 else kinds[-1])
-    row = next(row for row, value in enumerate(values) if not limits.min <= value <= limits.max)
-    raise worded(f"row {column.first_row + row} (counting from 0) of {column.name} {fault}")
+    fields, arrays = [], []
+    for name, values in columns.items():
+        # Arrow has no complex numbers, so the library knows their bytes by this mark.
+        mark = None
+        if getattr(getattr(values, "dtype", None), "kind", "") == "c":
+            mark = {"csrforge": "complex128"}
+            values = pa.array(
+                np.ascontiguousarray(values, np.complex128).view("V16"), pa.binary(16)
+            )
+        try:
+            array = values if isinstance(values, pa.Array | pa.ChunkedArray) else _to_arrow(values)
+        except (pa.ArrowException, OverflowError, UnicodeError) as error:
+            raise UsageError(f"{name} must hold values of one type: {error}") from error
+        if isinstance(array, pa.ChunkedArray):
+            is_short = array.type in (pa.string(), pa.binary())
+            array = (array.cast(pa.large_binary()) if is_short else array).combine_chunks()
+        fields.append(pa.field(name, array.type, metadata=mark))
+        arrays.append(array)
+    return pa.table(arrays, pa.schema(fields))
 
 
-def _table_ids(column: Column, *, as_names: bool) -> Any:
-    import pyarrow as pa
-
-    array = column.arrow()
-    if not pa.types.is_decimal(array.type):
-        return array
-    if as_names:
-        return array.cast(pa.large_string())
-    fault = "does not fit 64 bits with the other ids; pass `.ids = Ids::names`"
-    return _decimal_integers(column, array, ["int64", "uint64"], fault)
-
-
-def _table_weights(column: Column, weight_type: str | None) -> Any:
-    import pyarrow as pa
-
-    array = column.arrow()
-    if not pa.types.is_decimal(array.type):
-        return array
-    if weight_type and weight_type.startswith("int"):
-        return _decimal_integers(column, array, ["int64"], f"does not fit {weight_type}")
-    return array.cast(pa.string()).cast(pa.float64())  # Through text, which rounds correctly.
+def _microseconds(times: Any, name: str) -> Any:
+    latest = np.array(np.iinfo(np.int64).max, "datetime64[us]")
+    faults = {"is null": np.isnat(times)}
+    if np.can_cast(times.dtype, latest.dtype):
+        most = latest.astype(times.dtype).astype(np.int64)
+        faults["is too far from 1970"] = abs(times.astype(np.int64)) > most
+    for fault, rows in faults.items():
+        if rows.any():
+            place = f"row {rows.argmax()} (counting from 0) of {name}"
+            raise DataError(f"{place} {fault}; correct or drop that row")
+    return times.astype(latest.dtype, copy=False).view(np.int64)
 
 
-def names_of(array: Any) -> _core.Labels:
-    """Share an Arrow array of large strings."""
-    _, offsets, data = array.buffers()
-    starts = imported(np.frombuffer(offsets, np.int64, len(array) + 1, 8 * array.offset), "names")
-    text = _core.Tensor(np.frombuffer(data or b"", np.uint8))
-    return _core.Labels(text.flatten(starts.executor, [0]), starts.vector("names"))
-
-
-def _names(column: Column, array: Any) -> _core.Labels:
-    starts = np.frombuffer(array.buffers()[1], np.int64, len(array) + 1, 8 * array.offset)
-    column.refuse_any(starts[1:] == starts[:-1], "is an empty name")
-    return names_of(array)
-
-
-def ids_of(column: Column, *, as_names: bool, threads: int) -> _core.Labels:
-    if not column.is_on_host():
-        return _core.Labels(column.vector(column.values, threads))
-    values = column.values
-    if column.is_from_table():
-        if is_text((values := _table_ids(column, as_names=as_names)).type):
-            return _names(column, values)
-        values = values if len(values) else []
-    numbers = _whole_numbers(column, host_array(values, column.name))
-    if as_names:
-        import pyarrow as pa
-
-        return _names(column, pa.array(numbers).cast(pa.large_string()))
-    return _core.Labels(column.vector(numbers, threads))
-
-
-def weights_of(column: Column, *, weight_type: str | None, threads: int) -> _core.Array:
-    """Without a `weight_type` they keep their own, but for those that a graph cannot store."""
-    if not column.is_on_host():
-        weights = column.vector(column.values, threads)
-        if weight_type not in (None, weights.dtype):
-            raise UsageError(f"the weights on the GPU are {weights.dtype}; convert them there")
-        return weights
-    given = _table_weights(column, weight_type) if column.is_from_table() else column.values
-    values = host_array(given, column.name)
-    if values.dtype.kind in "fc":
-        column.refuse_any(np.isnan(values), "is null or NaN")
-    widened = {"complex64": "complex128", "uint64": "int64"}
-    wanted = np.dtype(weight_type or widened.get(values.dtype.name, values.dtype.name))
-    if wanted != values.dtype:
-        if values.dtype.kind == "c" != wanted.kind:
-            raise UsageError(f"complex weights cannot become {wanted}")
-        with np.errstate(all="ignore"):
-            converted = values.astype(wanted)
-        lost = (
-            converted != values if wanted.kind == "i" else np.isinf(converted) != np.isinf(values)
-        )
-        column.refuse_any(lost, f"does not fit {wanted}")
-        values = converted
-    return column.vector(values, threads)
+def column_of(values: Any, name: str, threads: int = 0) -> _core.Column:
+    """`name` is what a message calls the values."""
+    is_time = isinstance(values, DeviceArray) and values._is_time
+    if not isinstance(values, Imported) and device_of(values) == "cpu":
+        if _needs_arrow(values):
+            return _core.Column.from_arrow(name, arrow_table({name: values}))
+        if is_time := getattr(getattr(values, "dtype", None), "kind", "") == "M":
+            values = _microseconds(np.asarray(values), name)
+    source = values if isinstance(values, Imported) else imported(values, name, threads)
+    return _core.Column(name, source.vector(name), is_time)

@@ -20,9 +20,8 @@ class Edges:
     destinations: Any
     weights: Any = None
     attributes: dict[str, Any] = field(default_factory=dict)
-    # The attributes that are converted to a type, and the columns that `where` only tests.
-    types: dict[str, str] = field(default_factory=dict)
-    tested: dict[str, Any] = field(default_factory=dict)
+    # A table stands in place of the two ends.
+    table: _core.Table | None = None
     # What the input says of itself. The caller's options come first.
     options: dict[str, Any] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
@@ -148,7 +147,7 @@ def _of_graph(
         edges.options |= {"symmetrize": True, "duplicates": "keep"}
     if (weight := options.get("weight", "weight" if "weight" in columns else "none")) != "none":
         edges.weights = [1 if value is None else value for value in column(weight)]
-    edges.attributes = {name: column(name) for name in options.get("attribute", [])}
+    edges.attributes = {name: column(name) for name in options.get("attributes", [])}
     if not _chooses_vertices(options):
         is_numbered = set(labels) == set(range(len(labels)))
         edges.options |= {"vertices": len(labels)} if is_numbered else {"labels": labels}

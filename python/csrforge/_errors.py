@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterable
-from typing import NoReturn
 
 from . import _core
 
@@ -53,7 +52,3 @@ def warn_of(messages: Iterable[str]) -> list[str]:
     for message in spelled:
         warnings.warn(message, InputWarning, stacklevel=3)
     return spelled
-
-
-def refuse_row(name: str, row: int, fault: str) -> NoReturn:
-    raise DataError(f"row {row} (counting from 0) of {name} {fault}; correct or drop that row")

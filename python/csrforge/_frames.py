@@ -122,7 +122,7 @@ class Export:
     def networkx(self) -> Any:
         import networkx as nx
 
-        has_repeats = not self.graph.unique and self.graph.duplicate_edges(self.executor) > 0
+        has_repeats = not self.graph.unique and _core.duplicate_edges(self.executor, self.graph) > 0
         kinds = (nx.Graph, nx.MultiGraph) if self.graph.symmetric else (nx.DiGraph, nx.MultiDiGraph)
         result = kinds[has_repeats]()
         labels = self._labels()

@@ -12,9 +12,9 @@ from typing import Any, Generic, Literal, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core, _matrices, _pickling
-from ._arrays import Array, Imported, common_device, exported, to_numpy
-from ._columns import Column, ids_of, weights_of
+from . import _core, _matrices
+from ._arrays import Array, Imported, common_device, device_of, exported, to_numpy
+from ._columns import column_of
 from ._errors import DataError, UsageError, warn_of
 from ._executors import executor_for
 from ._frames import Export
@@ -36,8 +36,8 @@ def _shown(stored: _core.Array | _core.Labels | list[_core.Attribute] | None) ->
     return host_labels(stored)
 
 
-def _edge_ids_of(column: Column) -> _core.Array:
-    ids = ids_of(column, as_names=False, threads=0).values
+def _edge_ids_of(column: _core.Column) -> _core.Array:
+    ids = column.ids().values
     if ids.dtype not in ("int32", "int64"):
         raise UsageError("edge_ids must be signed integers")
     return ids
@@ -134,10 +134,17 @@ class Graph:
         return f"Graph({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return _pickling.taken_apart(self._checked()), self._threads, self.summary, self.first_row
+        stored = to_numpy(_core.encode_csr(self._executor, self._checked()))
+        return stored, self.device, self._threads, self.summary, self.first_row
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        Graph.__init__(self, _pickling.put_together(state[0]), *state[1:])
+        stored, device, *rest = state
+        # The graph maps this file in memory, which lasts as long as its arrays do.
+        with os.fdopen(os.memfd_create("graph"), "wb") as file:
+            file.write(stored)
+            file.flush()
+            graph = _core.load(executor_for(device), f"/proc/self/fd/{file.fileno()}", False)
+        Graph.__init__(self, graph, *rest)
 
     def __copy__(self) -> "Graph":
         twin = Graph(self._graph, self._threads, self.summary, self.first_row)
@@ -170,7 +177,7 @@ class Graph:
 
     @weights.setter
     def weights(self, values: Any) -> None:
-        self._assign("weights", values, lambda c: weights_of(c, weight_type=None, threads=0))
+        self._assign("weights", values, _core.Column.weights)
 
     @property
     def edge_ids(self) -> Array | None:
@@ -208,7 +215,9 @@ class Graph:
             self._lent[name] = _shown(getattr(self._graph, name))
         return self._lent[name]
 
-    def _assign(self, name: str, values: Any, convert: Callable[[Column], _core.Array]) -> None:
+    def _assign(
+        self, name: str, values: Any, convert: Callable[[_core.Column], _core.Array]
+    ) -> None:
         if values is self._lend(name):
             return
         array = None
@@ -216,12 +225,12 @@ class Graph:
             if (home := common_device([values])) not in ("cpu", self.device):
                 raise UsageError(f"the {name} are on {home}, and the graph is on {self.device}")
             # Only the executor of `convert` waits for the stream that made the values.
-            array = convert(Column(values, name)).copy(executor_for(self.device))
+            array = convert(column_of(values, name)).copy(executor_for(self.device))
             if array.size != self.num_edges:
                 raise UsageError(f"there are {array.size} {name} for {self.num_edges} edges")
         graph = self._checked()
         columns = {"weights": graph.weights, "edge_ids": graph.edge_ids} | {name: array}
-        self._graph = graph.with_columns(*columns.values()).recheck(self._executor)
+        self._graph = _core.recheck(self._executor, graph.with_columns(*columns.values()))
         self._lent = {other: lent for other, lent in self._lent.items() if other != name}
 
     def _checked(self) -> _core.Graph:
@@ -229,7 +238,7 @@ class Graph:
         if self._may_have_changed:
             await_current_streams(self.device)
             try:
-                self._graph = self._graph.recheck(self._executor)
+                self._graph = _core.recheck(self._executor, self._graph)
             except DataError as error:
                 raise DataError(
                     f"{error}; if its arrays were changed in place, as by SciPy's "
@@ -316,11 +325,11 @@ class Graph:
 
         They keep their order, and their labels are the input's own ids or names.
         """
-        column = Column(list(vertices) if isinstance(vertices, Set) else vertices, "vertices")
-        if column.is_on_host() and (mask := np.asarray(column.values)).dtype == bool:
+        vertices = list(vertices) if isinstance(vertices, Set) else vertices
+        if device_of(vertices) == "cpu" and (mask := np.asarray(vertices)).dtype == bool:
             chosen = Imported(_core.Tensor(mask), executor_for("cpu")).vector("the mask")
         else:
-            chosen = ids_of(column, as_names=False, threads=self._threads).values
+            chosen = column_of(vertices, "vertices", self._threads).ids().values
         return Graph(_core.subgraph(self._executor, self._checked(), chosen), self._threads)
 
     def transpose(self) -> "Graph":
@@ -373,11 +382,11 @@ class Graph:
         return _matrices.to_scipy(self._hand_over(copy))
 
     def to_torch(self, copy: bool | None = None) -> Any:
-        """That matrix as a sparse CSR or CSC tensor on the graph's device, repeats added up."""
+        """The matrix of `to_scipy` as a sparse tensor on the graph's device, repeats added up."""
         return _matrices.to_torch(self._hand_over(copy))
 
     def to_cupy(self, copy: bool | None = None) -> Any:
-        """That matrix as a `cupyx.scipy.sparse` CSR or CSC matrix."""
+        """The matrix of `to_scipy` as a `cupyx.scipy.sparse` CSR or CSC matrix."""
         return _matrices.to_cupy(self._hand_over(copy))
 
     def to_pyg(self, copy: bool | None = None) -> Any:

@@ -37,7 +37,7 @@ class Handover:
             raise UsageError(f"copy=False cannot be met: {reason}")
 
     def repeats(self) -> int:
-        return 0 if self.graph.unique else self.graph.duplicate_edges(self.executor)
+        return 0 if self.graph.unique else _core.duplicate_edges(self.executor, self.graph)
 
     def rebuild(self, reason: str, **options: Any) -> None:
         self.ask(reason)

@@ -1,30 +1,22 @@
 """Graphs from files."""
 
+from __future__ import annotations
+
 import json
 import os
 import time
 from collections.abc import Iterable
-from functools import partial
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from . import _core
-from ._errors import DataError, UsageError, warn_of
+from ._errors import UsageError, warn_of
 from ._executors import executor_for
 from ._graph import Graph
-from ._options import (
-    ConvertOptions,
-    PathName,
-    ReadOptions,
-    ReadOptionsWithLimits,
-    given,
-    parse,
-    showing_options,
-)
-from ._parquet import ParquetEdges
-from ._parquet_files import parquet_files
-from ._parquet_job import open_reader
-from ._parquet_plan import plan_files
+from ._options import KEYWORDS, PathName, given, parse, showing_options
 from ._progress import Progress, reporting
+
+if TYPE_CHECKING:
+    from ._keywords import LimitsOptions, OutputOptions
 
 
 def path_list(paths: PathName | Iterable[PathName]) -> list[str]:
@@ -32,65 +24,48 @@ def path_list(paths: PathName | Iterable[PathName]) -> list[str]:
     return [os.fsdecode(path) for path in ([paths] if single else paths)]  # type: ignore[arg-type, union-attr]
 
 
-@showing_options
+@showing_options(_core.Scope.limits)
 def read(
     path_or_paths: PathName | Iterable[PathName],
     *,
     progress: Progress | bool | None = None,
-    **options: Unpack[ReadOptionsWithLimits],
+    **options: Unpack[LimitsOptions],
 ) -> Graph:
     """Read anything that `csrforge convert` reads, or Parquet. Several files are one list.
 
     With `device="auto"`, the default, the faster device works and the graph ends in host memory.
     `progress` is True for a tqdm bar, or a function of (stage, done, total) that may raise.
     """
-    chosen = given(options, ReadOptionsWithLimits.__optional_keys__)
+    chosen = given(options, KEYWORDS[_core.Scope.limits])
     parsed = parse(**chosen)
-    paths = path_list(path_or_paths)
-    executor = executor_for(parsed.device or "cpu", parsed.threads)
-    files = parquet_files(paths)
-    if (limits := chosen.keys() - ReadOptions.__optional_keys__) and (
-        files or executor.device != "cpu"
-    ):
-        raise UsageError(
-            f"{min(limits)} cannot apply to Parquet, or to a graph that stays on the GPU"
-        )
+    device = parsed.device or "cpu"
+    executor = None if device == "cpu" else executor_for(device, parsed.threads)
+    if executor and (limits := chosen.keys() - KEYWORDS[_core.Scope.files]):
+        raise UsageError(f"{min(limits)} cannot apply to a graph that stays on the GPU")
     with reporting(progress) as report:
-        if files:
-            edges = ParquetEdges(plan_files(files, chosen), chosen)
-            try:
-                graph, text = _core.read_batches(executor, edges.batches(report), parsed, report)
-            except DataError as error:
-                raise edges.located(error) from error.__cause__
-            built, found = json.loads(text), edges.summary()
-            summary = built | found | {"warnings": found["warnings"] + built["warnings"]}
-        else:
-            graph, text = _core.read(
-                None if executor.device == "cpu" else executor, paths, parsed, report
-            )
-            summary = json.loads(text)
+        graph, text = _core.read(executor, path_list(path_or_paths), parsed, report)
+    summary = json.loads(text)
     summary["warnings"] = warn_of(summary["warnings"])
     return Graph(graph, parsed.threads, summary)
 
 
-@showing_options
+@showing_options(_core.Scope.output)
 def convert(
     path_or_paths: PathName | Iterable[PathName],
     output: PathName,
     *,
     progress: Progress | bool | None = None,
-    **options: Unpack[ConvertOptions],
+    **options: Unpack[OutputOptions],
 ) -> dict[str, Any]:
     """Do what `csrforge convert` does, and return the summary that its `--json` prints.
 
     Unlike `read` and then `save`, this can convert a graph that is larger than the memory.
     """
-    chosen = given(options, ConvertOptions.__optional_keys__)
+    chosen = given(options, KEYWORDS[_core.Scope.output])
     started = time.perf_counter()
     parsed, paths = parse(**chosen), path_list(path_or_paths)
     with reporting(progress) as report:
-        open_parquet = partial(open_reader, paths, chosen, report)
-        text, device = _core.convert(paths, os.fsdecode(output), parsed, open_parquet, report)
+        text, device = _core.convert(paths, os.fsdecode(output), parsed, report)
     summary: dict[str, Any] = json.loads(text) | {"device": device}
     summary["seconds"] = time.perf_counter() - started
     summary["warnings"] = warn_of(summary["warnings"])

@@ -19,7 +19,7 @@ def host_labels(labels: _core.Labels) -> NDArray[Any]:
     text = to_numpy(labels.values).tobytes()
     spans = pairwise(to_numpy(labels.name_offsets).tolist())
     names = np.array([text[a:b].decode(errors="surrogateescape") for a, b in spans], dtype=object)
-    # These are a copy, so a change to them would never reach the graph.
+    # The names are a copy, so a change to them would never reach the graph.
     names.flags.writeable = False
     return names
 

@@ -4,25 +4,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <limits>
 #include <optional>
 
 #include "core/messages.hpp"
-#include "graph/attributes.hpp"
-#include "graph/order_keys.hpp"
+#include <ranges>
+#include "core/transfer.hpp"
+#include "primitives/for_each.hpp"
+#include "primitives/ids.hpp"
+#include "core/words.hpp"
 
 namespace csrforge {
 namespace {
 
 constexpr std::string_view kSigns = "<>=!";
 constexpr std::string_view kQuotes = "'\"";
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
 
 bool is_quoted(std::string_view text) {
   return text.size() >= 2 && text.find_first_of(kQuotes) == 0 &&
@@ -42,10 +39,8 @@ struct Neighbours {
 template <class T>
 std::optional<T> parse_real(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
-  T value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc{} || end != text.end() || std::isnan(value)) return std::nullopt;
-  return value;
+  const std::optional<T> value = text_as<T>(text);
+  return value && !std::isnan(*value) ? value : std::nullopt;
 }
 
 template <class T>
@@ -155,6 +150,42 @@ EdgeTest make_test(std::string_view text, const Schema& columns) {
   test.low = low <= high ? static_cast<std::int64_t>(low) : 1;
   test.high = low <= high ? static_cast<std::int64_t>(high) : 0;
   return test;
+}
+
+namespace {
+
+/// Returns -1 if the column has no such category.
+std::int64_t code_for(const Executor& executor, const RawEdges& edges, const EdgeTest& test) {
+  const auto found = edges.categories.find(test.column);
+  if (found == edges.categories.end()) return -1;
+  const Labels categories = copy_into(executor, found->second, host_executor(executor));
+  const auto codes = std::views::iota(std::int64_t{0}, categories.size());
+  const auto code = std::ranges::equal_range(
+      codes, test.name, {}, [&](std::int64_t at) { return name_at(categories, at); });
+  return code.empty() ? -1 : code.front();
+}
+
+}  // namespace
+
+void filter_edges(const Executor& executor, RawEdges& edges, const std::vector<EdgeTest>& tests) {
+  EdgeTable& table = edges.batches.front();
+  const Array places(executor, table.size() + 1, integer_type_for(executor, table.size()));
+  for (const EdgeTest& test : tests) {
+    FlagPassingEdges step{column_values(table.columns, test.column).value_or(Array{}),
+                          test.low,
+                          test.high,
+                          test.is_negated,
+                          &test == tests.data(),
+                          places};
+    if (test.is_by_name) step.low = step.high = code_for(executor, edges, test);
+    for_each(executor, table.size(), step);
+  }
+  const std::int64_t kept = scan_in_place(executor, places);
+  std::erase_if(table.columns,
+                [](const TableColumn& column) { return column.key.role == Role::tested; });
+  if (kept == table.size()) return;
+  edges.declared.unmirrored = id_at(executor, places, edges.declared.unmirrored);
+  for (Array* array : arrays_of(table)) *array = keep_flagged(executor, *array, places, kept);
 }
 
 }  // namespace csrforge

@@ -6,6 +6,9 @@
 #include <string_view>
 
 #include "table/columns.hpp"
+#include <vector>
+#include "graph/order_keys.hpp"
+#include "ids/raw_edges.hpp"
 
 namespace csrforge {
 
@@ -35,5 +38,9 @@ EdgeTest make_test(std::string_view text, const Schema& columns);
 /// Lists for a message what a user can call the columns.
 std::string show_columns(const Schema& columns);
 std::vector<std::string> names_of(const Schema& columns);
+
+/// The edges are numbered and in one batch. They lose the columns that were only there to be
+/// tested.
+void filter_edges(const Executor& executor, RawEdges& edges, const std::vector<EdgeTest>& tests);
 
 }  // namespace csrforge

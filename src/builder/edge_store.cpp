@@ -2,15 +2,12 @@
 #include "builder/edge_store.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
-#include <vector>
 
 #include "core/argument_batch.hpp"
 #include "core/host_memory.hpp"
 #include "graph/load.hpp"
 #include "graph/spill.hpp"
-#include "memory/workspace.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
 
@@ -68,9 +65,7 @@ EdgeStore::Room EdgeStore::reserve_copy(const EdgeTable& edges, std::int64_t lar
 }
 
 std::int64_t EdgeStore::allowance() const {
-  if (overflow_.workspace == nullptr) return std::numeric_limits<std::int64_t>::max();
-  return static_cast<std::int64_t>(overflow_.workspace->budget().for_edges_to_spill() /
-                                   overflow_.lanes);
+  return static_cast<std::int64_t>(workspace_.budget().for_edges_to_spill() / lanes_);
 }
 
 void EdgeStore::spill_batches() {
@@ -81,22 +76,19 @@ void EdgeStore::spill_batches() {
     some.push_back(std::exchange(room, {}).arrays());
     bytes += some.back().size() * bytes_per_edge(some.back());
     if (bytes < allowance() && &room != &batches_.back()) continue;
-    std::ranges::move(spill(*overflow_.workspace, std::exchange(some, {})),
-                      std::back_inserter(spilled_));
+    std::ranges::move(spill(workspace_, std::exchange(some, {})), std::back_inserter(spilled_));
     bytes = 0;
   }
   batches_.clear();
   batch_bytes_ = 0;
 }
 
-bool EdgeStore::has_overflowed() const {
-  return overflow_.workspace != nullptr && overflow_.workspace->budget().overflows_with(0);
-}
+bool EdgeStore::has_overflowed() const { return workspace_.budget().overflows_with(0); }
 
 void EdgeStore::flush() {
   if (has_overflowed()) {
     // Each spill has a cost in memory too, so few edges wait for others while there is room.
-    const LimitedMemory& memory = *overflow_.workspace->budget().device();
+    const LimitedMemory& memory = *workspace_.budget().device();
     if (batch_bytes_ >= std::min(kWorthSpilling, allowance()) ||
         memory.in_use() > memory.limit() / 2)
       spill_batches();
@@ -108,10 +100,9 @@ void EdgeStore::flush() {
 void EdgeStore::append(const Room& room) {
   if (room.size == 0) return;
   link(room);
-  if (overflow_.workspace == nullptr) return;
   const std::int64_t bytes = bytes_per_edge(*room.block);
   batch_bytes_ += room.size * bytes;
-  if (overflow_.workspace->budget().overflows_with(bytes_to_sort({room.size, bytes})) &&
+  if (workspace_.budget().overflows_with(bytes_to_sort({room.size, bytes})) &&
       batch_bytes_ >= allowance())
     spill_batches();
 }

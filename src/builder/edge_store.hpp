@@ -8,10 +8,9 @@
 
 #include "core/element_types.hpp"
 #include "ids/raw_edges.hpp"
+#include "memory/workspace.hpp"
 
 namespace csrforge {
-
-class Workspace;
 
 /// The incremental builder behind GraphBuilder and the file readers: checked edges, kept in a few
 /// large blocks on the executor's device, as int32 wherever a batch allows. Adding has two steps,
@@ -29,20 +28,15 @@ class EdgeStore {
     [[nodiscard]] EdgeTable arrays() const;
   };
 
-  /// Where edges go once they are too many for the device.
-  struct Overflow {
-    Workspace* workspace = nullptr;
-    /// This many stores are being filled side by side.
-    int lanes = 1;
-  };
+  /// Edges that are too many for the device are spilled. `lanes` stores are filled side by side.
+  explicit EdgeStore(Workspace& workspace, int lanes = 1)
+      : workspace_(workspace), executor_(workspace.executor()), lanes_(lanes) {}
 
-  explicit EdgeStore(const Executor& executor) : executor_(executor) {}
-  EdgeStore(const Executor& executor, Overflow overflow)
-      : executor_(executor), overflow_(overflow) {}
+  [[nodiscard]] Workspace& workspace() const { return workspace_; }
+  /// Returns an empty store that may hold as much before it spills.
+  [[nodiscard]] EdgeStore sibling() const { return EdgeStore(workspace_, lanes_); }
 
-  [[nodiscard]] Overflow overflow() const { return overflow_; }
-
-  /// This and `reserve_copy` are safe on any thread.
+  /// Reserving is safe on any thread.
   Room reserve(std::int64_t size, std::int64_t largest_id, const Schema& schema);
   /// Returns room that is filled with these edges, which are on the host or the executor's device.
   Room reserve_copy(const EdgeTable& edges, std::int64_t largest_id);
@@ -70,13 +64,14 @@ class EdgeStore {
   [[nodiscard]] std::int64_t allowance() const;
   void clear();
 
-  Executor executor_;
-  Overflow overflow_;
+  Workspace& workspace_;
+  const Executor& executor_;
+  int lanes_;
   std::mutex unused_mutex_;
-  /// This is what is left of the newest block.
+  /// What is left of the newest block.
   Room unused_;
   std::vector<EdgeTable> spilled_;
-  /// These batches are still on the device, and come after the spilled ones.
+  /// The batches that are still on the device, which come after the spilled ones.
   std::vector<Room> batches_;
   std::int64_t batch_bytes_ = 0;
   std::int64_t size_ = 0;

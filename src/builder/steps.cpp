@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "builder/filter.hpp"
+#include "builder/conditions.hpp"
 #include "core/trace.hpp"
 #include "graph/attributes.hpp"
 #include "graph/coo.hpp"
 #include "graph/merge.hpp"
-#include "graph/ordered_rows.hpp"
+#include "graph/assemble.hpp"
 #include "memory/budget.hpp"
 #include "prepare/adjacency.hpp"
 #include "prepare/preparation.hpp"
@@ -236,6 +236,11 @@ void run_plan(const Executor& executor, const Plan& plan, Build& build, Reach re
 
 Build build_whole(const Executor& executor, const Plan& plan, RawEdges edges) {
   Build build{std::move(edges)};
+  if (const std::optional<Relation> built = std::exchange(build.edges.built, {})) {
+    build.rows = *built;
+    run_plan(executor, plan, build, Reach::graph);
+    return build;
+  }
   for (const Reach reach : {Reach::ids, Reach::edge, Reach::row})
     run_plan(executor, plan, build, reach);
   const Relation described = describe_graph(plan, std::exchange(build.edges, {}));

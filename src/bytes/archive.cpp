@@ -12,7 +12,6 @@
 #include <utility>
 #include <vector>
 
-#include "bytes/archive_end.hpp"
 #include "csrforge/error.hpp"
 
 namespace csrforge {
@@ -187,13 +186,13 @@ class StreamedArchive final : public Archive {
   ReadBytes source_;
   std::string name_;
   std::vector<char> buffer_;
-  /// These are offsets in the archive: of the next byte for libarchive, of the end of a member that
+  /// Offsets in the archive: of the next byte for libarchive, of the end of a member that
   /// was read elsewhere, and of the present member's content.
   std::int64_t fed_ = 0;
   std::int64_t passed_ = 0;
   std::int64_t begin_ = 0;
   std::int64_t size_ = 0;
-  /// This counts folders and links too.
+  /// The number of entries passed, folders and links included.
   std::int64_t entries_ = 0;
   bool is_sparse_ = false;
   bool is_encrypted_ = false;

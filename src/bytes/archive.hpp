@@ -2,18 +2,30 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+
+#include "core/file.hpp"
 #include <filesystem>
 #include <memory>
-#include <optional>
 #include <string>
-#include <string_view>
-
 #include "bytes/byte_stream.hpp"
 #include "bytes/decompressor.hpp"
-#include "bytes/deflated.hpp"
 #include "bytes/read_state.hpp"
 
 namespace csrforge {
+
+struct Deflated {
+  const File& file;
+  /// The bounds of the gzip members, or a zip member's raw deflate data, in the file.
+  std::int64_t begin = 0;
+  std::int64_t end = 0;
+  /// The CRC-32 of raw deflate data, which has no gzip framing to hold it.
+  std::optional<std::uint32_t> crc{};
+  /// The input's present position, as an offset in the inflated bytes.
+  std::int64_t content_begin = 0;
+  /// The end of a tar's or zip's member in the inflated bytes.
+  std::optional<std::int64_t> content_end{};
+};
 
 enum class Packing : std::uint8_t { none, gzip, zstd, bzip2, xz, tar, zip };
 
@@ -31,7 +43,7 @@ class Archive {
  public:
   struct Member {
     std::string name;
-    /// This is 0 if the archive gives the size only after the content.
+    /// The size, or 0 if the archive gives it only after the content.
     std::int64_t size = 0;
   };
 
@@ -61,5 +73,10 @@ std::unique_ptr<Archive> open_archive(Packing packing, ByteStream& packed, std::
 /// which `open_archive` then reads or refuses.
 std::unique_ptr<Archive> open_zip_directory(const std::filesystem::path& path, const File& file,
                                             ReadState& state, Allowance allowance);
+
+/// Both read `rest` to its end, and throw a DataError if it shows that a member was missed.
+/// libarchive has passed `zero_bytes` of a tar's closing blocks, or found a zip's `entries`.
+void check_tar_end(const std::string& name, ByteStream& rest, std::int64_t zero_bytes);
+void check_zip_end(const std::string& name, ByteStream& rest, std::int64_t entries);
 
 }  // namespace csrforge

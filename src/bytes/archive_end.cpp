@@ -1,6 +1,6 @@
 // libarchive ends a tar at any block of zeros, passes over a zip member whose signature is damaged,
 // and never looks for a second archive. Each could hide the graph, or a file that belongs to it.
-#include "bytes/archive_end.hpp"
+#include "bytes/archive.hpp"
 
 #include <array>
 #include <cstring>
@@ -48,7 +48,7 @@ void check_zip_end(const std::string& name, ByteStream& rest, std::int64_t entri
     rest.skip(start);
   for (std::string_view entry;
        (entry = rest.peek(kListedBytes)).size() == kListedBytes && entry.starts_with(kListed);) {
-    // These are the lengths of the name, the extra field and the comment, which follow.
+    // The lengths of the name, the extra field and the comment, which follow.
     std::array<std::uint16_t, 3> lengths{};
     std::memcpy(lengths.data(), &entry[kLengthsOffset], sizeof lengths);
     rest.skip(rest.peek(kListedBytes + lengths[0] + lengths[1] + lengths[2]).size());

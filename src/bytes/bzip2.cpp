@@ -71,7 +71,7 @@ std::optional<std::int64_t> find_magic(std::string_view bytes, std::int64_t afte
 struct Segment {
   std::int64_t begin = 0;
   std::int64_t end = 0;
-  /// These start with the byte that holds `begin`, and go on past `end` if the input does.
+  /// The input from the byte that holds `begin`, and on past `end` if the input does.
   std::string bytes;
 
   [[nodiscard]] std::int64_t origin() const { return begin / 8 * 8; }
@@ -169,7 +169,7 @@ class BlockDecoder {
   std::map<int, std::unique_ptr<char[]>> memory_;
   bz_stream stream_{};
   std::string input_;
-  /// This is the position of the next bit to feed.
+  /// The position of the next bit to feed.
   std::int64_t fed_ = 0;
   std::unique_ptr<char[]> output_ = std::make_unique_for_overwrite<char[]>(kOutputBytes);
   std::string_view output_left_;
@@ -299,7 +299,7 @@ class Bzip2Reader final : public Decompressor {
 
   RingShape shape_;
   std::vector<Slot> slots_;
-  /// This is where the next segment starts. Only the claims use it.
+  /// The start of the next segment. Only the claims use it.
   std::int64_t cut_ = 0;
 
   Slot* slot_ = nullptr;
@@ -307,7 +307,7 @@ class Bzip2Reader final : public Decompressor {
   Segment segment_;
   std::unique_ptr<BlockDecoder> decoder_;
   std::uint32_t stream_crc_ = 0;
-  // This comes last, so that its threads end before what they use goes.
+  // The ring comes last, so that its threads end before what they use goes.
   RingCursor ring_;
 };
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <utility>
 
 #include "bytes/inflate/inflater.hpp"
 #include "core/stage_clock.hpp"
@@ -13,7 +12,7 @@
 namespace csrforge {
 namespace {
 
-// This is further than either device's parsers read ahead, so that both give the same error.
+// Damage is looked for further than either device's parsers read ahead, so that both give the same error.
 constexpr std::int64_t kDamageReach = std::int64_t{128} << 20;
 
 ArrayView part_of(ArrayView bytes, std::int64_t begin, std::int64_t end) {

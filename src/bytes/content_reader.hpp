@@ -54,12 +54,12 @@ class ContentReader {
   Executor executor_;
   Input& input_;
   std::optional<Deflated> deflated_;
-  /// This counts the bytes of content that have been handed out.
+  /// The bytes of content that have been handed out.
   std::int64_t offset_ = 0;
-  /// This is where the batches so far end, in the inflated bytes.
+  /// The end of the batches so far, in the inflated bytes.
   std::int64_t inflated_ = 0;
   std::int64_t reported_ = 0;
-  /// These are the last batch's bytes that have not been handed out.
+  /// The last batch's bytes that have not been handed out.
   ArrayView unread_;
   /// `read` has taken these from `next_on_device`, and not yet passed them on.
   ArrayView to_download_;
@@ -69,7 +69,7 @@ class ContentReader {
   std::optional<double> device_seconds_;
   std::optional<double> host_seconds_;
   std::unique_ptr<inflate::Inflater> inflater_;
-  // This comes last, so that the work ahead ends before the inflater goes.
+  // The future comes last, so that the work ahead ends before the inflater goes.
   std::future<std::optional<ArrayView>> ahead_;
 };
 

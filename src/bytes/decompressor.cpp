@@ -12,9 +12,8 @@
 
 namespace csrforge {
 
-Allowance allowance_of(const Workspace* workspace, int threads, int lanes, std::size_t inputs) {
-  if (workspace == nullptr) return {threads};
-  const Budget& budget = workspace->budget();
+Allowance allowance_of(const Workspace& workspace, int threads, int lanes, std::size_t inputs) {
+  const Budget& budget = workspace.budget();
   return {threads, budget.for_decompressors() / lanes, budget.for_window(inputs)};
 }
 

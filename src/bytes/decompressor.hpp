@@ -10,9 +10,11 @@
 #include <string>
 #include <string_view>
 
-#include "bytes/allowance.hpp"
+#include "bytes/read_state.hpp"
 #include "bytes/read_ahead.hpp"
 #include "core/ring.hpp"
+#include "bytes/byte_stream.hpp"
+#include "core/export.hpp"
 
 namespace csrforge {
 
@@ -68,7 +70,7 @@ class Decompressor {
 inline constexpr std::string_view kWrongZipMember =
     "is damaged, since a member fails its checksum or has another size than it declares";
 
-// These read all the members, streams or frames that follow one another, and check their checksums.
+// Each decompressor reads all the members, streams or frames that follow one another, and checks them.
 std::unique_ptr<Decompressor> open_gzip(CompressedStream stream);
 std::unique_ptr<Decompressor> open_bzip2(CompressedStream stream);
 std::unique_ptr<Decompressor> open_xz(CompressedStream stream);
@@ -77,5 +79,11 @@ std::unique_ptr<Decompressor> open_zstd(CompressedStream stream);
 /// Reads the raw deflate data of a zip member, whose content must have this CRC-32 and size.
 std::unique_ptr<Decompressor> open_deflate(CompressedStream stream, std::uint32_t crc,
                                            std::int64_t size);
+
+/// Says whether `top`, of which four bytes are enough, starts a gzip, zstd or zip stream.
+CSRFORGE_EXPORT bool starts_compressed(std::string_view top);
+
+/// Says whether such a stream decompresses to its end. `read` may be called on another thread.
+CSRFORGE_EXPORT bool is_intact(const ReadBytes& read);
 
 }  // namespace csrforge

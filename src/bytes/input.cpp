@@ -10,7 +10,6 @@
 
 #include "core/messages.hpp"
 #include "core/words.hpp"
-#include "csrforge/error.hpp"
 
 namespace csrforge {
 namespace {

@@ -76,7 +76,7 @@ class Input {
   /// `a/a.mtx`.
   [[nodiscard]] std::string extension() const;
 
-  /// These three do what they do in a ByteStream.
+  /// `peek`, `skip` and `read` work as a ByteStream's do.
   std::string_view peek(std::size_t size) { return layers_.back().peek(size); }
   void skip(std::size_t size);
   std::size_t read(std::span<char> bytes);
@@ -93,7 +93,7 @@ class Input {
   /// If `rest` throws, that is passed on, and `read` can still go on from the present position.
   void finish_elsewhere(const ReadBytes& rest);
 
-  /// These two let whoever reads the file in the input's place do the input's duties.
+  /// The next two calls let whoever reads the file in the input's place do the input's duties.
   void report_progress(std::int64_t stored_bytes) const { state_.bytes += stored_bytes; }
   void end_if_abandoned() const {
     if (state_.abandoned) throw Error("reading was abandoned");
@@ -133,7 +133,7 @@ class Input {
       has_decompressor = false;
     }
 
-    /// This ends the wait of a layer that is reading ahead from a stalled pipe.
+    /// Closing ends the wait of a layer that is reading ahead from a stalled pipe.
     std::atomic<bool> is_closing = false;
     bool has_decompressor = false;
   };
@@ -160,7 +160,7 @@ class Input {
   std::optional<std::string> member_;
   bool has_named_member_ = member_.has_value();
   std::vector<std::string> members_seen_;
-  /// This is the archive whose member is being read, until the member's end is reached.
+  /// The archive whose member is being read, until the member's end is reached.
   Archive* archive_ = nullptr;
   /// A later member with a claim as good as this is an error, unless this is `none`.
   Claim rivals_from_ = Claim::none;
@@ -168,7 +168,7 @@ class Input {
   bool is_parallel_ = false;
   bool is_bare_ = false;
   Input* outer_ = nullptr;
-  // This comes last, since a layer may be reading ahead until it goes.
+  // The layers come last, since one may be reading ahead until it goes.
   Layers layers_;
 };
 

@@ -1,10 +1,11 @@
 // Whether a download is whole. A gzip, zstd or zip stream marks its own end and can carry a
 // checksum.
+#include "bytes/decompressor.hpp"
+
 #include <string>
 #include <vector>
 
 #include "bytes/archive.hpp"
-#include "csrforge/detail/front_ends.hpp"
 
 namespace csrforge {
 
@@ -22,12 +23,12 @@ void drain(Stream& stream) {
 
 }  // namespace
 
-bool detail::starts_compressed(std::string_view top) {
+bool starts_compressed(std::string_view top) {
   ByteStream stream([&](std::span<char> bytes) { return top.copy(bytes.data(), bytes.size()); });
   return marks_its_end(packing_of(stream));
 }
 
-bool detail::is_intact(const ReadBytes& read) {
+bool is_intact(const ReadBytes& read) {
   const std::string name = "the stream";
   ByteStream stream(read);
   const Packing packing = packing_of(stream);

@@ -35,7 +35,7 @@ class ReadAhead {
   std::size_t used_ = 0;
   bool has_more_ = true;
   std::string chunk_;
-  // This comes last, so that the read ends before its buffer goes.
+  // The future comes last, so that the read ends before its buffer goes.
   std::future<bool> reading_;
 };
 

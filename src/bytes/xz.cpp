@@ -66,7 +66,7 @@ class XzReader final : public Decompressor {
 
   lzma_stream stream_{};
   lzma_ret status_ = LZMA_OK;
-  /// This is the output's size where a dictionary larger than the allowance began.
+  /// The output's size where a dictionary larger than the allowance began.
   std::optional<std::uint64_t> oversized_from_;
 };
 

@@ -202,7 +202,7 @@ class ZstdReader final : public Decompressor {
   FrameDecoder decoder_;
   std::vector<Batch> batches_;
   Batch* batch_ = nullptr;
-  // This comes last, so that its threads end before what they use goes.
+  // The ring comes last, so that its threads end before what they use goes.
   std::optional<RingCursor> ring_;
 };
 

@@ -1,4 +1,4 @@
-// Arrays and their element types.
+// Arrays, their element types, and the one way to an executor's memory.
 #include "csrforge/array.hpp"
 
 #include <fmt/core.h>
@@ -8,6 +8,8 @@
 #include "core/buffer.hpp"
 #include "core/cuda/startup.hpp"
 #include "core/element_types.hpp"
+#include <limits>
+#include "csrforge/error.hpp"
 
 namespace csrforge {
 namespace {
@@ -69,6 +71,26 @@ void require_integers(ArrayView array, std::string_view argument) {
     throw UsageError(
         fmt::format("{} must be int32 or int64, not {}", argument, name_of(array.type())));
   }
+}
+
+std::shared_ptr<void> allocate(const Executor& executor, std::int64_t count,
+                               std::size_t item_bytes) {
+  if (count < 0) throw UsageError(fmt::format("an array cannot have {} elements", count));
+  std::size_t bytes = 0;
+  if (__builtin_mul_overflow(count, item_bytes, &bytes) ||
+      bytes > std::numeric_limits<std::int64_t>::max()) {
+    throw ResourceError(fmt::format("no memory holds {} elements of {} bytes", count, item_bytes));
+  }
+  if (bytes == 0) return nullptr;
+  if constexpr (kHasCuda) {
+    if (executor.device().is_cuda())
+      cuda::free_returned(executor.device(), executor.stream(), false);
+  }
+  return {executor.memory().allocate(bytes, executor.stream()), [executor, bytes](void* data) {
+            Stream stream = executor.stream();
+            if constexpr (kHasCuda) stream = cuda::stream_to_free_on(executor.device(), stream);
+            executor.memory().deallocate(data, bytes, stream);
+          }};
 }
 
 }  // namespace csrforge

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "csrforge/executor.hpp"
+#include "csrforge/error.hpp"
 
 namespace csrforge {
 
@@ -35,6 +36,11 @@ class Buffer {
  private:
   std::shared_ptr<void> memory_;
   std::int64_t size_ = 0;
+};
+
+class LimitReached : public ResourceError {
+ public:
+  using ResourceError::ResourceError;
 };
 
 }  // namespace csrforge

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <climits>
 #include <cstdlib>
-#include <optional>
 
 #include "core/backend.hpp"
 #include "core/container.hpp"
@@ -15,7 +14,7 @@
 #include "core/host_memory.hpp"
 #include "core/messages.hpp"
 #include "core/tuning.hpp"
-#include "core/whole_number.hpp"
+#include "core/words.hpp"
 #include "csrforge/error.hpp"
 #include "csrforge/version.hpp"
 

@@ -21,7 +21,7 @@ namespace {
 
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 constexpr std::size_t kAlignment = 64;
-// This is the largest ordinary page that Linux has.
+// The largest ordinary page that Linux has.
 constexpr std::size_t kPage = std::size_t{64} << 10;
 // malloc would keep larger blocks resident after they are freed.
 constexpr std::size_t kMappedFrom = std::size_t{512} << 10;

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "csrforge/error.hpp"
+#include "core/pattern.hpp"
 
 namespace csrforge {
 
@@ -68,5 +69,37 @@ std::string describe_bytes(std::size_t bytes) {
 }
 
 std::string system_reason() { return std::generic_category().message(errno); }
+
+// A message mentions an option as a C++ program sets it, between backquotes: `.skip_rows`,
+// `.ids = Ids::compact`, or a further value such as `Ids::names`. The command and the Python
+// package respell these mentions, so the library keeps no state about who called it.
+
+std::string replace_mentions(
+    std::string_view text,
+    const std::function<std::string(std::string_view, std::string, std::string)>& replace) {
+  if (text.find('`') == std::string_view::npos) return std::string(text);
+  static const Pattern mention(R"(`(?:\.(\w{1,40})(?: = ([^`]{1,300}))?|(\w{1,40}::\w{1,40}))`)");
+  std::string result;
+  for (auto found = mention.search(text); !found.empty(); found = mention.search(text)) {
+    result.append(text.begin(), found[0].begin());
+    result += replace(found[0], std::string(found[1]), std::string(found[2]).append(found[3]));
+    text = {found[0].end(), text.end()};
+  }
+  return result.append(text);
+}
+
+std::string mention_with_text(std::string_view field, std::string_view text) {
+  constexpr std::size_t kLongest = 250;
+  const bool is_plain = text.size() <= kLongest && printable(text) == text &&
+                        text.find_first_of("`'\"\\") == std::string_view::npos;
+  return is_plain ? fmt::format("`.{} = \"{}\"`", field, text)
+                  : fmt::format("`.{}` {}", field, excerpt(text));
+}
+
+std::string escape_mentions(const std::string& text) {
+  return replace_mentions(text, [](std::string_view whole, const auto&, const auto&) {
+    return fmt::format("\\x60{}\\x60", whole.substr(1, whole.size() - 2));
+  });
+}
 
 }  // namespace csrforge

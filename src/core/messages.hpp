@@ -1,11 +1,15 @@
-// Pieces of errors and warnings. option_mentions.cpp says how a message names an option.
+// Pieces of errors and warnings. messages.cpp says how a message names an option.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "core/export.hpp"
 
 namespace csrforge {
 
@@ -32,5 +36,14 @@ std::string describe_bytes(std::size_t bytes);
 
 /// Gives the text for the present `errno`.
 std::string system_reason();
+
+/// Returns the one of the `known` words that `word` is most likely a slip for, if any is near.
+CSRFORGE_EXPORT std::optional<std::string> nearest_word(std::string_view word,
+                                                        const std::vector<std::string>& known);
+
+/// Replaces each mention of an option by `replace(whole, field, value)`.
+std::string replace_mentions(
+    std::string_view text,
+    const std::function<std::string(std::string_view, std::string, std::string)>& replace);
 
 }  // namespace csrforge

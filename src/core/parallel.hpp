@@ -10,7 +10,6 @@
 
 #include "core/host_device.hpp"
 #include "core/process.hpp"
-#include "core/thread.hpp"
 
 namespace csrforge {
 

@@ -4,9 +4,7 @@
 #include <pthread.h>
 
 #include <chrono>
-#include <utility>
 
-#include "csrforge/detail/front_ends.hpp"
 #include "csrforge/progress.hpp"
 
 namespace csrforge {
@@ -25,12 +23,12 @@ thread_local Clock::time_point next_poll;
 
 bool is_forked() { return forked; }
 
-detail::CancelScope::CancelScope(std::function<void()> check)
+CancelScope::CancelScope(std::function<void()> check)
     : check_(std::move(check)), outer_(std::exchange(current_check, &check_)) {
   next_poll = Clock::now() + kPollInterval;
 }
 
-detail::CancelScope::~CancelScope() { current_check = outer_; }
+CancelScope::~CancelScope() { current_check = outer_; }
 
 void poll_cancel() {
   if (current_check == nullptr || Clock::now() < next_poll) return;

@@ -4,12 +4,11 @@
 #include <condition_variable>
 #include <exception>
 #include <mutex>
-#include <optional>
 #include <thread>
 #include <utility>
 #include <vector>
 
-#include "core/thread.hpp"
+#include "core/process.hpp"
 
 namespace csrforge {
 
@@ -153,7 +152,7 @@ class RingCursor::Ring {
   std::int64_t offered_ = 0;
   std::int64_t taken_ = 0;
   bool all_offered_ = false;
-  // These come last, so that they are joined before anything that they use goes.
+  // The workers come last, so that they are joined before anything that they use goes.
   std::vector<std::jthread> workers_;
 };
 

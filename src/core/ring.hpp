@@ -20,12 +20,12 @@ struct RingShape {
 
 /// Piece `index` goes through the three steps in slot `index % slots`.
 struct RingSteps {
-  /// This runs on a worker, one piece at a time and in order. Returns false if there is no such
+  /// Claims a piece on a worker, one piece at a time and in order. Returns false if there is no such
   /// piece.
   std::function<bool(int slot, std::int64_t index)> claim;
-  /// This runs on a worker, beside other pieces.
+  /// Fills a piece on a worker, beside other pieces.
   std::function<void(int slot, std::int64_t index)> fill;
-  /// This runs on the calling thread, in order.
+  /// Takes each finished piece on the calling thread, in order.
   std::function<void(int slot, std::int64_t index)> drain;
 };
 

@@ -5,7 +5,6 @@
 #include <cctype>
 
 #include "core/messages.hpp"
-#include "csrforge/detail/front_ends.hpp"
 
 namespace csrforge {
 namespace {
@@ -40,8 +39,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::optional<std::string> detail::nearest_word(std::string_view word,
-                                                const std::vector<std::string>& known) {
+std::optional<std::string> nearest_word(std::string_view word,
+                                        const std::vector<std::string>& known) {
   if (word.size() > kLongestWord) return std::nullopt;
   const std::string typed = simplified(word);
   std::optional<std::string> nearest;
@@ -61,7 +60,7 @@ std::optional<std::string> detail::nearest_word(std::string_view word,
 }
 
 std::string suggestion(std::string_view word, const std::vector<std::string>& known) {
-  const std::optional<std::string> nearest = detail::nearest_word(word, known);
+  const std::optional<std::string> nearest = nearest_word(word, known);
   return nearest && nearest != word ? fmt::format(" (did you mean {}?)", excerpt(*nearest)) : "";
 }
 

@@ -10,7 +10,7 @@
 namespace csrforge {
 
 inline constexpr std::int64_t kMicrosecondsPerSecond = 1'000'000;
-/// This is the length of `2023-01-31`.
+/// The length of `2023-01-31`.
 inline constexpr int kDateBytes = 10;
 
 /// Reads a date, which may have `T` or a blank, a time of day and a zone behind it. It runs on

@@ -58,7 +58,7 @@ struct PieceVisitor {
 /// Shows all of `array` to the host without ever holding a whole copy. Waits for the stream.
 void visit_pieces(const Executor& executor, ArrayView array, const PieceVisitor& visitor);
 
-// These are the GPU's side of the functions above.
+// The GPU's side of the functions above.
 void copy_bytes(Cuda backend, ArrayView from, MutableArrayView into);
 /// Joins host arrays, which together fill `into`. Waits for the stream.
 void upload(Cuda backend, const std::vector<ArrayView>& parts, MutableArrayView into);

@@ -18,6 +18,8 @@ struct Tuning {
   std::int64_t gpu_inflates_from = std::int64_t{256} << 10;
   /// Inflating on the device takes at most this much memory for one input.
   std::size_t most_inflate_bytes = std::size_t{1280} << 20;
+  /// Without a memory limit, text is cut into pieces of this size. 0 is what suits the device.
+  std::size_t piece_bytes = 0;
   /// The CPU can run the GPU's steps of inflating too, though far more slowly than it runs ISA-L.
   bool cpu_inflates_as_gpu = false;
   /// A GPU peels cores for at least this many rounds before it leaves them to the host.

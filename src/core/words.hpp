@@ -1,17 +1,33 @@
-// String helpers for the top of a file, where speed does not matter.
+// Words and numbers in short text, such as an option or the top of a file.
 #pragma once
 
-#include <algorithm>
+#include <charconv>
 #include <cstdint>
 #include <optional>
+#include <string_view>
+#include <algorithm>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "core/whole_number.hpp"
-
 namespace csrforge {
+
+/// All of `text` as a decimal number of that type.
+template <class Number>
+std::optional<Number> text_as(std::string_view text) {
+  Number value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc{} && end == text.end() ? std::optional(value) : std::nullopt;
+}
+
+inline std::optional<std::int64_t> whole_number(std::string_view text) {
+  return text_as<std::int64_t>(text);
+}
+
+inline std::string_view trimmed(std::string_view text, std::string_view blanks = " \t") {
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(blanks)));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
 
 inline std::string lower_case(std::string_view text) {
   std::string lower(text);
@@ -19,6 +35,20 @@ inline std::string lower_case(std::string_view text) {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
   }
   return lower;
+}
+
+/// Undoes the `%XX` escapes of a URL.
+inline std::string unescaped(std::string_view name) {
+  std::string text;
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    unsigned char code = 0;
+    const bool is_escape =
+        name[at] == '%' && at + 2 < name.size() &&
+        std::from_chars(&name[at + 1], &name[at + 1] + 2, code, 16).ptr == &name[at + 1] + 2;
+    text += is_escape ? static_cast<char>(code) : name[at];
+    at += is_escape ? 2 : 0;
+  }
+  return text;
 }
 
 /// The non-empty stretches between any of `separators`.

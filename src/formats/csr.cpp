@@ -5,19 +5,14 @@
 #include <cmath>
 #include <limits>
 
-#include "formats/csr/load.hpp"
+#include "formats/csr/file.hpp"
 #include "formats/format.hpp"
 #include "formats/shards/folder.hpp"
-#include "formats/shards/manifest.hpp"
 #include "ids/raw_columns.hpp"
 #include "memory/workspace.hpp"
 
 namespace csrforge {
 namespace {
-
-Executor host_of(const Executor& executor, const Workspace* workspace) {
-  return workspace != nullptr ? workspace->paged() : host_executor(executor);
-}
 
 /// As in text, an integer must be exact, and a real number is rounded but may not overflow.
 template <class To>
@@ -61,8 +56,6 @@ InputResult read_csr(Input& input, const InputJob& job) {
 
 }  // namespace
 
-Executor InputJob::host() const { return host_of(executor, store.overflow().workspace); }
-
 bool is_stored_graph(const std::filesystem::path& path) {
   if (shards::is_shard_folder(path)) return true;
   if (std::error_code absent; path == "-" || !std::filesystem::is_regular_file(path, absent))
@@ -73,11 +66,10 @@ bool is_stored_graph(const std::filesystem::path& path) {
   return is_csr(top);
 }
 
-Relation load_stored(const Executor& executor, Workspace* workspace,
-                     const std::filesystem::path& path) {
-  const Executor host = host_of(executor, workspace);
-  Mappings* const mappings = workspace != nullptr ? &workspace->mappings() : nullptr;
-  if (mappings != nullptr) mappings->start_watching();
+Relation load_stored(const Workspace& workspace, const std::filesystem::path& path) {
+  const Executor& host = workspace.paged();
+  Mappings* const mappings = &workspace.mappings();
+  mappings->start_watching();
   if (std::error_code absent; !std::filesystem::is_directory(path, absent))
     return map_csr(host, path, {}, mappings);
   return collect(host, shards::stream_folder(host, path, mappings), host);
@@ -111,8 +103,7 @@ InputResult take_built_graph(Relation graph, const std::filesystem::path& path,
 }
 
 InputResult read_stored(const std::filesystem::path& path, const InputJob& job) {
-  return take_built_graph(load_stored(job.executor, job.store.overflow().workspace, path), path,
-                          job);
+  return take_built_graph(load_stored(job.store.workspace(), path), path, job);
 }
 
 // `save_csr` writes from any device, so the format has no writer for the host.

@@ -1,7 +1,5 @@
-// CSV, TSV and Parquet as outputs: a table of the edges, with the input's own ids or names.
-#include <fmt/core.h>
+// CSV and TSV as outputs: a table of the edges, with the input's own ids or names.
 
-#include "core/messages.hpp"
 #include "core/times.hpp"
 #include "formats/label_text.hpp"
 #include "formats/writing.hpp"
@@ -82,24 +80,8 @@ class TableWriter {
   ColumnList columns_;
 };
 
-void require_real_weights(const Relation& graph) {
-  if (graph.weights() && !is_real(weights_of(graph).type()))
-    throw DataError("a table holds no complex weights; write .mtx, or pass `.drop_weights = true`");
-}
-
-void require_free_names(const Relation& graph) {
-  for (const TableColumn& column : graph.columns) {
-    if (column.key.name != "source" && column.key.name != "target") continue;
-    throw DataError(fmt::format(
-        "the attribute {} would be a second column of that name; read it under another name, as "
-        "in NAME=COLUMN",
-        excerpt(column.key.name)));
-  }
-}
-
 void write_table(const WriteJob& job, char separator) {
-  require_real_weights(job.graph);
-  require_free_names(job.graph);
+  require_tabular(job.graph);
   const TableWriter writer(job, separator);
   job.output.write(writer.header());
   job.output.write_items(
@@ -108,12 +90,6 @@ void write_table(const WriteJob& job, char separator) {
 }
 
 void write_csv(const WriteJob& job) { write_table(job, ','); }
-void write_parquet(const WriteJob& job) {
-  require_real_weights(job.graph);
-  require_free_names(job.graph);
-  job.write_table(to_graph(job.graph), [&](std::string_view bytes) { job.output.write(bytes); });
-}
-
 void write_tsv(const WriteJob& job) { write_table(job, '\t'); }
 
 }  // namespace csv
@@ -123,10 +99,5 @@ constinit const Format kCsv{
     .extensions = {".csv"}, .output = OutputFormat::csv, .write = csv::write_csv, .is_table = true};
 constinit const Format kTsv{
     .extensions = {".tsv"}, .output = OutputFormat::tsv, .write = csv::write_tsv, .is_table = true};
-constinit const Format kParquet{.extensions = {".parquet"},
-                                .content = Content::id_pairs,
-                                .output = OutputFormat::parquet,
-                                .write = csv::write_parquet,
-                                .is_table = true};
 
 }  // namespace csrforge

@@ -6,7 +6,7 @@
 #include "core/words.hpp"
 #include "formats/labels.hpp"
 #include "formats/writing.hpp"
-#include "layout/edge_list_top.hpp"
+#include "layout/layout.hpp"
 #include "primitives/ids.hpp"
 
 namespace csrforge {
@@ -48,9 +48,8 @@ void read_beside_graphalytics(const Input& input, const InputJob& job, char sepa
   if (const std::unique_ptr<Input> vertices = input.open_beside(kVertices)) {
     // A vertex's properties follow its id. Only names can hold a space between tabs.
     if (separator == '\t' && result.declared.ids[0] != IdKind::name) separator = text::kBlanks;
-    result.known_ids =
-        read_labels(*vertices, {job.executor, result.declared, job.names, result.marks,
-                                job.store.overflow().workspace, separator});
+    result.known_ids = read_labels(
+        *vertices, {job.store.workspace(), result.declared, job.names, result.marks, separator});
   }
 }
 

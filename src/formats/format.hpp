@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "bytes/output.hpp"
-#include "csrforge/detail/tables.hpp"
 #include "csrforge/write.hpp"
 #include "formats/reading.hpp"
 
@@ -29,7 +28,6 @@ struct WriteJob {
   Output& output;
   const Transposer& transpose;
   bool exact_labels = false;
-  detail::TableWriter write_table{};
 };
 
 /// How a format lays out its edges.
@@ -82,6 +80,8 @@ struct Format {
   OutputFormat output = OutputFormat::automatic;
   /// Throws DataError for a graph that the format cannot hold.
   void (*write)(const WriteJob& job) = nullptr;
+  /// Throws UsageError if this program cannot write the format.
+  void (*require_writer)() = nullptr;
   /// Returns a warning for each way in which the format's own programs would misread the graph.
   std::vector<std::string> (*review)(const Executor& host, const Relation& graph) = nullptr;
   /// The file itself holds the labels and the attributes.
@@ -110,13 +110,10 @@ bool has_common_extension(const std::filesystem::path& member);
 struct Target {
   const Format& format;
   Compression compression;
-  bool exact_labels = false;
-  detail::TableWriter write_table{};
 };
 
 /// Says what is to be written under that name. Throws UsageError if that is unclear.
-Target target_of(const std::filesystem::path& path, OutputFormat given, bool exact_labels = false,
-                 const detail::TableWriter& write_table = {});
+Target target_of(const std::filesystem::path& path, OutputFormat given);
 
 /// The values that the two options take, each at the place of its enumerator.
 std::vector<std::string_view> input_format_names();

@@ -88,11 +88,11 @@ inline std::int64_t host_piece_bytes(const InputJob& job) {
 
 template <class Piece>
 struct PieceSteps {
-  /// This runs for one piece at a time, in order. It returns false if there are no more.
+  /// Claims one piece at a time, in order. Returns false if there are no more.
   std::function<bool(Piece&)> claim;
-  /// This runs beside other pieces.
+  /// Parses a piece, beside others.
   std::function<void(Piece&, HostBatch&)> parse;
-  /// This runs on the calling thread, in order.
+  /// Takes each finished piece on the calling thread, in order.
   std::function<void(const Piece&)> tally = [](const Piece&) {};
 };
 

@@ -20,7 +20,7 @@ namespace {
 struct IdPiece {
   std::int64_t first = 0;
   std::int64_t edges = 0;
-  /// These are laid out as an array of only this piece's edges would be.
+  /// The bytes, laid out as an array of only this piece's edges would be.
   Buffer<char> bytes;
   /// If the sources went by earlier in a stream, they are here and not among the bytes.
   std::optional<Array> sources;
@@ -174,7 +174,7 @@ class IdPairReader {
 
   /// The sources wait in a store of their own, which grows as they arrive and may be spilled.
   std::deque<Array> read_sources(std::int64_t edges) {
-    EdgeStore waiting(job_.executor, job_.store.overflow());
+    EdgeStore waiting = job_.store.sibling();
     const auto parse = [&](const IdPiece& piece, HostBatch& batch) {
       batch.start(piece.edges);
       for (std::int64_t at = 0; at < piece.edges; ++at)

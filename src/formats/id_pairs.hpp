@@ -14,7 +14,7 @@ struct IdPairs {
   bool is_big_endian = false;
   /// Without this count, the edges run to the input's end.
   std::optional<std::int64_t> edges{};
-  /// This says whether an edge's ends stand side by side. Otherwise all the sources come first.
+  /// Whether an edge's ends stand side by side. Otherwise all the sources come first.
   bool is_interleaved = true;
 };
 

@@ -5,7 +5,7 @@
 
 #include <future>
 
-#include "bytes/allowance.hpp"
+#include "bytes/read_state.hpp"
 #include "core/messages.hpp"
 #include "core/transfer.hpp"
 #include "formats/format.hpp"
@@ -20,8 +20,8 @@ class LabelReader {
  public:
   LabelReader(Input& input, const LabelJob& job)
       : input_(input),
-        executor_(job.executor),
-        keeper_(job.workspace != nullptr ? job.workspace->paged() : host_executor(job.executor)),
+        executor_(job.workspace.executor()),
+        keeper_(job.workspace.paged()),
         declared_(job.declared),
         names_(job.names),
         marks_(job.marks),
@@ -107,7 +107,7 @@ class LabelReader {
   unsigned& marks_;
   char separator_;
   int side_;
-  /// These are the labels in the latest window of text.
+  /// The labels in the latest window of text.
   std::vector<std::int64_t> ids_;
   std::int64_t line_ = 1;
   std::int64_t first_blank_ = 0;

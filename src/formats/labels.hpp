@@ -14,16 +14,14 @@
 namespace csrforge {
 
 struct LabelJob {
-  const Executor& executor;
+  const Workspace& workspace;
   const Declaration& declared;
   NameTable& names;
-  /// The labels' signs are added to these.
+  /// The marks that the labels' signs are added to.
   unsigned& marks;
-  /// If this is set, its budget counts the labels.
-  const Workspace* workspace = nullptr;
   /// A label is the first field of its line. By default it is the whole line.
   char separator = '\n';
-  /// The labels have the kind of id that this end has.
+  /// The end whose kind of id the labels have.
   int side = 0;
 };
 

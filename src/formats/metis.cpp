@@ -20,7 +20,7 @@ struct Header {
   std::int64_t vertices = 0;
   std::int64_t edges = 0;
   LineLayout layout;
-  /// This is unset if the weights are dropped.
+  /// The type to read the weights as, unless they are dropped.
   std::optional<ElementType> weight_type;
 };
 
@@ -58,7 +58,7 @@ Header read_header(Input& input, const ReadOptions& options, text::Preamble& pre
 struct Findings {
   LineCounts lines;
   std::int64_t neighbours = 0;
-  /// This sums to zero if every edge has its reverse, and almost surely not otherwise.
+  /// A sum of hashes that is zero if every edge has its reverse, and almost surely not otherwise.
   std::uint64_t imbalance = 0;
 };
 

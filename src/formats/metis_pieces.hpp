@@ -24,9 +24,9 @@ struct LineLayout {
 
 struct Place {
   std::int64_t line = 0;
-  /// This counts the lines before that are not comments.
+  /// The number of earlier lines that are not comments.
   std::int64_t vertex = 0;
-  /// These describe the part of the line that earlier pieces held, since a hub's may be any length.
+  /// The words in the part of the line that earlier pieces held, since a hub's may be any length.
   std::int64_t words = 0;
   bool in_comment = false;
 

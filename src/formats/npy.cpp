@@ -5,10 +5,10 @@
 
 #include <algorithm>
 #include <cstring>
-#include <regex>
 #include <utility>
 
 #include "core/messages.hpp"
+#include "core/pattern.hpp"
 #include "core/words.hpp"
 #include "formats/binary.hpp"
 #include "formats/id_pairs.hpp"
@@ -22,7 +22,7 @@ bool is_npy(std::string_view top) { return top.starts_with("\x93NUMPY"); }
 
 IdPairs layout_of_edges(const Input& input, const NpyHeader& header) {
   const auto& [text, type, shape, is_by_column] = header;
-  if (!std::regex_match(type, std::regex("[<>|=][iu][1248]")) || shape.size() != 2 ||
+  if (!Pattern("^[<>|=][iu][1248]$").is_in(type) || shape.size() != 2 ||
       (shape[0] != 2 && shape[1] != 2)) {
     throw DataError(
         input.name(),
@@ -92,15 +92,14 @@ NpyHeader read_npy_header(Input& input) {
   input.skip(start + length);
   std::string& text = header.text;
   std::erase(text, ' ');
-  std::smatch found;
-  if (std::regex_search(text, found, std::regex(R"('descr':'([<>|=][\w\[\]]{2,9})')")))
-    header.type = found[1];
+  auto found = Pattern(R"('descr':'([<>|=][\w\[\]]{2,9})')").search(text);
+  if (!found.empty()) header.type = found[1];
   header.is_by_column = text.find("'fortran_order':True") != std::string::npos;
-  if (!std::regex_search(text, found,
-                         std::regex(R"('shape':\(((\d{1,17}L?,){0,9}(\d{1,17}L?)?)\))")))
+  found = Pattern(R"('shape':\(((\d{1,17}L?,){0,9}(\d{1,17}L?)?)\))").search(text);
+  if (found.empty())
     throw DataError(input.name(),
                     "the NumPy header is damaged or truncated; save or copy the array again");
-  const std::string axes = found[1];
+  const std::string axes(found[1]);
   header.shape = to_counts(split_words(axes, "L,"));
   return header;
 }

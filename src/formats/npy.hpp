@@ -11,11 +11,11 @@
 
 namespace csrforge {
 
-/// This is NumPy's `datetime64[us]`.
+/// NumPy's `datetime64[us]`.
 inline constexpr std::string_view kNpyTime = "<M8[us]";
 
 struct NpyHeader {
-  /// This is the header's text, less its blanks.
+  /// The header's text, less its blanks.
   std::string text;
   /// The type as NumPy spells it, such as `<i4`. It is empty for a record.
   std::string type;

@@ -11,7 +11,6 @@
 #include "formats/binary.hpp"
 #include "formats/npy.hpp"
 #include "formats/writing.hpp"
-#include "graph/assemble.hpp"
 #include "primitives/ids.hpp"
 
 namespace csrforge {

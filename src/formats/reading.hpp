@@ -31,15 +31,15 @@ struct InputJob {
   EdgeStore& store;
   NameTable& names;
   /// Hears the kinds of id and the columns as soon as the top of the input has shown them.
-  std::function<void(const Declaration&)> on_declared;
+  std::function<void(const Declaration&)> on_declared = [](const Declaration&) {};
   /// If only a part is read, the caller must `check_rows` for all the parts together, if they have
   /// a `last_line`.
   std::optional<InputPart> part{};
   Allowance decompression{};
   MemberGuess* guess = nullptr;
 
-  /// Returns an executor for arrays in host memory, within the job's limits if it has any.
-  [[nodiscard]] Executor host() const;
+  /// Returns an executor for arrays in host memory, within the job's limits.
+  [[nodiscard]] const Executor& host() const { return store.workspace().paged(); }
 };
 
 /// What the top of an input says of its rows.
@@ -53,7 +53,7 @@ struct RowClaims {
 
 struct InputResult {
   Declaration declared;
-  /// It has no rows and declares nothing, so it goes with any other input.
+  /// The input has no rows and declares nothing, so it goes with any other input.
   bool is_empty = false;
   std::int64_t edges = 0;
   LineCounts lines;
@@ -61,19 +61,20 @@ struct InputResult {
   unsigned marks = 0;
   std::vector<std::string> warnings;
   std::vector<Timing> timings;
-  /// These are the ids that a Graphalytics vertex file lists.
+  /// The ids that a Graphalytics vertex file lists.
   std::optional<KnownIds> known_ids;
-  /// An input that is a built graph, on the host. Its edges are not put in the store.
+  /// An input that is a built graph. Its edges are not put in the store.
   std::optional<Relation> graph;
   RowClaims claims;
   std::optional<std::int64_t> last_line;
-  /// These three are as in ReadSummary.
+  /// The next four are as in ReadSummary.
   std::optional<int> source_column{};
   std::optional<int> target_column{};
   std::optional<std::array<std::string, 2>> first_edge{};
   std::optional<std::string> member{};
-  /// These are as in RawEdges.
+  /// As in RawEdges.
   std::vector<Array> lone_sources{};
+  bool is_unchecked = false;
   /// csrforge writes this format with files beside it.
   bool may_have_side_files = false;
 };
@@ -87,9 +88,8 @@ InputResult read_rows(Input& input, const InputJob& job, text::Preamble preamble
 /// Says whether the path names a .csr file or a folder of shards.
 bool is_stored_graph(const std::filesystem::path& path);
 
-/// Returns such a graph in host memory, within the limits of the workspace if there is one.
-Relation load_stored(const Executor& executor, Workspace* workspace,
-                     const std::filesystem::path& path);
+/// Returns such a graph in host memory, within the limits of the workspace.
+Relation load_stored(const Workspace& workspace, const std::filesystem::path& path);
 
 /// Returns weights in host memory as the type that the options ask for, if they ask for one.
 Array weights_as_asked(const Array& weights, const std::filesystem::path& path,

@@ -98,7 +98,7 @@ const Format& detect_format(Input& input, InputFormat given) {
       return format.is_text() == as_text && format.detect != nullptr && format.detect(top);
     });
   };
-  // This reaches past the comments above a DIMACS problem line.
+  // The top is long enough to pass the comments above a DIMACS problem line.
   std::string_view top = input.peek(std::size_t{64} << 10);
   if (const Format* binary = detected(top, false); binary != nullptr && named == nullptr)
     return *binary;
@@ -121,8 +121,7 @@ const Format& detect_format(Input& input, InputFormat given) {
   return by_extension != nullptr ? *by_extension : kEdgeList;
 }
 
-Target target_of(const std::filesystem::path& path, OutputFormat given, bool exact_labels,
-                 const detail::TableWriter& write_table) {
+Target target_of(const std::filesystem::path& path, OutputFormat given) {
   if (path == "-" && (given == Out::automatic || !format_with(&Format::output, given).is_text())) {
     throw UsageError(
         "only text can go to standard output; name a file, or pass a format such as "
@@ -143,13 +142,8 @@ Target target_of(const std::filesystem::path& path, OutputFormat given, bool exa
   }
   if (compression != Compression::none && format->content != Content::edge_rows)
     throw UsageError("only .csv, .tsv, .mtx, .el and .wel outputs can be compressed");
-  if (format->output == Out::parquet && !write_table) {
-    throw UsageError(
-        "Parquet is written by the Python package and by the csrforge command that pip installs; "
-        "use "
-        "those, or write .csv");
-  }
-  return {*format, compression, exact_labels, write_table};
+  if (format->require_writer != nullptr) format->require_writer();
+  return {*format, compression};
 }
 
 }  // namespace csrforge

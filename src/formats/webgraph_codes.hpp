@@ -23,7 +23,7 @@ class BitReader {
   BitReader(std::span<const std::uint8_t> bytes, std::int64_t position)
       : bytes_(bytes.data()), size_(std::ssize(bytes)), position_(position) {}
 
-  /// This may lie past the end, where all bits read as 0.
+  /// The position may lie past the end, where all bits read as 0.
   [[nodiscard]] std::int64_t position() const { return position_; }
 
   std::int64_t unary() {

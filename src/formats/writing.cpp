@@ -4,9 +4,9 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <limits>
 
 #include "core/element_types.hpp"
+#include "core/messages.hpp"
 #include "graph/coo.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
@@ -42,6 +42,18 @@ void require_square(const Relation& graph, std::string_view format, std::int64_t
     throw DataError(fmt::format(
         "{} holds at most {} vertices, not {}; write .csr, or renumber with `.ids = Ids::compact`",
         format, most_vertices, graph.num_sources()));
+  }
+}
+
+void require_tabular(const Relation& graph) {
+  if (graph.weights() && !is_real(weights_of(graph).type()))
+    throw DataError("a table holds no complex weights; write .mtx, or pass `.drop_weights = true`");
+  for (const TableColumn& column : graph.columns) {
+    if (column.key.name != "source" && column.key.name != "target") continue;
+    throw DataError(fmt::format(
+        "the attribute {} would be a second column of that name; read it under another name, as "
+        "in NAME=COLUMN",
+        excerpt(column.key.name)));
   }
 }
 

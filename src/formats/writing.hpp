@@ -15,6 +15,8 @@ namespace csrforge {
 inline Array weights_of(const Relation& graph) { return graph.weights().value_or(Array{}); }
 
 void require_square(const Relation& graph, std::string_view format, std::int64_t most_vertices);
+/// Throws unless the graph can be a table with the columns `source` and `target`.
+void require_tabular(const Relation& graph);
 void require_weights(const Relation& graph, std::string_view format, bool weighted);
 
 /// Returns, as text, the first real weight that is no whole number from `least` up that fits int32.

@@ -10,6 +10,7 @@
 #include "graph/edge_table.hpp"
 #include "graph/relation.hpp"
 #include "primitives/key_scale.hpp"
+#include <string>
 
 namespace csrforge {
 
@@ -56,5 +57,10 @@ class IdOutOfRange : public UsageError {
 /// Waits for the stream.
 Relation assemble(const Executor& executor, std::vector<EdgeTable> batches, Shape vertices,
                   const RowLayout& layout);
+
+/// Does as `assemble` does, but each row ascends by the attribute or weight that `order_by` names.
+/// Ties go by the edge ids if there are any, and else keep their order. The ids have been checked.
+Relation assemble_ordered(const Executor& executor, EdgeTable edges, Shape vertices,
+                          const RowLayout& layout, const std::string& order_by);
 
 }  // namespace csrforge

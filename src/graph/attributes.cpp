@@ -9,7 +9,6 @@
 #include "core/transfer.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
-#include "primitives/ids.hpp"
 
 namespace csrforge {
 

@@ -19,15 +19,15 @@ inline constexpr std::int64_t kRunBlock = 4096;
 
 /// What the policies whose order is free need to know of some weights.
 struct RunSummary {
-  /// This is the sum of integers.
+  /// The sum of integers.
   int128 sum;
-  /// This is the first entry with the least or the greatest weight.
+  /// The first entry with the least or the greatest weight.
   std::int64_t extreme;
   bool has_nan;
 };
 
 struct CombineOutcome {
-  /// This is raised to the complement of the first run that overflows or is NaN.
+  /// The complement of the first run that overflows or is NaN.
   std::uint64_t failed;
   std::uint64_t long_runs;
 };
@@ -79,7 +79,7 @@ struct RunWeights {
 template <class T, int Parts = 1>
 struct SummariseBlocks {
   RunWeights<T, Parts> weights;
-  /// This is the number of runs that start before each entry.
+  /// The number of runs that start before each entry.
   IntegerReader places;
   RunSummary* blocks;
 
@@ -99,7 +99,7 @@ struct CombineRuns {
   RunWeights<T, Parts> weights;
   IntegerReader starts;
   const RunSummary* blocks;
-  /// These are of type T, except that the mean of integers is a double.
+  /// The results are of type T, except that the mean of integers is a double.
   void* results;
   std::int64_t* long_runs;
   CombineOutcome* outcome;

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <utility>
 
 #include "core/transfer.hpp"
 #include "primitives/for_each.hpp"

@@ -53,13 +53,13 @@ class OrderKeys {
 struct KeySpread {
   std::int64_t least = std::numeric_limits<std::int64_t>::max();
   std::int64_t greatest = std::numeric_limits<std::int64_t>::min();
-  /// These bits are set in some key.
+  /// The bits that are set in some key.
   std::uint64_t bits = 0;
   /// Whether some key is not a whole number of seconds.
   bool has_fractions = false;
 };
 
-/// It knows the values' type, since a branch on that would keep a GPU's loads from overlapping.
+/// The reducer knows the values' type, since a branch on that would keep a GPU's loads from overlapping.
 template <class Real>
 struct SpreadOfKeys {
   using Value = KeySpread;

@@ -1,12 +1,11 @@
 // The edge sort orders rows by any integer that plays the neighbour, while the true neighbour
 // travels as a column. It is stable, so a key that is too wide is sorted a digit at a time from the
 // lowest, and ties are settled by sorting on the edge ids first.
-#include "graph/ordered_rows.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <utility>
 
+#include "graph/assemble.hpp"
 #include "graph/coo.hpp"
 #include "graph/order_keys.hpp"
 #include "primitives/for_each.hpp"
@@ -108,7 +107,7 @@ Relation assemble_ordered(const Executor& executor, EdgeTable edges, Shape verti
   const TableColumn* const ids = find_key(edges.columns, kEdgeIds);
   const bool sorts_ids = ids != nullptr && !ascends(executor, ids->values);
   edges.columns.push_back(
-      {{Role::scratch},
+      {kScratch,
        with_type(executor, std::exchange(edges.side(1 - layout.row_side()), {}), index_type)});
 
   RowSorter sorter(executor, std::exchange(edges.side(layout.row_side()), {}), graph.num_rows(),

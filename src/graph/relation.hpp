@@ -5,7 +5,6 @@
 #include <array>
 #include <functional>
 #include <memory>
-#include <vector>
 
 #include "csrforge/build.hpp"
 #include "table/columns.hpp"

@@ -7,7 +7,6 @@
 #include "primitives/cuda/for_each.cuh"
 #include "primitives/cuda/reduce.cuh"
 #include "primitives/cuda/segmented_reduce.cuh"
-#include "primitives/cuda/teams.cuh"
 
 namespace csrforge {
 

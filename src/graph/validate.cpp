@@ -7,7 +7,6 @@
 
 #include "core/messages.hpp"
 #include "core/transfer.hpp"
-#include "csrforge/detail/recheck.hpp"
 #include "csrforge/functors.hpp"
 #include "graph/attributes.hpp"
 #include "graph/order_keys.hpp"
@@ -160,7 +159,7 @@ Relation checked_on_device(const Executor& executor, const Graph& graph) {
   return local;
 }
 
-Graph detail::recheck(const Executor& executor, const Graph& given) {
+Graph recheck(const Executor& executor, const Graph& given) {
   Relation graph = checked_on_device(executor, given);
   if (first_disordered_row(executor, graph) != kNowhere) {
     graph.order = Order::input;

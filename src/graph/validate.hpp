@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "core/export.hpp"
 #include "graph/relation.hpp"
 
 namespace csrforge {
@@ -20,5 +21,9 @@ std::optional<std::string> structure_fault(const Executor& executor, const Relat
 
 /// Returns a program's graph on the executor's device, or throws a DataError for any `range_fault`.
 Relation checked_on_device(const Executor& executor, const Graph& graph);
+
+/// Returns the graph without the guarantees that its arrays no longer keep, or throws DataError if
+/// they are no graph at all. The result is on the executor's device.
+CSRFORGE_EXPORT Graph recheck(const Executor& executor, const Graph& given);
 
 }  // namespace csrforge

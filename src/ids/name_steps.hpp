@@ -157,7 +157,7 @@ struct RehashNames {
   }
 };
 
-/// These count the distinct names, and the words of their records.
+/// Registers that count the distinct names, and the words of their records.
 struct NameRegisters {
   Registers names;
   Registers words;

@@ -62,17 +62,17 @@ class NameTable {
 
   Executor executor_;
   Budget* budget_;
-  /// This is held shared while names are added, and alone while the arrays grow.
+  /// The lock is held shared while names are added, and alone while the arrays grow.
   std::shared_mutex growing_;
   Array slots_;
   Array records_;
-  /// This counts the records and the words that InternNames has written.
+  /// The numbers of records and words that InternNames has written.
   Array used_;
-  /// These are what `used_` held when it was last read, plus the most that later batches can have
+  /// What `used_` held when it was last read, plus the most that later batches can have
   /// added.
   std::atomic<std::int64_t> promised_names_ = 0;
   std::atomic<std::int64_t> promised_words_ = 0;
-  /// These are set once the table only counts.
+  /// The sketches that take the table's place once it only counts.
   std::optional<Sketches> overflow_;
 };
 

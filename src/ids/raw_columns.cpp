@@ -41,7 +41,6 @@ void accept_attributes(const Executor& executor, std::vector<Attribute> attribut
     throw UsageError(*fault);
   for (const Attribute& attribute : attributes) {
     const TableColumn column = to_column(attribute, role);
-    if (const auto fault = fault_in_arrays(column, edges.size())) throw UsageError(*fault);
     Array values = copy_into(executor, column.values, executor);
     if (column.categories) {
       require_valid_codes(executor, attribute.name, values, *column.categories);

@@ -2,7 +2,6 @@
 // NameTable. Batches with different categories can then be joined.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "graph/relation.hpp"
@@ -11,8 +10,8 @@
 
 namespace csrforge {
 
-/// Checks the attributes, and adds them to the edges and the schema, in that role. The edges are on
-/// the executor's device, and stay there.
+/// Checks the attributes' names and codes, and adds them to the edges and the schema, in that role.
+/// The edges are on the executor's device, and stay there.
 void accept_attributes(const Executor& executor, std::vector<Attribute> attributes, Role role,
                        NameTable& names, EdgeTable& edges, Schema& schema);
 

@@ -1,34 +1,13 @@
-// Taking in edges from a caller's arrays, and checking their ids.
+// Checking the ids of edges.
 #include "ids/raw_edges.hpp"
 
 #include <fmt/core.h>
 
 #include <limits>
 
-#include "core/transfer.hpp"
 #include "primitives/ids.hpp"
 
 namespace csrforge {
-
-EdgeTable accept_edges(const Executor& executor, ArrayView sources, ArrayView destinations,
-                       const std::optional<ArrayView>& weights) {
-  EdgeTable edges{as_signed(executor, on_device(executor, sources)),
-                  as_signed(executor, on_device(executor, destinations))};
-  require_integers(edges.sources, "sources");
-  require_integers(edges.destinations, "destinations");
-  if (sources.size() != destinations.size()) {
-    throw UsageError(fmt::format("there are {} sources but {} destinations", sources.size(),
-                                 destinations.size()));
-  }
-  if (weights && (weights->size() != sources.size() || !is_weight_type(weights->type()))) {
-    throw UsageError(
-        fmt::format("{} edges need as many weights of int32, int64, float32, float64 or "
-                    "complex128, not {} of {}",
-                    sources.size(), weights->size(), name_of(weights->type())));
-  }
-  if (weights) edges.columns.push_back({kWeights, on_device(executor, *weights)});
-  return edges;
-}
 
 std::int64_t largest_id_of(const Executor& executor, const Array& ids) {
   const auto range = id_range(executor, ids);

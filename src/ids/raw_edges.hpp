@@ -1,7 +1,6 @@
 // Edges as they were read, before their ids are vertex numbers, and what their source says of them.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
@@ -12,6 +11,7 @@
 
 #include "csrforge/build.hpp"
 #include "graph/edge_table.hpp"
+#include "graph/relation.hpp"
 
 namespace csrforge {
 
@@ -93,6 +93,11 @@ struct RawEdges {
   /// The ids, in host memory, of sources that may have no edge. `largest_id` counts them.
   std::vector<Array> lone_sources{};
 
+  /// The ids are left for the sort to check, which throws IdOutOfRange.
+  bool is_unchecked = false;
+  /// A built graph that stands in place of the batches, since the plan keeps its rows.
+  std::optional<Relation> built{};
+
   [[nodiscard]] std::int64_t size() const { return size_of(batches); }
   /// Returns the known ids of a side as EdgeTable counts them, which for a column are none.
   [[nodiscard]] std::optional<KnownIds> known(int side) const {
@@ -106,10 +111,6 @@ struct RawEdges {
     }
   }
 };
-
-/// Checks the sizes and types of a caller's arrays, and returns them on the executor's device.
-EdgeTable accept_edges(const Executor& executor, ArrayView sources, ArrayView destinations,
-                       const std::optional<ArrayView>& weights);
 
 /// Returns the largest id, as `RawEdges::largest_id` defines it.
 std::int64_t largest_id_of(const Executor& executor, const Array& ids);

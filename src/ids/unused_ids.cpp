@@ -1,5 +1,4 @@
 // The ids in use are counted in a bitmap, and only until they are known to be enough.
-#include "ids/unused_ids.hpp"
 
 #include <fmt/core.h>
 

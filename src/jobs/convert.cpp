@@ -5,25 +5,22 @@
 
 #include "core/stage_clock.hpp"
 #include "core/trace.hpp"
-#include "formats/csr/save.hpp"
+#include "formats/csr/file.hpp"
 #include "formats/format.hpp"
 #include "formats/shards/folder.hpp"
-#include "formats/shards/manifest.hpp"
-#include "jobs/building.hpp"
-#include "partition/paged_rows.hpp"
+#include "jobs/job.hpp"
+#include "options/options.hpp"
+#include "partition/ranged_build.hpp"
 #include "read/read_edges.hpp"
-#include "read/read_options.hpp"
 #include "write/write_graph.hpp"
 
 namespace csrforge {
 namespace {
 
-JobGraph open_shards(Workspace& workspace, const std::filesystem::path& folder) {
+JobResult open_shards(Workspace& workspace, const std::filesystem::path& folder) {
   workspace.mappings().start_watching();
-  JobGraph result =
-      job_graph(shards::stream_folder(workspace.host(), folder, &workspace.mappings()));
-  result.summary.edges_read = result.summary.num_edges;
-  return result;
+  const GraphStream stream = shards::stream_folder(workspace.host(), folder, &workspace.mappings());
+  return {stream, {{stream.num_edges}, stream.head.properties(), stream.num_edges}};
 }
 
 }  // namespace
@@ -31,16 +28,8 @@ JobGraph open_shards(Workspace& workspace, const std::filesystem::path& folder) 
 ConvertSummary convert(const Paths& inputs, const std::filesystem::path& output,
                        const ConvertOptions& options, const ProgressCallback& progress) {
   const TraceRange trace;
-  return detail::convert_with({}, inputs, output, options, progress);
-}
-
-ConvertSummary detail::convert_with(const Tables& tables, const Paths& inputs,
-                                    const std::filesystem::path& output,
-                                    const ConvertOptions& options,
-                                    const ProgressCallback& progress) {
   require_valid(inputs, options.read, options.build);
-  const Target target =
-      target_of(output, options.output_format, options.exact_labels, tables.write);
+  const Target target = target_of(output, options.output_format);
   const bool is_native = target.format.output == OutputFormat::csr;
   BuildOptions build = options.build;
   // Every other format has a row for each source, and building so spares a transposition.
@@ -54,25 +43,24 @@ ConvertSummary detail::convert_with(const Tables& tables, const Paths& inputs,
                          output);
   const bool only_joins = is_native && inputs.size() == 1 && shards::is_shard_folder(inputs[0]) &&
                           options.read == ReadOptions{} && build == BuildOptions{};
-  const auto job = [&](Workspace& workspace, const ProgressCallback& report) {
+  const auto work = [&](Workspace& workspace, const Job& job) {
     const Executor& executor = workspace.executor();
-    JobGraph result = only_joins
-                          ? open_shards(workspace, inputs[0])
-                          : read_within(workspace, tables, inputs, options.read, build, report);
+    JobResult result = only_joins ? open_shards(workspace, inputs[0]) : run_route(workspace, job);
     time_stage(executor, "write", result.summary.timings, [&] {
-      if (is_native) return save_csr(executor, stream_of(result.graph), output, report);
+      if (is_native) return save_csr(executor, stream_of(result.graph), output, progress);
       const Relation graph = gather(workspace, std::move(result.graph), workspace.paged());
       for (const std::filesystem::path& beside : files_written_beside(graph, output, target))
         require_valid_output(inputs, options.read, beside);
       const auto transposer = [&](const Relation& rows) {
         return transpose_within(workspace, rows);
       };
-      std::ranges::move(export_graph(workspace.paged(), graph, output, target, transposer, report),
+      std::ranges::move(export_graph(workspace.paged(), graph, output, target, transposer,
+                                     options.exact_labels, progress),
                         std::back_inserter(result.summary.warnings));
     });
     return result.summary;
   };
-  return run_job(inputs, options.read, options.resources, progress, job);
+  return run_job(inputs, {options.read, build, {}, options.resources}, progress, work);
 }
 
 }  // namespace csrforge

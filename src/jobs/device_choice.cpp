@@ -1,5 +1,5 @@
 // A GPU takes a while to start, so it is chosen only for inputs that would take the CPU longer.
-#include "jobs/device_choice.hpp"
+#include "jobs/job.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -7,13 +7,12 @@
 #include "bytes/archive.hpp"
 #include "core/cuda/startup.hpp"
 #include "core/file.hpp"
-#include "csrforge/detail/front_ends.hpp"
 #include "read/read_edges.hpp"
 
 namespace csrforge {
 namespace {
 
-// These were measured on an H100 and its host; docs/performance.md has the method.
+// The three figures were measured on an H100 and its host; docs/performance.md has the method.
 constexpr double kGpuStartSeconds = 0.5;
 constexpr double kParsedBytesPerThreadSecond = 200e6;
 constexpr double kDeflatedBytesPerSecond = 200e6;
@@ -29,7 +28,7 @@ bool is_deflated(const std::filesystem::path& input) {
 
 }  // namespace
 
-bool detail::has_gpu() {
+bool has_gpu() {
   if constexpr (kHasCuda) return cuda::has_gpu();
   return false;
 }

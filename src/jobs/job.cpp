@@ -6,12 +6,10 @@
 #include "bytes/atomic_file.hpp"
 #include "core/messages.hpp"
 #include "core/stage_clock.hpp"
-#include "csrforge/detail/front_ends.hpp"
 #include "formats/format.hpp"
-#include "formats/shards/manifest.hpp"
-#include "jobs/device_choice.hpp"
+#include "formats/shards/folder.hpp"
+#include "read/given_vertices.hpp"
 #include "read/read_edges.hpp"
-#include "read/read_options.hpp"
 #include "read/side_inputs.hpp"
 
 namespace csrforge {
@@ -19,14 +17,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-ConvertSummary run_on(Device device, const Resources& resources, const ProgressCallback& progress,
-                      const Job& job) {
+ConvertSummary run_on(Device device, const Resources& resources,
+                      const std::function<ConvertSummary(Workspace&)>& job) {
   std::unique_ptr<Workspace> workspace;
   std::vector<Timing> start;
   time_stage(Executor(), "start", start,
              [&] { workspace = std::make_unique<Workspace>(device, resources); });
   if (!device.is_cuda()) start.clear();
-  ConvertSummary summary = job(*workspace, progress);
+  ConvertSummary summary = job(*workspace);
   summary.device = device;
   summary.timings.insert(summary.timings.begin(), start.begin(), start.end());
   return summary;
@@ -59,21 +57,27 @@ void require_valid_output(const Paths& inputs, const ReadOptions& read, const fs
   require_writable(output);
 }
 
-ConvertSummary run_job(const Paths& inputs, const ReadOptions& read, const Resources& resources,
-                       const ProgressCallback& progress, const Job& job) {
-  if (resources.device) return run_on(*resources.device, resources, progress, job);
+ConvertSummary run_job(const Paths& inputs, const ConvertOptions& options,
+                       const ProgressCallback& progress, const Work& work) {
+  const ReadOptions& read = options.read;
+  const Resources& resources = options.resources;
+  const auto job = [&](Workspace& workspace) {
+    return work(workspace, {file_sources(inputs, read, options.build, progress), read,
+                            options.build, progress});
+  };
+  if (resources.device) return run_on(*resources.device, resources, job);
   std::optional<std::string> gpu_failure;
   // A pipe could not be read again if the GPU failed.
   if (std::ranges::all_of(label_files(read), can_be_read_again) &&
       gpu_is_worth_starting(inputs, Executor({.threads = resources.threads}).threads()) &&
-      detail::has_gpu()) {
+      has_gpu()) {
     try {
-      return run_on(Device::cuda(), resources, progress, job);
+      return run_on(Device::cuda(), resources, job);
     } catch (const ResourceError& error) {
       gpu_failure = error.what();
     }
   }
-  ConvertSummary summary = run_on(Device::cpu(), resources, progress, job);
+  ConvertSummary summary = run_on(Device::cpu(), resources, job);
   if (gpu_failure) summary.warnings.push_back("the CPU took over: " + *gpu_failure);
   return summary;
 }

@@ -1,13 +1,14 @@
-// What `convert` and `stats` share: checking an output's name, and running on the chosen device.
+// What the calls that start from files share: an output's name, the device, and the summary.
 #pragma once
 
 #include <filesystem>
 #include <functional>
 #include <vector>
 
+#include "jobs/route.hpp"
+#include "core/export.hpp"
+#include <string>
 #include "csrforge/convert.hpp"
-#include "formats/format.hpp"
-#include "memory/workspace.hpp"
 
 namespace csrforge {
 
@@ -15,11 +16,22 @@ namespace csrforge {
 void require_valid_output(const Paths& inputs, const ReadOptions& read,
                           const std::filesystem::path& output);
 
-using Job = std::function<ConvertSummary(Workspace&, const ProgressCallback&)>;
+using Work = std::function<ConvertSummary(Workspace&, const Job&)>;
 
-/// Runs `job` on the device that `resources` name. Where they name none and the GPU fails, it runs
-/// again on the CPU, with a warning that gives the cause.
-ConvertSummary run_job(const Paths& inputs, const ReadOptions& read, const Resources& resources,
-                       const ProgressCallback& progress, const Job& job);
+/// Runs `work` with a job that reads the inputs, on the device that the options name. Where they
+/// name none and the GPU fails, it runs again on the CPU, with a warning that gives the cause.
+ConvertSummary run_job(const Paths& inputs, const ConvertOptions& options,
+                       const ProgressCallback& progress, const Work& work);
+
+/// Whether a GPU should convert these inputs sooner than `threads` cores, its start included.
+/// A GPU is never chosen for a pipe, whose size is unknown and which could not be read again if the GPU
+/// failed.
+bool gpu_is_worth_starting(const std::vector<std::filesystem::path>& inputs, int threads);
+
+/// Says whether this build has CUDA and the machine has an NVIDIA GPU, usable or not.
+CSRFORGE_EXPORT bool has_gpu();
+
+/// Returns the object that `csrforge convert --json` prints, less the device and the times.
+CSRFORGE_EXPORT std::string summary_json(const ConvertSummary& summary);
 
 }  // namespace csrforge

@@ -1,7 +1,7 @@
 // The summary of reading, as JSON.
-#include <nlohmann/json.hpp>
+#include "jobs/job.hpp"
 
-#include "csrforge/detail/tables.hpp"
+#include <nlohmann/json.hpp>
 
 namespace csrforge {
 
@@ -33,7 +33,7 @@ std::string to_json(const ReadSummary& summary) {
       .dump();
 }
 
-std::string detail::summary_json(const ConvertSummary& summary) {
+std::string summary_json(const ConvertSummary& summary) {
   const GraphProperties& graph = summary.graph;
   nlohmann::ordered_json json{{"num_sources", graph.num_sources},
                               {"num_destinations", graph.num_destinations},

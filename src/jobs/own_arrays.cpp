@@ -2,7 +2,6 @@
 #include "core/trace.hpp"
 #include "core/transfer.hpp"
 #include "csrforge/build.hpp"
-#include "csrforge/detail/recheck.hpp"
 #include "csrforge/stats.hpp"
 #include "graph/coo.hpp"
 #include "graph/validate.hpp"
@@ -25,7 +24,7 @@ void validate(const Executor& executor, const Graph& graph) {
   const TraceRange trace;
   const Relation local = on_device(executor, to_relation(graph));
   std::optional<std::string> fault = structure_fault(executor, local);
-  if (!fault && local.symmetric && !detail::recheck(executor, to_graph(local)).symmetric)
+  if (!fault && local.symmetric && !recheck(executor, to_graph(local)).symmetric)
     fault = "it is marked as symmetric, and an entry lacks a reverse of the same weight";
   if (!fault && local.unique && local.order != Order::sorted &&
       duplicate_edges(executor, to_graph(local)) > 0)

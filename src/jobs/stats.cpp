@@ -6,15 +6,13 @@
 #include "core/stage_clock.hpp"
 #include "core/trace.hpp"
 #include "core/transfer.hpp"
-#include "jobs/building.hpp"
-#include "partition/paged_rows.hpp"
+#include "jobs/job.hpp"
+#include "options/options.hpp"
+#include "partition/ranged_build.hpp"
 #include "prepare/structure.hpp"
 #include "read/read_edges.hpp"
-#include "read/read_options.hpp"
-#include "stats/degrees.hpp"
-#include "stats/graph_statistics.hpp"
-#include "write/degree_plot.hpp"
-#include "write/vertex_table.hpp"
+#include "stats/figures.hpp"
+#include "write/reports.hpp"
 
 namespace csrforge {
 namespace {
@@ -59,12 +57,11 @@ struct Figures {
 };
 
 void require_room_for_structure(const Budget& budget, const GraphStream& graph) {
-  budget.require_on_host(bytes_for_structure(graph.head, load_of(graph.head, graph.num_edges)),
+  budget.require_on_host(bytes_for_structure(graph.head, load_of(graph)),
                          "to find the graph's structure");
 }
 
-Figures measure(const Workspace& workspace, std::variant<Relation, GraphStream> source,
-                const StatsOptions& options) {
+Figures measure(const Workspace& workspace, BuiltGraph source, const StatsOptions& options) {
   const auto measure_on = [&](const Executor& executor, const Relation& graph) {
     const bool is_paged = !graph.device().is_cuda();
     const auto within_limit = [&](EdgeTable edges, Shape vertices) {
@@ -73,7 +70,7 @@ Figures measure(const Workspace& workspace, std::variant<Relation, GraphStream> 
     Figures figures{is_paged ? graph_statistics(executor, graph, within_limit)
                              : graph_statistics(executor, graph)};
     if (options.structure) {
-      // This reads at random, so its arrays must be in memory.
+      // Finding the structure reads at random, so its arrays must be in memory.
       const Structure structure = find_structure(is_paged ? workspace.host() : executor, graph);
       figures.statistics.structure = structure.figures;
       for (const Array& array : {structure.components, structure.cores, structure.triangles}) {
@@ -117,11 +114,6 @@ std::string name_of_inputs(const Paths& inputs) {
 StatsSummary stats(const Paths& inputs, const StatsOptions& options,
                    const ProgressCallback& progress) {
   const TraceRange trace;
-  return detail::stats_with({}, inputs, options, progress);
-}
-
-StatsSummary detail::stats_with(const Tables& tables, const Paths& inputs,
-                                const StatsOptions& options, const ProgressCallback& progress) {
   require_valid(inputs, options.read, options.build);
   require_valid_outputs(inputs, options);
   // No figure depends on the layout, so the cheapest is built.
@@ -130,11 +122,11 @@ StatsSummary detail::stats_with(const Tables& tables, const Paths& inputs,
   build.order_by.reset();
   build.edge_ids = false;
   GraphStatistics statistics;
-  const auto job = [&](Workspace& workspace, const ProgressCallback& report) {
+  const auto work = [&](Workspace& workspace, const Job& job) {
     const Executor& executor = workspace.executor();
-    JobGraph result = read_within(workspace, tables, inputs, options.read, build, report);
+    JobResult result = run_route(workspace, job);
     ConvertSummary& summary = result.summary;
-    if (report) report({Stage::measure});
+    if (progress) progress({Stage::measure});
     Figures figures;
     time_stage(executor, "measure", summary.timings,
                [&] { figures = measure(workspace, std::move(result.graph), options); });
@@ -143,7 +135,7 @@ StatsSummary detail::stats_with(const Tables& tables, const Paths& inputs,
       std::deque<Output> outputs;
       const auto open = [&](const fs::path& path) -> Output& {
         return outputs.emplace_back(
-            path, Output::Options{executor.threads(), compression_of(path), report});
+            path, Output::Options{executor.threads(), compression_of(path), progress});
       };
       if (options.per_vertex) write_vertex_table(open(*options.per_vertex), figures.table);
       if (options.plot) open(*options.plot).write(degree_plot(statistics, name_of_inputs(inputs)));
@@ -151,7 +143,8 @@ StatsSummary detail::stats_with(const Tables& tables, const Paths& inputs,
     });
     return summary;
   };
-  const ConvertSummary summary = run_job(inputs, options.read, options.resources, progress, job);
+  const ConvertSummary summary =
+      run_job(inputs, {options.read, build, {}, options.resources}, progress, work);
   return {summary, statistics};
 }
 

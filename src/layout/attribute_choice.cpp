@@ -5,18 +5,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <regex>
 
 #include "builder/conditions.hpp"
 #include "core/messages.hpp"
-#include "core/whole_number.hpp"
+#include "core/pattern.hpp"
+#include "core/words.hpp"
 #include "graph/attributes.hpp"
 #include "text/explain.hpp"
 
 namespace csrforge::text {
 namespace {
 
-/// This goes by the shape alone, so that a day that does not exist is an error and not a category.
+/// Only the shape counts, so that a day that does not exist is an error and not a category.
 bool opens_with_iso_date(std::string_view field) {
   constexpr std::string_view kShape = "0000-00-00";
   return std::ranges::equal(field.substr(0, kShape.size()), kShape, [](char letter, char shape) {
@@ -27,10 +27,9 @@ bool opens_with_iso_date(std::string_view field) {
 /// Finds dates such as `1 Mar 2023` and `March 1, 2023`.
 bool has_written_date(std::string_view field) {
   constexpr std::size_t kLongest = 64;
-  static const std::regex date(
-      R"(\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?[ -](\d\d?,? )?\d\d)",
-      std::regex::icase);
-  return field.size() <= kLongest && std::regex_search(field.begin(), field.end(), date);
+  static const Pattern date(
+      R"(\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?[ -](\d\d?,? )?\d\d)", true);
+  return field.size() <= kLongest && date.is_in(field);
 }
 
 /// An integer too large for int64 stays one, since float64 would round it without a word.

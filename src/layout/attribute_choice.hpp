@@ -13,7 +13,7 @@ namespace csrforge::text {
 struct AttributeChoice {
   AttributeRules rules{};
   std::vector<std::string> warnings{};
-  /// This reads `cause; remedy` if the options cannot be followed.
+  /// The `cause; remedy`, if the options cannot be followed.
   std::string problem{};
 };
 

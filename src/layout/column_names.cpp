@@ -20,7 +20,7 @@ struct Direction {
   std::string_view target;
 };
 
-/// These are whole names.
+/// Names that mark an end when they are a column's whole name.
 constexpr auto kStandardNames = std::to_array<Direction>({
     {"source src", "target destination dst"},
     {"from", "to"},
@@ -28,7 +28,7 @@ constexpr auto kStandardNames = std::to_array<Direction>({
     {"fromnodeid", "tonodeid"},
 });
 
-/// These are words inside names.
+/// Words that mark an end inside a longer name.
 constexpr auto kDirectionWords = std::to_array<Direction>({
     {"source src", "target destination dest dst"},
     {"from", "to"},

@@ -9,7 +9,7 @@
 namespace csrforge::text {
 namespace {
 
-/// These formats have no header, so the options can only number their columns.
+/// A format that declares its rows has no header, so the options can only number their columns.
 void describe_further_columns(TopLines& top, Preamble& preamble, const Request& request) {
   Layout layout;
   layout.sample = split_sample(top.sample(), preamble.dialect.separator);

@@ -1,9 +1,8 @@
 // The top of a plain edge list, where nothing is declared and everything must be told from the
 // rows.
-#include "layout/edge_list_top.hpp"
+#include "layout/layout.hpp"
 
 #include <algorithm>
-#include <span>
 #include <utility>
 
 #include "core/messages.hpp"

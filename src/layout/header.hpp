@@ -23,7 +23,7 @@ struct Header : SampleLine {
 /// What stands above the edges.
 struct Heading {
   std::optional<Header> header{};
-  /// This many of the rows are no edges. They are titles, but for the header.
+  /// The number of top rows that are no edges. They are titles, but for the header.
   std::size_t rows = 0;
 };
 

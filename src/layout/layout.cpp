@@ -1,7 +1,6 @@
 // Choosing the separator.
 #include "layout/layout.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace csrforge::text {
@@ -72,7 +71,7 @@ bool explains_commas(const Layout& layout) {
 /// Earlier members outweigh later ones.
 struct Score {
   bool fits_header = false;
-  /// These are rows of two numbers, if they are too many to be an accident among names.
+  /// The rows of two numbers, if they are too many to be an accident among names.
   int rows_of_ids = 0;
   int rows_split = 0;
   bool explains_commas = false;

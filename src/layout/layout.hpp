@@ -3,18 +3,18 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "csrforge/read.hpp"
 #include "layout/header.hpp"
+#include "text/preamble.hpp"
 
 namespace csrforge::text {
 
 struct Columns : Ends {
-  /// This is -1 if there are no weights.
+  /// The column of weights, or -1 if there is none.
   int weight = -1;
   /// The options make attributes of these.
   std::vector<int> attributes{};
@@ -24,7 +24,7 @@ struct Columns : Ends {
   std::optional<NamedPair> rival{};
   /// A pair that was passed over, since it seems to describe the ends rather than be them.
   std::optional<NamedPair> passed_over{};
-  /// This reads `cause; remedy` if the columns in the options cannot be used.
+  /// The `cause; remedy`, if the columns in the options cannot be used.
   std::string problem{};
 
   /// Whether the column is taken for the weights or an attribute.
@@ -38,12 +38,12 @@ struct Columns : Ends {
   }
 };
 
-/// It cannot be copied, since the profile refers to the rows.
+/// A layout cannot be copied, since the profile refers to the rows.
 struct Layout {
   char separator = kBlanks;
   SplitSample sample{};
   Heading heading{};
-  /// These are the header's fields, or else those of a comment that may name the columns.
+  /// The header's fields, or else those of a comment that may name the columns.
   Fields names{};
   std::vector<ColumnProfile> profile{};
   Columns columns{};
@@ -75,5 +75,8 @@ std::optional<int> find_column(const std::optional<Column>& choice, const Fields
 
 /// Takes the ends from the options, else from the names, else from the first two columns.
 Columns choose_columns(const Layout& layout, const ReadOptions& options);
+
+/// Throws DataError if the top of the input is wrong or ambiguous.
+Preamble read_edge_list_top(Input& input, const Request& request);
 
 }  // namespace csrforge::text

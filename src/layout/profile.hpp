@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,7 +15,7 @@
 
 namespace csrforge::text {
 
-/// These are tried in this order, which breaks ties.
+/// The separators are tried in this order, which breaks ties.
 inline constexpr std::array kSeparators{'\t', ',', ';', '|', kBlanks, kDoubleColon};
 
 inline constexpr std::size_t kSampleRows = 200;

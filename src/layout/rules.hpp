@@ -40,7 +40,7 @@ Rule unusable_options, shared_column, several_pairs, index_column_first, lone_en
     time_before_ids, word_before_ids, text_between_integers, third_column_of_text, ends_moved,
     rival_pair, unused_end, undirected_graph, users_and_items;
 
-/// These return a doubt about the header if there is one, or else about the first row.
+/// Both calls return a doubt about the header if there is one, or else about the first row.
 Doubt about_top(const Layout& layout, std::string message);
 Doubt about_first_row(const Layout& layout, std::string message);
 

@@ -61,6 +61,11 @@ Budget::Budget(Device device, const Resources& resources, const Wrapper& wrap)
                                : host_),
       asked_threads_(Executor({.threads = resources.threads}).threads()) {}
 
+Budget::Budget(int threads)
+    : host_(std::make_shared<LimitedMemory>(nullptr, std::size_t{1} << 60)),
+      device_(host_),
+      asked_threads_(threads) {}
+
 int Budget::threads() const {
   return static_cast<int>(
       std::clamp<std::size_t>(host_->limit() / kHostBytesPerThread, 1, asked_threads_));
@@ -73,7 +78,7 @@ std::size_t Budget::for_window(std::size_t inputs) const {
 }
 
 std::pair<std::size_t, std::size_t> Budget::least_limits(const VertexLoad& load) const {
-  // This much builds a few thousand edges at a time.
+  // The least room, which builds a few thousand edges at a time.
   constexpr std::size_t kLeastRoom = std::size_t{256} << 10;
   // Names are held twice while their table grows, and once more as labels.
   const std::size_t to_renumber = (load.renumbered * kRenumberingBytes) + (3 * load.name_bytes);

@@ -22,9 +22,9 @@ inline constexpr std::int64_t kRenumberingBytes = 96;
 /// changes it. So if one limit works, every larger one does.
 struct VertexLoad {
   std::int64_t renumbered = 0;
-  /// This counts the records of those among them that have names.
+  /// The bytes of their names' records.
   std::int64_t name_bytes = 0;
-  /// This counts the rows of the graph, if they keep their ids.
+  /// The rows of the graph, if they keep their ids.
   std::int64_t kept_rows = 0;
 };
 
@@ -34,11 +34,14 @@ class Budget {
   using Wrapper = std::function<std::shared_ptr<MemoryResource>(std::shared_ptr<MemoryResource>)>;
   Budget(Device device, const Resources& resources, const Wrapper& wrap);
 
+  /// Makes a budget with no limits, for memory that the caller manages.
+  explicit Budget(int threads);
+
   /// The two are the same resource if the job runs on the CPU.
   [[nodiscard]] const std::shared_ptr<LimitedMemory>& device() const { return device_; }
   [[nodiscard]] const std::shared_ptr<LimitedMemory>& host() const { return host_; }
 
-  /// This is as many of the threads that were asked for as have room for their own buffers.
+  /// Returns as many of the threads that were asked for as have room for their own buffers.
   [[nodiscard]] int threads() const;
 
   [[nodiscard]] bool holds(const VertexLoad& load) const;
@@ -50,7 +53,7 @@ class Budget {
   /// Unless the host holds such work, throws a ResourceError with the limit at which it does.
   void require_on_host(std::int64_t bytes, std::string_view purpose) const;
 
-  // These are the shares, in bytes, of what holds memory beside the steps of a build.
+  // The shares, in bytes, of what holds memory beside the steps of a build.
   [[nodiscard]] std::size_t for_parsers() const { return device_->limit() / 5; }
   [[nodiscard]] std::size_t for_decompressors() const { return host_->limit() / 4; }
   /// Returns what the window of one compressed input may fill. It never falls as the limit rises.

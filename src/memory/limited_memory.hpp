@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "core/limit_reached.hpp"
+#include "core/buffer.hpp"
 #include "csrforge/executor.hpp"
 
 namespace csrforge {

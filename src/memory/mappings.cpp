@@ -53,7 +53,7 @@ void Mappings::forget(ArrayView array) {
 
 void Mappings::start_watching() {
   const std::scoped_lock lock(mutex_);
-  if (!watcher_.joinable())
+  if (!watcher_.joinable() && most_resident_ != kUnlimited)
     watcher_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
 }
 

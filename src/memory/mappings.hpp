@@ -15,6 +15,7 @@ namespace csrforge {
 /// same bytes. Dropping them keeps its resident size within a limit. Safe on any thread.
 class Mappings : public std::enable_shared_from_this<Mappings> {
  public:
+  static constexpr std::size_t kUnlimited = SIZE_MAX;
   explicit Mappings(std::size_t most_resident) : most_resident_(most_resident) {}
 
   /// Returns `mapping`, listed here for as long as the result lives.

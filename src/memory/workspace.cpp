@@ -77,6 +77,13 @@ Workspace::Workspace(Device device, const Resources& resources, const Budget::Wr
     *executor = with_tuning(*executor, tuning);
 }
 
+Workspace::Workspace(const Executor& executor)
+    : budget_(executor.threads()),
+      mappings_(std::make_shared<Mappings>(Mappings::kUnlimited)),
+      host_(host_executor(executor)),
+      executor_(executor),
+      paged_(host_) {}
+
 Executor Workspace::strict() const {
   return with_tuning(
       Executor({executor_.device(), executor_.threads(), executor_.stream(), budget_.device()}),

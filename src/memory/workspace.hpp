@@ -15,19 +15,24 @@ class Workspace {
   Workspace(Device device, const Resources& resources, const Budget::Wrapper& wrap = {},
             const Tuning& tuning = {});
 
+  /// Works with a caller's executor. Nothing is limited, and so nothing is spilled.
+  explicit Workspace(const Executor& executor);
+
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
   /// A result may keep a mapping, which is the caller's to change from then on.
   ~Workspace() { mappings_->stop_watching(); }
 
-  /// This executor runs on the job's device. Neither it nor the next fails at its limit: a GPU's
+  [[nodiscard]] bool is_limited() const { return files_ != nullptr; }
+
+  /// The executors of the job's device and of the host. Neither fails at its limit: a GPU's
   /// further arrays go to pinned host memory, and the host's to temporary files.
   [[nodiscard]] const Executor& executor() const { return executor_; }
   [[nodiscard]] const Executor& host() const { return host_; }
-  /// This one runs on the CPU, with temporary files behind whatever host memory cannot hold. Any
+  /// An executor on the CPU, with temporary files behind whatever host memory cannot hold. Any
   /// algorithm runs on it within the limit, at the speed of the page cache.
   [[nodiscard]] const Executor& paged() const { return paged_; }
-  /// This one shares the device's stream, and throws LimitReached at the limit.
+  /// An executor that shares the device's stream, and throws LimitReached at the limit.
   [[nodiscard]] Executor strict() const;
 
   [[nodiscard]] Budget& budget() { return budget_; }

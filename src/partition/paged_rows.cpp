@@ -1,6 +1,5 @@
 // One sort would visit mapped pages at random, faster than they can be dropped. So edges that
 // memory does not hold twice are built in ranges.
-#include "partition/paged_rows.hpp"
 
 #include <utility>
 

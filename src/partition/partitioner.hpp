@@ -11,6 +11,8 @@
 
 #include "builder/steps.hpp"
 #include "partition/range_store.hpp"
+#include "csrforge/progress.hpp"
+#include "graph/stream.hpp"
 
 namespace csrforge {
 
@@ -74,5 +76,16 @@ class Partitioner {
   std::int64_t capacity_;
   std::deque<Range> waiting_;
 };
+
+struct StreamedBuild {
+  GraphStream stream;
+  BuildCounts counts;
+};
+
+/// The edges wait in the store. `head` has the graph's properties and labels, and room for its
+/// offsets in the same place. Unless repeats are merged, the stream does the building as it runs.
+StreamedBuild stream_ranges(const RangeStore& store, const Plan& plan, RawEdges edges,
+                            std::int64_t capacity, const Relation& head,
+                            Partitioner::Numbering numbering, const ProgressCallback& progress);
 
 }  // namespace csrforge

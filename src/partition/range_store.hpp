@@ -25,13 +25,13 @@ class RangeStore {
   explicit RangeStore(const Workspace& workspace)
       : executor_(workspace.executor()), workspace_(&workspace) {}
 
-  /// This executor splits and builds the ranges.
+  /// The executor that splits and builds the ranges.
   [[nodiscard]] const Executor& executor() const { return executor_; }
-  /// This one reaches them where they wait.
+  /// The executor that reaches the ranges where they wait.
   [[nodiscard]] const Executor& keeper() const {
     return workspace_ != nullptr ? workspace_->host() : executor_;
   }
-  /// This one builds a range that is too large and cannot be split.
+  /// The executor that builds a range that is too large and cannot be split.
   [[nodiscard]] const Executor& last_resort() const {
     return workspace_ != nullptr ? workspace_->paged() : executor_;
   }

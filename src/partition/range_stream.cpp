@@ -1,7 +1,7 @@
 // A stream must know its size and types before its first entry. Counting the entries as they are
 // split gives those, unless repeats are merged: then all the ranges are built first, and wait
 // again.
-#include "partition/range_stream.hpp"
+#include "partition/partitioner.hpp"
 
 #include <algorithm>
 #include <deque>

@@ -81,6 +81,7 @@ Build build_in_device_ranges(const Executor& executor, const Plan& plan, RawEdge
 }
 
 bool fits_at_once(const Workspace& workspace, const Plan& plan, const RawEdges& edges) {
+  if (!workspace.is_limited()) return true;
   if (edges.spilled > 0) return false;
   const Executor& executor = workspace.executor();
   RawEdges planned = edges;

@@ -2,7 +2,11 @@
 // the same graph.
 #pragma once
 
-#include "partition/range_stream.hpp"
+#include "partition/partitioner.hpp"
+#include "csrforge/graph.hpp"
+#include "graph/edge_table.hpp"
+#include "graph/relation.hpp"
+#include "memory/workspace.hpp"
 
 namespace csrforge {
 
@@ -10,7 +14,7 @@ namespace csrforge {
 /// huge.
 Build build_on_device(const Executor& executor, const Plan& plan, RawEdges edges);
 
-/// These ranges wait on the executor's device. That holds the edges once, the result and one range,
+/// Builds in ranges that wait on the executor's device, which holds the edges once, the result and one range,
 /// where sorting them at once takes half as much again. The ids have been checked.
 Build build_in_device_ranges(const Executor& executor, const Plan& plan, RawEdges edges);
 
@@ -20,5 +24,14 @@ bool fits_at_once(const Workspace& workspace, const Plan& plan, const RawEdges& 
 /// Builds in spilled ranges. The stream needs the workspace for as long as it lives.
 StreamedBuild build_in_ranges(const Workspace& workspace, const Plan& plan, RawEdges edges,
                               const ProgressCallback& progress);
+
+// Building rows again from a graph that may lie in a job's temporary files. Arguments are on the
+// host, and results in the workspace's paged memory.
+
+/// Returns what `assemble` does, with sorted rows.
+Relation assemble_within(const Workspace& workspace, EdgeTable edges, Shape vertices, Rows rows);
+
+/// Returns what `transpose` does.
+Relation transpose_within(const Workspace& workspace, const Relation& graph);
 
 }  // namespace csrforge

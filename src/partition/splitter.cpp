@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "graph/assemble.hpp"
-#include "partition/splitter_steps.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/ids.hpp"
 
@@ -73,7 +72,7 @@ Grouped group_by_range(const Executor& executor, EdgeTable entries, int row_side
   // The entry's own row plays the neighbour, and its other end travels as one more column.
   keyed[0].destinations = std::exchange(rows, {});
   keyed[0].columns = std::move(entries.columns);
-  keyed[0].columns.push_back({{Role::scratch}, std::exchange(columns, {})});
+  keyed[0].columns.push_back({kScratch, std::exchange(columns, {})});
   Relation sorted = assemble(executor, std::move(keyed), shape, {Rows::source, Order::input});
 
   rows = sorted.indices;

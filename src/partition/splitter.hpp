@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "graph/edge_table.hpp"
+#include "core/element_types.hpp"
 
 namespace csrforge {
 
@@ -30,14 +31,35 @@ std::vector<EdgeTable> sample_edges(const Executor& executor, const std::vector<
 std::vector<EdgeKey> choose_splitters(std::vector<EdgeKey> sample, std::int64_t ranges);
 
 struct Grouped {
-  /// They stand range by range, and within a range in their old order.
+  /// The entries stand range by range, and within a range in their old order.
   EdgeTable entries;
-  /// This says where each range starts, and where the last ends.
+  /// Where each range starts, and where the last ends.
   std::vector<std::int64_t> starts;
 };
 
 /// `row_side` says which end of an entry is its row.
 Grouped group_by_range(const Executor& executor, EdgeTable entries, int row_side,
                        const std::vector<EdgeKey>& splitters);
+
+// Finding each entry's range, by a binary search among the splitters that takes no branch on the
+// row.
+
+struct FindRanges {
+  IntegerReader rows;
+  IntegerReader columns;
+  /// The splitters' rows and columns by turns, padded with the largest key to 2^levels keys.
+  const std::int64_t* splitters;
+  int levels;
+  IntegerWriter ranges;
+
+  CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
+    const std::int64_t row = rows[index];
+    std::int64_t range = 0;
+    for (std::int64_t step = (std::int64_t{1} << levels) / 2; step > 0; step /= 2)
+      range += step & ((splitters[2 * (range + step - 1)] - row) >> 63);
+    while (splitters[2 * range] == row && splitters[(2 * range) + 1] <= columns[index]) ++range;
+    ranges.set(index, range);
+  }
+};
 
 }  // namespace csrforge

@@ -1,5 +1,5 @@
 // The GPU's instance of the search for each entry's range.
-#include "partition/splitter_steps.hpp"
+#include "partition/splitter.hpp"
 #include "primitives/cuda/for_each.cuh"
 
 namespace csrforge {

@@ -2,7 +2,6 @@
 #include "prepare/subgraph.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "graph/assemble.hpp"
 #include "primitives/for_each.hpp"

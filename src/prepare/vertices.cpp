@@ -1,7 +1,7 @@
 // Each list is a scan of flags or of lengths, and each order is one row of the edge sort.
 #include "prepare/vertices.hpp"
 
-#include "graph/ordered_rows.hpp"
+#include "graph/assemble.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
 #include "primitives/ids.hpp"

@@ -5,7 +5,7 @@
 
 #include "core/element_types.hpp"
 #include "graph/coo.hpp"
-#include "stats/degrees.hpp"
+#include "stats/figures.hpp"
 
 namespace csrforge {
 

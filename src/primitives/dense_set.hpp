@@ -30,7 +30,7 @@ class DenseSet {
   std::int64_t size_ = 0;
 };
 
-// These are its steps. cuda/unique.cu instantiates them for the GPU.
+// The steps of a dense set. cuda/unique.cu instantiates them for the GPU.
 
 inline constexpr int kIdsInWord = 64;
 

@@ -6,8 +6,8 @@
 #include "core/argument_batch.hpp"
 #include "core/atomics.hpp"
 #include "core/element_types.hpp"
-#include "csrforge/detail/front_ends.hpp"
 #include "csrforge/primitives.hpp"
+#include "primitives/strided.hpp"
 
 namespace csrforge {
 
@@ -86,7 +86,7 @@ struct GatherValues {
   ValueArray values;
   IntegerReader places;
   ValueArray gathered;
-  /// This is added to each place.
+  /// An amount to add to each place.
   std::int64_t added = 0;
 
   CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
@@ -112,7 +112,7 @@ struct GatherStrided {
   ValueArray into;
   int num_axes;
   /// The axes are listed from the last to the first.
-  detail::Axis axes[kMostAxes];
+  Axis axes[kMostAxes];
 
   CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
     std::int64_t place = 0;

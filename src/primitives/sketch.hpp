@@ -29,7 +29,7 @@ class Sketch {
   /// Functors on the executor's device add to these.
   [[nodiscard]] Registers registers() const { return {runs_.as<std::uint64_t>().data()}; }
 
-  /// It is never below about 700. Waits for the stream.
+  /// The estimate is never below about 700. Waits for the stream.
   [[nodiscard]] double estimate() const {
     double sum = 0;
     for (const Array host = copy_to_host(executor_, runs_);

@@ -1,23 +1,23 @@
 // Making a row-major copy of another library's strided array.
+#include "primitives/strided.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <vector>
 
-#include "csrforge/detail/front_ends.hpp"
-#include "csrforge/primitives.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
 
 namespace csrforge {
 
-Array detail::copy_strided(const Executor& executor, const void* first, ElementType type,
-                           std::span<const detail::Axis> axes) {
+Array copy_strided(const Executor& executor, const void* first, ElementType type,
+                   std::span<const Axis> axes) {
   if (type == ElementType::uint8) throw UsageError("cannot gather uint8");
   // Axes that follow on in memory are joined, the last first.
-  std::vector<detail::Axis> joined;
+  std::vector<Axis> joined;
   std::int64_t size = 1;
-  for (const detail::Axis& axis : std::vector(axes.rbegin(), axes.rend())) {
+  for (const Axis& axis : std::vector(axes.rbegin(), axes.rend())) {
     if (axis.size < 0 || __builtin_mul_overflow(size, axis.size, &size))
       throw UsageError(fmt::format("an axis cannot have {} elements", axis.size));
     if (!joined.empty() && axis.stride == joined.back().stride * joined.back().size) {

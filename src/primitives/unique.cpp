@@ -54,7 +54,7 @@ Array insert(const Executor& executor, const ValueTable& table, const Array& val
 
 struct FilledTable {
   Array words;
-  /// This holds, for each input, the slot of each of its items.
+  /// For each input, the slot of each of its items.
   std::vector<Array> slots;
 };
 

@@ -13,7 +13,7 @@
 namespace csrforge {
 
 struct DistinctOptions {
-  /// That of the result. With uint64, values order as unsigned.
+  /// The type of the result. With uint64, values order as unsigned.
   ElementType value_type = ElementType::int64;
   bool inverses = true;
   /// If set, the values are ids of the names in these records, and order as the names do.

@@ -8,27 +8,24 @@
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
 #include "primitives/ids.hpp"
+#include "read/tables.hpp"
 
 namespace csrforge {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Returns integer labels as the names that text would give them.
-Labels spelled(const Executor& host, const Array& ids) {
-  std::string bytes;
-  std::vector<std::int64_t> offsets{0};
-  for (std::int64_t at = 0; at < ids.size(); ++at) {
-    const std::int64_t id = IntegerReader(ids)[at];
-    bytes += ids.type() == ElementType::uint64 ? std::to_string(static_cast<std::uint64_t>(id))
-                                               : std::to_string(id);
-    offsets.push_back(std::ssize(bytes));
-  }
-  return {copy_to_device(host, {bytes.data(), std::ssize(bytes), ElementType::uint8}),
-          copy_to_device(host, offsets)};
-}
-
 }  // namespace
+
+std::vector<std::filesystem::path> label_files(const ReadOptions& options) {
+  std::vector<std::filesystem::path> files;
+  if (options.labels) files.push_back(*options.labels);
+  for (const std::optional<LabelSource>& source :
+       {options.source_labels, options.destination_labels}) {
+    if (source && source->index() == 0) files.push_back(std::get<0>(*source));
+  }
+  return files;
+}
 
 GivenVertices::Side GivenVertices::side_of(const Relation& graph, const fs::path& path, int side) {
   const VertexSet& set = *graph.ends.at(side);
@@ -41,10 +38,9 @@ GivenVertices::GivenVertices(const Relation& graph, const fs::path& path)
       has_two_sets_(!graph.has_one_vertex_set()),
       has_one_set_(!has_two_sets_) {}
 
-GivenVertices::GivenVertices(const Executor& executor, Workspace* workspace,
-                             const ReadOptions& options) {
+GivenVertices::GivenVertices(const Workspace& workspace, const ReadOptions& options) {
   if (options.labels && is_stored_graph(*options.labels)) {
-    *this = {load_stored(executor, workspace, *options.labels), *options.labels};
+    *this = {load_stored(workspace, *options.labels), *options.labels};
     return;
   }
   if (options.labels) {
@@ -57,9 +53,8 @@ GivenVertices::GivenVertices(const Executor& executor, Workspace* workspace,
         side == 0 ? options.source_labels : options.destination_labels;
     if (!source) continue;
     if (const auto* const path = std::get_if<fs::path>(&*source)) {
-      sides_.at(side) = is_stored_graph(*path)
-                            ? side_of(load_stored(executor, workspace, *path), *path, side)
-                            : Side{*path};
+      sides_.at(side) = is_stored_graph(*path) ? side_of(load_stored(workspace, *path), *path, side)
+                                               : Side{*path};
     } else {
       sides_.at(side) = {"the labels", *std::get<std::shared_ptr<const Labels>>(*source)};
     }
@@ -92,8 +87,7 @@ void GivenVertices::prepare(text::Request& request) const {
 
 KnownIds GivenVertices::known_ids(const Side& side, const LabelJob& job,
                                   const text::Request& asked) {
-  const Executor host =
-      job.workspace != nullptr ? job.workspace->paged() : host_executor(job.executor);
+  const Executor& host = job.workspace.paged();
   const bool edges_have_names = job.declared.ids.at(job.side) == IdKind::name;
   Labels labels = side.labels.value_or(Labels{});
   if (side.kept && !edges_have_names) {
@@ -117,9 +111,9 @@ KnownIds GivenVertices::known_ids(const Side& side, const LabelJob& job,
   const bool is_unsigned = labels.values.type() == ElementType::uint64;
   if (!labels.name_offsets && !is_unsigned) require_integers(labels.values, "labels");
   if (edges_have_names) {
-    if (!labels.name_offsets) labels = spelled(host, labels.values);
+    if (!labels.name_offsets) labels = spelled(host, {.values = labels});
     require_valid_names(labels);
-    return {copy_into(job.executor, job.names.intern(labels), host), side.file};
+    return {copy_into(job.workspace.executor(), job.names.intern(labels), host), side.file};
   }
   const Array ids(host, labels.size(), ElementType::int64);
   for_each(host, ids.size(), CopyIds{labels.values, ids, -job.declared.base});

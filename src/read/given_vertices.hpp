@@ -12,10 +12,13 @@
 
 namespace csrforge {
 
+/// Lists the files that the options for labels name.
+std::vector<std::filesystem::path> label_files(const ReadOptions& options);
+
 class GivenVertices {
  public:
   /// Takes what the options for labels name. A stored graph among them is opened at once.
-  GivenVertices(const Executor& executor, Workspace* workspace, const ReadOptions& options);
+  GivenVertices(const Workspace& workspace, const ReadOptions& options);
   /// Takes the vertices of a graph in host memory.
   GivenVertices(const Relation& graph, const std::filesystem::path& path);
 
@@ -34,7 +37,7 @@ class GivenVertices {
     std::filesystem::path file;
     std::optional<Labels> labels{};
     std::optional<std::int64_t> kept{};
-    /// This is the id of the first kept vertex.
+    /// The id of the first kept vertex.
     std::int64_t base = 0;
   };
 
@@ -42,7 +45,7 @@ class GivenVertices {
   static KnownIds known_ids(const Side& side, const LabelJob& job, const text::Request& asked);
 
   std::array<std::optional<Side>, 2> sides_;
-  // Labels that are given for each side say neither of these.
+  // Labels that are given for each side leave the number of sets open.
   bool has_two_sets_ = false;
   bool has_one_set_ = false;
   /// A pipe that is named for both sides must be read only once.

@@ -10,11 +10,11 @@
 #include <memory>
 #include <utility>
 
-#include "core/thread.hpp"
+#include "builder/steps.hpp"
+#include "core/process.hpp"
 #include "ids/raw_columns.hpp"
 #include "memory/workspace.hpp"
 #include "read/given_vertices.hpp"
-#include "read/read_options.hpp"
 #include "read/side_inputs.hpp"
 #include "read/stored_edges.hpp"
 
@@ -26,20 +26,21 @@ using Precedent = std::optional<Declaration>;
 /// Reading has to start again, since a guess at the graph in an archive was not confirmed.
 struct FailedGuess : std::exception {};
 
-/// The inputs being read, a few at a time, off the caller's thread so that it can report progress.
+/// The files being read, a few at a time, off the caller's thread so that it can report progress.
 class Readers {
  public:
   /// The `request` takes the place of the job's own options.
-  Readers(const Executor& executor, const ReadJob& job, const text::Request& request,
-          NameTable& names, bool may_guess)
-      : executor_(executor), job_(job), request_(request), names_(names) {
+  Readers(Workspace& workspace, std::span<const Source> files, const text::Request& request,
+          const ProgressCallback& progress, NameTable& names, bool may_guess)
+      : workspace_(workspace),
+        executor_(workspace.executor()),
+        files_(files),
+        request_(request),
+        progress_(progress),
+        names_(names) {
     bool total_known = true;
-    for (const std::filesystem::path& input : job.inputs) {
-      const std::int64_t bytes =
-          tasks_
-              .emplace_back(executor, EdgeStore::Overflow{job.workspace, lanes()},
-                            stored_bytes(input))
-              .bytes;
+    for (const auto& [input, read] : files) {
+      const std::int64_t bytes = tasks_.emplace_back(workspace, lanes(), stored_bytes(input)).bytes;
       total_known &= bytes > 0 || can_be_read_again(input);
       total_bytes_ += bytes;
     }
@@ -77,15 +78,15 @@ class Readers {
 
   void report() const {
     const std::int64_t done = state_.bytes;
-    if (job_.progress)
-      job_.progress(
+    if (progress_)
+      progress_(
           {Stage::read, shown_total_ > 0 ? std::min(done, shown_total_) : done, shown_total_});
   }
 
  private:
   struct Task {
-    Task(const Executor& executor, EdgeStore::Overflow overflow, std::int64_t bytes)
-        : store(executor, overflow), bytes(bytes) {}
+    Task(Workspace& workspace, int lanes, std::int64_t bytes)
+        : store(workspace, lanes), bytes(bytes) {}
 
     EdgeStore store;
     std::int64_t bytes;
@@ -129,7 +130,7 @@ class Readers {
                              ? static_cast<double>(task.bytes) / static_cast<double>(total_bytes_)
                              : 1.0 / static_cast<double>(tasks_.size());
     const int threads = std::max(1, static_cast<int>(std::lround(share * executor_.threads())));
-    InputResult result = read_input(job_.inputs[index], state_,
+    InputResult result = read_input(files_[index].path, state_,
                                     {executor_,
                                      earlier ? request_.following(*earlier) : request_,
                                      {threads, piece_bytes(), inflate_bytes()},
@@ -137,34 +138,34 @@ class Readers {
                                      names_,
                                      announce,
                                      std::nullopt,
-                                     allowance_of(job_.workspace, threads, lanes(), tasks_.size()),
+                                     allowance_of(workspace_, threads, lanes(), tasks_.size()),
                                      may_guess_ ? &task.guess : nullptr});
     task.store.flush();
     return result;
   }
 
   [[nodiscard]] int lanes() const {
-    return static_cast<int>(std::min<std::size_t>(executor_.threads(), job_.inputs.size()));
+    return static_cast<int>(std::min<std::size_t>(executor_.threads(), files_.size()));
   }
 
   [[nodiscard]] std::size_t inflate_bytes() const {
     const std::size_t most = tuning_of(executor_).most_inflate_bytes;
-    return (job_.workspace != nullptr ? std::min(most, job_.workspace->budget().for_inflating())
-                                      : most) /
-           lanes();
+    return std::min(most, workspace_.budget().for_inflating()) / lanes();
   }
 
   /// Parsing takes several times a piece's bytes for each slot of each ring.
   [[nodiscard]] std::size_t piece_bytes() const {
-    if (job_.workspace == nullptr) return job_.piece_bytes;
+    if (!workspace_.is_limited()) return tuning_of(executor_).piece_bytes;
     const int pieces = executor_.device().is_cuda() ? executor_.threads() + (20 * lanes())
                                                     : 20 * (executor_.threads() + lanes());
-    return std::max<std::size_t>(job_.workspace->budget().for_parsers() / pieces, 1024);
+    return std::max<std::size_t>(workspace_.budget().for_parsers() / pieces, 1024);
   }
 
+  Workspace& workspace_;
   const Executor& executor_;
-  const ReadJob& job_;
-  const text::Request& request_;
+  std::span<const Source> files_;
+  text::Request request_;
+  const ProgressCallback& progress_;
   NameTable& names_;
   std::deque<Task> tasks_;
   std::int64_t total_bytes_ = 0;
@@ -172,7 +173,7 @@ class Readers {
   bool may_guess_ = false;
   ReadState state_;
   std::atomic<std::size_t> next_ = 0;
-  // These come last, so that they are joined before anything that they use goes.
+  // The threads come last, so that they are joined before anything that they use goes.
   std::vector<std::jthread> threads_;
 };
 
@@ -184,65 +185,82 @@ void require_joinable(const InputResult& result, const std::filesystem::path& pa
 }
 
 /// Returns the stored graph that the later inputs add to, if the first input is one.
-std::optional<Relation> graph_to_grow(const Executor& executor, const ReadJob& job,
-                                      NameTable& names, ReadSummary& summary) {
-  const std::filesystem::path& path = job.inputs.front();
-  if (job.inputs.size() == 1 || !is_stored_graph(path)) return std::nullopt;
-  const ReadOptions& read = job.options;
+std::optional<Relation> graph_to_grow(Workspace& workspace, const Job& job, NameTable& names,
+                                      ReadSummary& summary) {
+  const auto& [path, is_no_file] = job.sources.front();
+  if (job.sources.size() == 1 || is_no_file || !is_stored_graph(path)) return std::nullopt;
+  const ReadOptions& read = job.read;
   if (read.labels || read.source_labels || read.destination_labels)
     throw DataError(path, "it numbers the vertices itself; leave out the options for labels");
-  EdgeStore unused(executor, {job.workspace});
+  EdgeStore unused(workspace);
   const ReadOptions weights{.drop_weights = read.drop_weights, .weight_type = read.weight_type};
-  const InputResult result = read_stored(path, {executor, {weights}, {}, unused, names});
+  const InputResult result =
+      read_stored(path, {workspace.executor(), {weights}, {}, unused, names});
   summary.edges_read = result.edges;
-  return start_growing(result.graph.value_or(Relation{}), path, job.build, summary.warnings);
+  return start_growing(result.graph.value_or(Relation()), path, job.build, summary.warnings);
 }
 
-RawEdges read_once(const Executor& executor, ReadJob job, bool may_guess, ReadSummary& summary) {
-  const auto names = std::make_shared<NameTable>(
-      executor, job.workspace != nullptr ? &job.workspace->budget() : nullptr);
-  const std::filesystem::path first_input = job.inputs.front();
-  const std::optional<Relation> grown = graph_to_grow(executor, job, *names, summary);
-  if (grown) job.inputs.erase(job.inputs.begin());
-  const GivenVertices given = grown ? GivenVertices(*grown, first_input)
-                                    : GivenVertices(executor, job.workspace, job.options);
-  const text::Request asked{job.options, job.build};
+RawEdges read_once(Workspace& workspace, const Job& job, bool may_guess, ReadSummary& summary) {
+  const Executor& executor = workspace.executor();
+  const auto names =
+      job.names ? job.names : std::make_shared<NameTable>(executor, &workspace.budget());
+  const auto& [first_input, is_in_memory] = job.sources.front();
+  const std::optional<Relation> grown = graph_to_grow(workspace, job, *names, summary);
+  const std::span<const Source> sources = std::span(job.sources).subspan(grown ? 1 : 0);
+  const GivenVertices given =
+      grown ? GivenVertices(*grown, first_input) : GivenVertices(workspace, job.read);
+  const text::Request asked{job.read, job.build};
   text::Request request = asked;
   given.prepare(request);
   if (grown) request.columns = declaration_of(*grown).columns;
 
-  EdgeStore store(executor, {job.workspace});
-  InputResult all;
-  Readers readers(executor, job, request, *names, may_guess);
-  for (std::size_t index = 0; index < job.inputs.size(); ++index) {
-    const InputResult result = readers.collect(index, store);
-    add_to_summary(result, summary);
-    if (grown) require_joinable(result, job.inputs[index]);
-    if (index == 0) {
-      all = result;
-    } else {
-      combine(all, result, job.inputs[index]);
+  EdgeStore store(workspace);
+  InputResult all{.is_empty = true};
+  std::unique_ptr<Readers> readers;
+  std::size_t first_file = 0;
+  for (std::size_t index = 0; index < sources.size(); ++index) {
+    const auto& [path, read] = sources[index];
+    const auto request_now = [&] {
+      return all.is_empty ? request : request.following(all.declared);
+    };
+    if (!read && (index == 0 || sources[index - 1].read)) {
+      const std::span<const Source> rest = sources.subspan(first_file = index);
+      const auto end =
+          std::ranges::find_if(rest, [](const Source& source) { return source.read != nullptr; });
+      readers = std::make_unique<Readers>(workspace, std::span(rest.begin(), end), request_now(),
+                                          job.progress, *names, may_guess);
     }
+    InputResult result = read ? read({executor, request_now(), {}, store, *names})
+                              : readers->collect(index - first_file, store);
+    add_to_summary(result, summary);
+    if (grown) require_joinable(result, path);
+    if (index > 0) combine(all, result, path);
+    if (index == 0) all = std::move(result);
   }
-  std::array known = given.known_ids({executor, all.declared, *names, all.marks, job.workspace},
-                                     asked, [&] { readers.report(); });
+  store.flush();
+  std::array known = given.known_ids({workspace, all.declared, *names, all.marks}, asked,
+                                     [&] { readers ? readers->report() : poll_cancel(); });
   if (!known[0] && !known[1]) known.fill(all.known_ids);
   if (grown) all.declared = declare_growth(*grown, first_input, all, job.build, summary.warnings);
   all.declared.bipartite |= request.build.bipartite;
 
   RawEdges edges = store.take(all.declared);
   edges.is_unsigned = (all.marks & text::kUnsignedId) != 0;
+  edges.is_unchecked = all.is_unchecked;
   edges.names = names;
   edges.known_ids = known;
   edges.announced_vertices = all.claims.vertices;
-  if (const std::optional<Relation>& stored = grown ? grown : all.graph)
-    prepend_entries(executor, job.workspace, *stored, grown.has_value(), edges);
-  const Executor host = job.workspace != nullptr ? job.workspace->paged() : host_executor(executor);
+  if (is_in_memory && all.graph && keeps_rows(make_plan(job.build, edges), *all.graph)) {
+    edges.built = all.graph;
+  } else if (const std::optional<Relation>& stored = grown ? grown : all.graph) {
+    prepend_entries(workspace, *stored, grown.has_value(), edges);
+  }
   edges.lone_sources = all.lone_sources;
   for (const Array& lone : all.lone_sources)
-    edges.largest_id = std::max(edges.largest_id, largest_id_of(host, lone));
-  if (all.may_have_side_files && job.inputs.size() == 1 && !grown)
-    take_side_files(first_input, {executor, host, job.options, job.build, all.graph.has_value()},
+    edges.largest_id = std::max(edges.largest_id, largest_id_of(workspace.paged(), lone));
+  if (all.may_have_side_files && job.sources.size() == 1)
+    take_side_files(first_input,
+                    {executor, workspace.paged(), job.read, job.build, all.graph.has_value()},
                     edges, summary.warnings);
   return edges;
 }
@@ -315,16 +333,18 @@ bool can_be_read_again(const std::filesystem::path& input) {
   return input != "-" && std::filesystem::is_regular_file(input, absent);
 }
 
-RawEdges read_edges(const Executor& executor, const ReadJob& job, ReadSummary& summary) {
+RawEdges read_edges(Workspace& workspace, const Job& job, ReadSummary& summary) {
   // A wrong name fails at once, however long the inputs before it take.
-  for (const std::filesystem::path& input : job.inputs) File::require_readable(input);
-  for (const std::filesystem::path& file : label_files(job.options)) File::require_readable(file);
+  for (const Source& source : job.sources) {
+    if (!source.read) File::require_readable(source.path);
+  }
+  for (const std::filesystem::path& file : label_files(job.read)) File::require_readable(file);
   const ReadSummary before = summary;
   try {
-    return read_once(executor, job, true, summary);
+    return read_once(workspace, job, true, summary);
   } catch (const FailedGuess&) {
     summary = before;
-    return read_once(executor, job, false, summary);
+    return read_once(workspace, job, false, summary);
   }
 }
 

@@ -1,25 +1,23 @@
 // Reading a job's inputs into one list of edges.
 #pragma once
 
-#include <cstddef>
 #include <filesystem>
-#include <optional>
 #include <vector>
 
 #include "csrforge/read.hpp"
-#include "read/read_file.hpp"
+#include "read/sources.hpp"
 
 namespace csrforge {
 
-struct ReadJob {
-  std::vector<std::filesystem::path> inputs;
-  ReadOptions options{};
+struct Job {
+  std::vector<Source> sources;
+  ReadOptions read{};
   BuildOptions build{};
   ProgressCallback progress{};
-  /// This limits the pieces of text, or is 0 for the size that suits the device.
-  std::size_t piece_bytes = 0;
-  /// If there is a workspace, edges that do not fit its device are spilled.
-  Workspace* workspace = nullptr;
+  /// Timing a stage waits for the GPU, which a small build would feel.
+  bool times_stages = true;
+  /// The table in which a source has interned names already, if one has.
+  std::shared_ptr<NameTable> names{};
 };
 
 /// Returns the size of a regular file, and 0 for anything else.
@@ -32,8 +30,8 @@ void add_to_summary(const InputResult& result, ReadSummary& summary);
 /// Takes `later` into `all`, or throws DataError if they cannot be one list.
 void combine(InputResult& all, const InputResult& later, const std::filesystem::path& path);
 
-/// Returns the inputs' edges in order. Several inputs are read side by side, and the
+/// Returns the sources' edges in order. Several files are read side by side, and the
 /// error thrown is that of the first one to have any, unless that is a pipe and has stalled.
-RawEdges read_edges(const Executor& executor, const ReadJob& job, ReadSummary& summary);
+RawEdges read_edges(Workspace& workspace, const Job& job, ReadSummary& summary);
 
 }  // namespace csrforge

@@ -1,10 +1,9 @@
 // Reading one file: its format is found, its reader runs, and the result is held against the
 // options.
-#include "read/read_file.hpp"
+#include "read/sources.hpp"
 
 #include <fmt/core.h>
 
-#include "core/messages.hpp"
 #include "formats/format.hpp"
 
 namespace csrforge {

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "core/messages.hpp"
 #include "core/transfer.hpp"
+#include "core/words.hpp"
 #include "formats/binary.hpp"
 #include "formats/label_text.hpp"
 #include "formats/npy.hpp"
@@ -66,19 +66,6 @@ Labels read_label_file(const Executor& host, const fs::path& path) {
   const Labels names = read_names(host, path);
   if (const std::optional<Labels> ids = as_ids<std::int64_t>(host, names)) return *ids;
   return as_ids<std::uint64_t>(host, names).value_or(names);
-}
-
-std::string unescaped(std::string_view name) {
-  std::string text;
-  for (std::size_t at = 0; at < name.size(); ++at) {
-    unsigned char code = 0;
-    const bool is_escape =
-        name[at] == '%' && at + 2 < name.size() &&
-        std::from_chars(&name[at + 1], &name[at + 1] + 2, code, 16).ptr == &name[at + 1] + 2;
-    text += is_escape ? static_cast<char>(code) : name[at];
-    at += is_escape ? 2 : 0;
-  }
-  return text;
 }
 
 /// `a.mtx.gz.time.npy` starts as the files beside `a.mtx` do, but lies beside `a.mtx.gz`.
@@ -176,6 +163,8 @@ class SideReader {
       if (std::ssize(edges_.declared.columns) > kMaxAttributes ||
           find_key(edges_.declared.columns, column_for(attribute.name)) != nullptr)
         throw DataError("the graph has no place for this attribute");
+      if (const auto fault = fault_in_arrays(to_column(attribute), values.size()))
+        throw DataError(*fault);
       accept_attributes(job_.host, {attribute}, Role::attribute, *edges_.names, table, schema);
     } catch (const ResourceError&) {
       throw;

@@ -15,7 +15,7 @@ std::vector<std::filesystem::path> side_files_beside(const std::filesystem::path
 
 struct SideJob {
   const Executor& executor;
-  /// This one runs on the CPU, within the job's limits.
+  /// An executor on the CPU, within the job's limits.
   const Executor& host;
   const ReadOptions& read;
   const BuildOptions& build;

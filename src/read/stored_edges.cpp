@@ -6,7 +6,6 @@
 
 #include "core/messages.hpp"
 #include "core/transfer.hpp"
-#include "graph/attributes.hpp"
 #include "graph/load.hpp"
 #include "ids/raw_columns.hpp"
 #include "memory/workspace.hpp"
@@ -26,14 +25,12 @@ std::string show_types(const Schema& columns) {
 
 }  // namespace
 
-void prepend_entries(const Executor& executor, Workspace* workspace, const Relation& stored,
-                     bool grows, RawEdges& edges) {
+void prepend_entries(Workspace& workspace, const Relation& stored, bool grows, RawEdges& edges) {
   // The graph and its edges are held together, and a row may cost as much as an entry.
   const Load load{2 * (stored.num_edges() + stored.num_rows()),
                   bytes_per_edge({stored.indices, stored.indices, stored.columns})};
-  const bool is_spilled =
-      workspace != nullptr && workspace->budget().overflows_with(bytes_to_sort(load));
-  const Executor& holder = is_spilled ? workspace->paged() : executor;
+  const bool is_spilled = workspace.budget().overflows_with(bytes_to_sort(load));
+  const Executor& holder = is_spilled ? workspace.paged() : workspace.executor();
   const Relation graph = on_device(holder, stored);
   EdgeTable entries = raw_entries(holder, graph, *edges.names);
   for (const int side : {0, 1}) {

@@ -9,10 +9,9 @@
 
 namespace csrforge {
 
-/// Puts the entries of a graph in host memory before the edges. They go to the device if they fit
+/// Puts the entries of a graph before the edges. They go to the device if they fit
 /// there, and otherwise count as spilled. If the graph `grows`, the known ids are its vertices.
-void prepend_entries(const Executor& executor, Workspace* workspace, const Relation& stored,
-                     bool grows, RawEdges& edges);
+void prepend_entries(Workspace& workspace, const Relation& stored, bool grows, RawEdges& edges);
 
 /// Returns the graph as its growth starts from it, with warnings of what will not be as it was.
 Relation start_growing(Relation stored, const std::filesystem::path& path,

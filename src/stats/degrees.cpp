@@ -1,5 +1,5 @@
 // Counting degrees, and describing their distribution.
-#include "stats/degrees.hpp"
+#include "stats/figures.hpp"
 
 #include <algorithm>
 #include <cmath>

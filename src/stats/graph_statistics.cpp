@@ -1,5 +1,4 @@
 // The figures of a whole graph.
-#include "stats/graph_statistics.hpp"
 
 #include <utility>
 
@@ -9,10 +8,9 @@
 #include "graph/relation.hpp"
 #include "graph/validate.hpp"
 #include "primitives/reduce.hpp"
-#include "stats/degrees.hpp"
+#include "stats/figures.hpp"
 #include "stats/moments.hpp"
 #include "stats/steps.hpp"
-#include "stats/weights.hpp"
 
 namespace csrforge {
 namespace {

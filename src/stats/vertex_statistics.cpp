@@ -4,8 +4,7 @@
 #include "graph/relation.hpp"
 #include "graph/validate.hpp"
 #include "primitives/ids.hpp"
-#include "stats/degrees.hpp"
-#include "stats/graph_statistics.hpp"
+#include "stats/figures.hpp"
 #include "stats/steps.hpp"
 
 namespace csrforge {

@@ -1,5 +1,5 @@
 // The figures of the weights. Floats add in fixed point, so that no order changes their sum.
-#include "stats/weights.hpp"
+#include "stats/figures.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -29,10 +29,12 @@ struct ColumnKey {
   std::string name{};
 
   friend auto operator<=>(const ColumnKey&, const ColumnKey&) = default;
+  friend bool operator==(const ColumnKey&, const ColumnKey&) = default;
 };
 
 inline const ColumnKey kWeights{Role::weight, "weight"};
 inline const ColumnKey kEdgeIds{Role::edge_id, "edge_ids"};
+inline const ColumnKey kScratch{Role::scratch};
 
 /// Returns the key of an attribute, or for the name `weight` that of the weights.
 ColumnKey column_for(const std::string& name);

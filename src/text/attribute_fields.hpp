@@ -77,7 +77,7 @@ class AttributeReader {
   std::int64_t edge_;
 };
 
-/// This stands in for an AttributeReader where a row has none, and costs nothing.
+/// A stand-in for an AttributeReader where a row has none, which costs nothing.
 struct NoAttributes {
   CSRFORGE_HOST_DEVICE static bool wants(int /*column*/) { return false; }
   CSRFORGE_HOST_DEVICE static void take(int /*column*/, Field /*field*/, char /*separator*/,

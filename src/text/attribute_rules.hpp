@@ -2,7 +2,6 @@
 // `where` only tests.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "table/columns.hpp"

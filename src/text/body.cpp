@@ -2,9 +2,7 @@
 #include "text/body.hpp"
 
 #include <algorithm>
-#include <vector>
 
-#include "text/device_text.hpp"
 #include "text/piece_parser.hpp"
 
 namespace csrforge::text {

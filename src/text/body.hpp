@@ -9,6 +9,8 @@
 #include "bytes/input.hpp"
 #include "text/edge_sink.hpp"
 #include "text/preamble.hpp"
+#include "bytes/content_reader.hpp"
+#include "text/stitcher.hpp"
 
 namespace csrforge::text {
 
@@ -28,5 +30,10 @@ struct BodyResult {
 /// Appends the edges to the sink, or throws a DataError for the first bad line.
 BodyResult read_body(Input& input, const Preamble& preamble, EdgeSink& sink,
                      const BodyOptions& options);
+
+/// Gives the stitcher all that `content` has on the device, in pieces of up to `piece_bytes`, or of
+/// a size that suits the device if that is 0.
+void parse_on_device(ContentReader& content, EdgeSink& sink, Stitcher& stitcher,
+                     std::size_t piece_bytes);
 
 }  // namespace csrforge::text

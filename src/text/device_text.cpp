@@ -1,5 +1,5 @@
 // Each batch is divided at the starts of lines, so only its first and last lines go to the host.
-#include "text/device_text.hpp"
+#include "text/body.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -33,7 +33,7 @@ struct EndRule {
   IdKind kind = IdKind::vertex;
   /// Vertex numbers must be below this count.
   std::int64_t count = 0;
-  /// These describe the column's name in the header, so that a repeated header is known among
+  /// A digest of the column's name in the header, so that a repeated header is known among
   /// names.
   std::uint64_t header_hash = 0;
   std::int64_t header_size = -1;
@@ -50,7 +50,7 @@ struct Dialect {
   EndRule source{0};
   EndRule target{1};
   std::int64_t base = 0;
-  /// This is -1 if there are no weights. A complex weight takes the next column too.
+  /// The column of weights, or -1 if there is none. A complex weight takes the next column too.
   int weight_column = -1;
   ElementType weight_type = ElementType::float64;
   /// If set, no row may be wider.

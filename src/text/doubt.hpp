@@ -10,7 +10,7 @@
 namespace csrforge::text {
 
 struct Doubt {
-  /// It reads `cause; remedy`.
+  /// The `cause; remedy`.
   std::string message;
   /// The line that shows the cause, or 0 if no single line does.
   std::int64_t line = 0;

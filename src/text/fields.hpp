@@ -63,7 +63,7 @@ inline bool can_separate(char letter) {
 struct Field {
   const char* begin = nullptr;
   const char* end = nullptr;
-  /// It holds doubled quotes, which each stand for one.
+  /// The field holds doubled quotes, which each stand for one.
   bool escaped = false;
 
   [[nodiscard]] CSRFORGE_HOST_DEVICE bool empty() const { return begin == end; }

@@ -21,7 +21,7 @@ class HostParser {
     EdgeTable edges;
     /// The rows that were read take this many bytes.
     std::size_t consumed = 0;
-    /// This is the faulty row there, unless the text ended.
+    /// The faulty row there, unless the text ended.
     std::optional<Row> stopped_by;
   };
 

@@ -30,7 +30,7 @@ struct Number {
 
 CSRFORGE_HOST_DEVICE inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
-/// This many digits always fit 64 bits.
+/// The most digits that always fit 64 bits.
 inline constexpr int kDigitsThatFit = 19;
 
 /// Steps over digits and writes them behind `value`, which wraps round if they are too many.
@@ -65,7 +65,7 @@ struct Decimal {
   const char* fraction = nullptr;
   std::int64_t fraction_digits = 0;
   std::int64_t exponent = 0;
-  /// This is the whole and the fraction as one number, if their digits fit.
+  /// The whole and the fraction as one number, if their digits fit.
   std::uint64_t all_digits = 0;
 
   CSRFORGE_HOST_DEVICE Decimal(const char* at, const char* end) {

@@ -7,7 +7,6 @@
 #include <limits>
 #include <utility>
 
-#include "text/short_pairs.hpp"
 
 namespace csrforge::text {
 namespace {
@@ -142,7 +141,7 @@ class PlainRow {
     return !is_header_name(field, rule);
   }
 
-  /// This may stop inside a field, but then at no separator or line end.
+  /// The search may stop inside a field, but then at no separator or line end.
   bool delimit(Field& field) {
     const bool is_quoted = *at_ == '"';
     field.begin = at_ + (is_quoted ? 1 : 0);
@@ -179,7 +178,7 @@ template <bool Pairs, class AttributesAt>
   std::int64_t edge = first;
   std::int64_t largest_id = -1;
   int columns = 0;
-  // These are of source minus destination. Comparing the two compiles to a branch that guesses.
+  // The extremes of source minus destination. Comparing the two compiles to a branch that guesses.
   std::int64_t least_lead = 0;
   std::int64_t most_lead = 0;
   for (; at < limit; ++edge) {

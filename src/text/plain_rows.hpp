@@ -5,6 +5,7 @@
 #include <span>
 
 #include "text/grammar.hpp"
+#include "text/dialect.hpp"
 
 namespace csrforge::text {
 
@@ -21,5 +22,11 @@ struct RowArrays {
 /// quote, and integer ids are only digits. Names are packed from `origin`.
 const char* read_plain_rows(const char* at, const char* end, const char* origin,
                             const Dialect& dialect, const RowArrays& arrays, Tally& tally);
+
+/// Reads such rows into the arrays and the tally, and returns where they end. It stops before
+/// anything else and some way before `end`; on a processor without AVX2, at once. The dialect's
+/// plain rows are a source and a destination.
+const char* read_short_pairs(const char* at, const char* end, const Dialect& dialect,
+                             std::int64_t* sources, std::int64_t* destinations, Tally& tally);
 
 }  // namespace csrforge::text

@@ -48,7 +48,7 @@ TopLines::Line TopLines::pass_comments(const Dialect& dialect) {
 
 Sample TopLines::sample() {
   constexpr std::size_t kSampleBytes = std::size_t{64} << 10;
-  // It grows past that size until it has this many rows, or reaches the line limit.
+  // The sample grows past that size until it has this many rows, or reaches the line limit.
   constexpr int kFewestRows = 4;
   std::size_t size = 0;
   for (int rows = 0; size < kSampleBytes || (rows < kFewestRows && size < kMaxLineBytes);) {

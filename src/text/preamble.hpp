@@ -47,7 +47,7 @@ struct Preamble {
   bool is_edge_list = false;
   /// Its entries should lie on one side of the diagonal.
   bool is_triangular = false;
-  /// This is empty if there is no header.
+  /// The header's fields, if there is one.
   std::vector<std::string> header;
   /// Says whether a row of an edge list could only be a header.
   bool (*is_header)(std::string_view row) = [](std::string_view) { return false; };
@@ -56,7 +56,7 @@ struct Preamble {
   std::int64_t lines = 0;
   /// The number of the first line that may be an edge, or 0 if none was seen.
   std::int64_t first_row_line = 0;
-  /// This count is binding, unless it comes from a comment in an edge list.
+  /// The count is binding, unless it comes from a comment in an edge list.
   std::optional<std::int64_t> announced_edges;
   /// The number of distinct ids that a comment in an edge list announces.
   std::optional<std::int64_t> announced_vertices;

@@ -1,6 +1,6 @@
 // One vector comparison finds both ends of a row's two numbers, and multiply-adds join their
 // digits.
-#include "text/short_pairs.hpp"
+#include "text/plain_rows.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -37,10 +37,10 @@ struct Piece {
 /// Whole lines that a device holds.
 struct DeviceLines {
   std::int64_t size = 0;
-  /// This stores their edges. It adds none and returns nothing if a row has a fault or is too
+  /// Stores the rows' edges. Adds none and returns nothing if a row has a fault or is too
   /// unusual.
   std::function<std::optional<Tally>()> parse;
-  /// This gives their text in host memory, if the host must parse it.
+  /// Gives the rows' text in host memory, if the host must parse it.
   std::function<std::string_view()> fetch;
 };
 
@@ -72,7 +72,7 @@ class Stitcher {
   const Preamble& preamble_;
   EdgeSink& sink_;
   HostParser host_;
-  /// This text is not yet parsed, and `parsed_bytes_` came before it.
+  /// The text that is not yet parsed; `parsed_bytes_` came before it.
   std::string carried_;
   std::int64_t parsed_bytes_ = 0;
   Tally tally_;

@@ -1,5 +1,5 @@
 // Drawing the degree distributions as SVG.
-#include "write/degree_plot.hpp"
+#include "write/reports.hpp"
 
 #include <fmt/core.h>
 

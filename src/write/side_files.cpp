@@ -1,5 +1,5 @@
 // Naming and writing the files beside an output.
-#include "write/side_files.hpp"
+#include "write/write_graph.hpp"
 
 #include <fmt/core.h>
 

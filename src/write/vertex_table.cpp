@@ -1,5 +1,5 @@
 // Writing each vertex's figures as CSV that is safe to open in a spreadsheet.
-#include "write/vertex_table.hpp"
+#include "write/reports.hpp"
 
 #include <fmt/core.h>
 

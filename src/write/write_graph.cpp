@@ -9,12 +9,10 @@
 #include "core/trace.hpp"
 #include "csrforge/build.hpp"
 #include "csrforge/csr_file.hpp"
-#include "csrforge/detail/front_ends.hpp"
 #include "graph/coo.hpp"
 #include "graph/relation.hpp"
 #include "graph/validate.hpp"
 #include "read/side_inputs.hpp"
-#include "write/side_files.hpp"
 
 namespace csrforge {
 
@@ -29,7 +27,7 @@ std::vector<fs::path> files_written_beside(const Relation& graph, const fs::path
   return paths;
 }
 
-OutputFormat detail::output_format_of(const fs::path& path) {
+OutputFormat output_format_of(const fs::path& path) {
   return target_of(path, OutputFormat::automatic).format.output;
 }
 
@@ -37,15 +35,7 @@ std::vector<std::string> write_graph(const Executor& executor, const Graph& grap
                                      const fs::path& path, OutputFormat format,
                                      const ProgressCallback& progress, bool exact_labels) {
   const TraceRange trace;
-  return detail::write_with({}, executor, graph, path,
-                            {.output_format = format, .exact_labels = exact_labels}, progress);
-}
-
-std::vector<std::string> detail::write_with(const Tables& tables, const Executor& executor,
-                                            const Graph& graph, const fs::path& path,
-                                            const ConvertOptions& options,
-                                            const ProgressCallback& progress) {
-  const Target target = target_of(path, options.output_format, options.exact_labels, tables.write);
+  const Target target = target_of(path, format);
   if (target.format.output == OutputFormat::csr) {
     save_csr(executor, graph, path, progress);
     return {};
@@ -56,19 +46,19 @@ std::vector<std::string> detail::write_with(const Tables& tables, const Executor
       checked_on_device(host, to_graph(copy_into(executor, to_relation(by_source), host)));
   return export_graph(
       host, local, path, target, [&](const Relation& rows) { return transpose(host, rows); },
-      progress);
+      exact_labels, progress);
 }
 
 std::vector<std::string> export_graph(const Executor& host, const Relation& graph,
                                       const fs::path& path, const Target& target,
-                                      const Transposer& transposer,
+                                      const Transposer& transposer, bool exact_labels,
                                       const ProgressCallback& progress) {
   // The graph's file is the last to take its name.
   std::deque<Output> outputs;
   target.format.write(
       {host, graph,
        outputs.emplace_front(path, Output::Options{host.threads(), target.compression, progress}),
-       transposer, target.exact_labels, target.write_table});
+       transposer, exact_labels});
   std::vector<std::string> warnings;
   if (target.format.review != nullptr) {
     for (const std::string& warning : target.format.review(host, graph))

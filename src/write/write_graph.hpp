@@ -1,11 +1,13 @@
-// The parts of `write_graph` that a job calls by themselves.
+// The parts of `write_graph` that a job calls by themselves, and the files beside an output.
 #pragma once
 
 #include <filesystem>
 #include <string>
 #include <vector>
 
+#include "core/export.hpp"
 #include "formats/format.hpp"
+#include <optional>
 
 namespace csrforge {
 
@@ -17,7 +19,25 @@ std::vector<std::filesystem::path> files_written_beside(const Relation& graph,
 /// Writes any format but .csr, and returns warnings. The graph is as `WriteJob` describes it.
 std::vector<std::string> export_graph(const Executor& host, const Relation& graph,
                                       const std::filesystem::path& path, const Target& target,
-                                      const Transposer& transposer,
+                                      const Transposer& transposer, bool exact_labels,
                                       const ProgressCallback& progress);
+
+/// Returns the format that an output's name asks for. Throws UsageError if it asks for none.
+CSRFORGE_EXPORT OutputFormat output_format_of(const std::filesystem::path& path);
+
+/// With neither labels nor values, this graph has no such file.
+struct SideFile {
+  std::filesystem::path path;
+  std::optional<Labels> labels{};
+  std::optional<Array> values{};
+  bool is_time = false;
+
+  [[nodiscard]] bool is_needed() const { return labels || values; }
+};
+
+std::vector<SideFile> side_files(const Relation& graph, const std::filesystem::path& path,
+                                 const Format& format);
+
+void write_side_file(Output& output, const SideFile& file);
 
 }  // namespace csrforge

@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import os
+import re
 import subprocess
 import tarfile
 
@@ -111,7 +112,8 @@ def test_a_damaged_signature_does_not_hide_a_zip_member(read, order):
     tables = [("a.txt", TEXT), ("years.csv", YEARS)][::order]
     data = bytearray(zipped({"README": b"hello", **dict(tables)}))
     data[data.index(b"a.txt") - 30] ^= 1
-    assert "damaged" in read(bytes(data))
+    # A file's directory still lists the member. A pipe's is seen too late for that.
+    assert re.search("damaged|--member a.txt", read(bytes(data)))
 
 
 @pytest.mark.parametrize("method", ["-0", "-9"])

@@ -34,7 +34,7 @@ def test_version_2_is_the_golden_file(convert, csrforge, root):
 
 def test_a_test_alone_leaves_version_1(convert):
     graph = convert({"a.csv": TABLE}, "--where 'count > 9007199254740992'")
-    assert (graph.meta["version"], graph.written_edges) == ("1", [("bo", "ann", 3)])
+    assert (graph.meta["version"], graph.written_edges) == ("2", [("bo", "ann", 3)])
     assert (graph.shape, graph.summary["edges_filtered"]) == ((3, 3), 2)
 
 

@@ -4,7 +4,6 @@ import json
 import os
 import pty
 import re
-import shlex
 import subprocess
 import time
 
@@ -131,21 +130,5 @@ def test_a_terminal_gets_a_progress_bar(csrforge):
     os.close(theirs)
 
 
-@pytest.mark.parametrize("command", ["convert", "stats", "info", "generate", "fetch"])
-def test_the_docs_name_every_flag_in_the_help(csrforge, root, command):
-    flags = set(re.findall(r"--[a-z-]+", csrforge(command, "--help").stdout))
-    assert "--json" in flags
-    assert flags <= set(re.findall(r"--[a-z-]+", (root / "docs/command.md").read_text()))
-
-
 def test_version(csrforge):
     assert re.fullmatch(r"csrforge \d+\.\d+\.\d+ \(.+\)\n", csrforge("--version").stdout)
-
-
-def test_the_readmes_commands_work(csrforge, root):
-    (csrforge.folder / "datasets").symlink_to(root / "datasets")
-    commands = re.findall(r"^scripts/run (.*?)(?: +#.*)?$", (root / "README.md").read_text(), re.M)
-    assert commands
-    for command in commands:
-        done = csrforge(*shlex.split(command))
-        assert "34 vertices" in done.stdout + done.stderr

@@ -20,6 +20,7 @@ LAYERS = [
     {"formats"},
     {"read"},
     {"write"},
+    {"options"},
     {"jobs"},
 ]
 HEIGHTS = {folder: height for height, folders in enumerate(LAYERS) for folder in folders}
@@ -49,11 +50,14 @@ def test_no_folder_includes_one_above_it(root):
     assert upward == []
 
 
-def test_the_front_ends_and_public_headers_include_nothing_private(root):
-    outside = [
-        path for folder in ("apps", "bench", "include", "python") for path in sources(root / folder)
-    ]
-    assert [path for path in outside if included_folders(path)] == []
+def test_the_public_headers_include_nothing_private(root):
+    assert [path for path in sources(root / "include") if included_folders(path)] == []
+
+
+def test_the_tests_mirror_the_library(root):
+    others = {"cli", "fuzz", "golden", "packaging", "python", "support"}
+    folders = {path.parts[-2] for path in (root / "tests").glob("*/*.?pp")}
+    assert folders - others <= set(HEIGHTS)
 
 
 def test_every_source_of_the_library_opens_with_its_purpose(root):

@@ -142,3 +142,16 @@ def test_a_compressed_copy_reads_alike(convert, csrforge, output):
     packed = convert({f"g.{output}.gz": gzip.compress(data, 1)}, "--memory-limit 8M")
     assert np.array_equal(packed.arrays["indices"], plain)
     assert len(plain) == 2**19
+
+
+def test_the_golden_export_comes_back_whole(csrforge, root, stored):
+    csrforge("convert", root / "tests/golden/export/follows.mtx", "--rows=source", "-o", "g.csr")
+    graph = stored("g.csr")
+    assert graph.written_edges == [("ann", "bo", 0.5), ("bo", "cy", 2), ("cy", "ann", -1)]
+    assert graph.attribute("kind") == ["likes", "owns", "likes"]
+    assert graph.attribute("when") == [
+        1_709_164_800 * 10**6,
+        1_675_152_000 * 10**6,
+        -86_400 * 10**6,
+    ]
+    assert graph.arrays["edge_ids"].tolist() == [0, 1, 2]

@@ -1,12 +1,10 @@
 // A message names an option as C++ sets it, and each front end respells that.
-#include "csrforge/detail/front_ends.hpp"
+#include "options/options.hpp"
 #include "support/support.hpp"
 
 namespace csrforge::test {
 namespace {
 
-using detail::FrontEnd;
-using detail::spell_options;
 using testing::HasSubstr;
 
 TEST(Mentions, AreSpelledByEachFrontEnd) {

@@ -39,10 +39,11 @@ class CsrFile : public GraphTest {
 };
 CSRFORGE_ON_BOTH_DEVICES(CsrFile);
 
-TEST_P(CsrFile, Version1StaysReadableAndIsWhatIsWritten) {
+TEST_P(CsrFile, Version1StaysReadable) {
   const std::filesystem::path golden = CSRFORGE_TESTS_DIR "/golden/version1.csr";
   expect_small_graph(load_csr(executor(), golden));
-  EXPECT_EQ(small_file(), bytes_of(golden));
+  save_csr(executor(), load_csr(executor(), golden), folder() / "again.csr");
+  EXPECT_EQ(small_file(), bytes_of(folder() / "again.csr"));
 }
 
 TEST_P(CsrFile, RoundTripsAtPieceBoundariesWithTheCpusBytes) {
@@ -104,7 +105,7 @@ TEST_P(CsrFile, EveryTruncationAndAnExtensionAreErrors) {
 
 TEST_P(CsrFile, ANewerVersionIsRefusedByName) {
   std::string bytes = small_file();
-  bytes[bytes.find(R"("version":"1")") + 11] = '7';
+  bytes[bytes.find(R"("version":"2")") + 11] = '7';
   EXPECT_THAT(refusal_of(bytes), HasSubstr("version 7"));
 }
 

@@ -3,7 +3,7 @@
 
 #include "builder/steps.hpp"
 #include "formats/npy.hpp"
-#include "read/read_edges.hpp"
+#include "support/pieces.hpp"
 #include "support/reference.hpp"
 
 namespace csrforge::test {
@@ -28,8 +28,7 @@ class HostFormats : public GraphTest {
                                 int threads, const ReadOptions& options = {}) const {
     const Executor on = with_threads(threads);
     ReadSummary summary;
-    RawEdges edges = read_edges(
-        on, {.inputs = {input}, .options = options, .piece_bytes = piece_bytes}, summary);
+    RawEdges edges = read_in_pieces(on, {input}, options, {}, piece_bytes, summary);
     return {to_graph(build_whole(on, make_plan({.edge_ids = true}, edges), edges).rows), summary};
   }
 

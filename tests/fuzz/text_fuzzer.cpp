@@ -2,18 +2,18 @@
 // The first byte picks the options.
 #include "builder/steps.hpp"
 #include "memory_file.hpp"
-#include "read/read_edges.hpp"
-#include "read/read_options.hpp"
+#include "options/options.hpp"
+#include "support/pieces.hpp"
 
 namespace csrforge::fuzz {
 namespace {
 
-std::string outcome(ReadJob job, std::size_t piece_bytes) try {
+std::string outcome(const Job& job, std::size_t piece_bytes) try {
   static const Executor executor({.threads = 1});
-  job.piece_bytes = piece_bytes;
-  require_valid(job.inputs, job.options, job.build);
+  require_valid(job.read, job.build);
   ReadSummary summary;
-  const RawEdges edges = read_edges(executor, job, summary);
+  const RawEdges edges = test::read_in_pieces(executor, {job.sources[0].path}, job.read, job.build,
+                                              piece_bytes, summary);
   const Graph graph = to_graph(build_whole(executor, make_plan(job.build, edges), edges).rows);
   std::string bytes =
       std::to_string(summary.lines.comment) + " " + std::to_string(summary.lines.blank);
@@ -28,14 +28,14 @@ std::string outcome(ReadJob job, std::size_t piece_bytes) try {
 
 void check(unsigned choice, std::string_view bytes) {
   // Renumbering keeps a huge id or count from asking for huge arrays.
-  ReadJob job{.inputs = {file_with(bytes)},
-              .build = {.ids = (choice & 1) != 0 ? Ids::names : Ids::compact,
-                        .bipartite = (choice & 2) != 0}};
-  if ((choice & 4) != 0) job.options.weight = 3;
-  if ((choice & 12) == 12) job.options.weight_type = ElementType::float32;
+  Job job{.sources = {{file_with(bytes)}},
+          .build = {.ids = (choice & 1) != 0 ? Ids::names : Ids::compact,
+                    .bipartite = (choice & 2) != 0}};
+  if ((choice & 4) != 0) job.read.weight = 3;
+  if ((choice & 12) == 12) job.read.weight_type = ElementType::float32;
   if ((choice & 16) != 0) job.build.duplicates = Duplicates::sum;
-  if (choice >= 224) job.options.input_format = InputFormat::metis;
-  if (choice >= 128 && choice < 160) job.options = {.input_format = InputFormat::adjlist};
+  if (choice >= 224) job.read.input_format = InputFormat::metis;
+  if (choice >= 128 && choice < 160) job.read = {.input_format = InputFormat::adjlist};
   if (outcome(job, 0) != outcome(job, 16 + (bytes.size() % 50) + (bytes.size() / 4))) std::abort();
 }
 

@@ -5,9 +5,9 @@
 #include <cerrno>
 #include <sstream>
 
-#include "csrforge/detail/front_ends.hpp"
-#include "formats/csr/save.hpp"
-#include "jobs/building.hpp"
+#include "formats/csr/file.hpp"
+#include "jobs/route.hpp"
+#include "options/options.hpp"
 #include "support/support.hpp"
 #include "support/watched_memory.hpp"
 
@@ -64,8 +64,8 @@ class Limits : public DeviceTest {
     std::istringstream list(words);
     for (std::string word; list >> word;) {
       const std::size_t sign = word.find('=');
-      detail::set_option(options, word.substr(0, sign),
-                         sign == std::string::npos ? "true" : word.substr(sign + 1));
+      set_option(options, word.substr(0, sign),
+                 sign == std::string::npos ? "true" : word.substr(sign + 1));
     }
     return options;
   }
@@ -179,7 +179,7 @@ TEST_P(Limits, AnArrayPastThemGoesToSlowerMemory) {
         executor().device(), limited(options.resources, limit),
         [](const auto& memory) { return std::make_shared<Crowded>(memory); }, tuning);
     save_csr(workspace.executor(),
-             stream_of(read_within(workspace, {}, {edges}, options.read, options.build, {}).graph),
+             stream_of(run_route(workspace, {{{edges}}, options.read, options.build}).graph),
              folder() / "graph.csr", {});
     EXPECT_TRUE(bytes_of(folder() / "graph.csr") == bytes_of(folder() / "whole.csr"));
   }
@@ -251,7 +251,7 @@ class Faults : public Limits {
       Workspace workspace(executor().device(), options.resources, [&](const auto& memory) {
         return std::make_shared<WatchedMemory>(memory, watch);
       });
-      const JobGraph result = read_within(workspace, {}, {edges}, options.read, options.build, {});
+      const JobResult result = run_route(workspace, {{{edges}}, options.read, options.build});
       save_csr(workspace.executor(), std::get<GraphStream>(result.graph), folder() / "graph.csr",
                {});
       return fs::remove(folder() / "graph.csr");

@@ -48,7 +48,7 @@ def gpu(prefix, karate):
         (pytest.fail if "CSRFORGE_REQUIRE_GPU" in os.environ else pytest.skip)(problem)
 
 
-def build_snippets(run, root, folder, finding, *options, build="build"):
+def build_snippets(run, root, folder, finding, *options):
     """Builds the docs' C++ in a project that gets csrforge by `finding`, and runs it."""
     snippets = re.findall(r"```cpp\n(.*?)```", (root / "docs/library.md").read_text(), re.S)
     assert snippets
@@ -57,17 +57,17 @@ def build_snippets(run, root, folder, finding, *options, build="build"):
     (folder / "CMakeLists.txt").write_text(CONSUMER.format(finding))
     if not (folder / "datasets").exists():
         (folder / "datasets").symlink_to(root / "datasets")
-    run("cmake", "-S", ".", "-B", build, *options, cwd=folder)
-    run("cmake", "--build", build, cwd=folder)
+    run("cmake", "-S", ".", "-B", "build", *options, cwd=folder)
+    run("cmake", "--build", "build", cwd=folder)
     for number, snippet in enumerate(snippets):
         assert (
-            run(f"{build}/snippet{number}", cwd=folder) == re.search(r"// prints (\w+)", snippet)[1]
+            run(f"build/snippet{number}", cwd=folder) == re.search(r"// prints (\w+)", snippet)[1]
         )
 
 
 def test_find_package_needs_only_cxx(run, root, prefix, tmp_path):
     build_snippets(
-        run, root, tmp_path, "find_package(csrforge 0.1 REQUIRED)", f"-DCMAKE_PREFIX_PATH={prefix}"
+        run, root, tmp_path, "find_package(csrforge 0.2 REQUIRED)", f"-DCMAKE_PREFIX_PATH={prefix}"
     )
 
 
@@ -80,18 +80,21 @@ def test_a_subproject_builds_only_the_library(run, root, repository, tmp_path):
     options = [
         f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("Boost", "GTest", "benchmark")
     ]
-    options += ["-DCSRFORGE_CUDA=OFF", "-DCMAKE_UNITY_BUILD=ON"]
+    options += ["-DCSRFORGE_CUDA=OFF"]
     (tmp_path / "CMakeLists.txt").write_text(CONSUMER.format(fetching))
     run("cmake", "-S", ".", "-B", "fetching", *options, cwd=tmp_path)
-    # This builds where pip does, relative to the source, so that ccache shares the files that
-    # compile alone.
     options.append(f"-DFETCHCONTENT_SOURCE_DIR_CSRFORGE={source}")
     for finding in (fetching, f"add_subdirectory({source} _deps/csrforge-build)"):
-        build_snippets(run, root, tmp_path, finding, *options, build=source / "build/wheel")
+        build_snippets(run, root, tmp_path, finding, *options)
 
 
-def test_only_the_public_api_is_exported(run, prefix):
+def test_only_the_api_and_what_the_front_ends_call_is_exported(run, root, prefix):
     headers = "".join(header.read_text() for header in prefix.glob("include/csrforge/**/*.hpp"))
+    assert "CSRFORGE_EXPORT" not in headers
+    private = (header.read_text() for header in root.glob("src/**/*.hpp"))
+    headers += "".join(
+        text for text in private if re.search("CSRFORGE_EXPORT|visibility push", text)
+    )
     library = next(prefix.glob("lib*/**/libcsrforge.so"))
     symbols = run("nm", "-DC", "--defined-only", "--format=just-symbols", library).splitlines()
     names = {re.match(r"(?:[\w ]+ for )?([\w:~]+)", symbol)[1] for symbol in symbols}

@@ -6,7 +6,6 @@ import pytest
 # Unoptimised, and always in one place under the source, which makes it quick and lets ccache match.
 SETTINGS = [
     "-Ccmake.define.CSRFORGE_CUDA=OFF",
-    "-Ccmake.define.CMAKE_UNITY_BUILD=ON",
     "-Ccmake.build-type=None",
     "-Cbuild-dir=build/wheel",
 ]
@@ -21,13 +20,14 @@ def make_environment(run, python, folder):
 def check_installed(run, programs):
     assert run(programs / "python", "-c", USE) == "[0, 2]\n"
     assert "CPU only" in run(programs / "csrforge", "--version")
+    assert "wiki-Vote" in run(programs / "csrforge", "fetch", "--list")
     edges, graph = programs.parent / "edges.csv", programs.parent / "graph.csr"
     edges.write_text("from,to\nann,bo\n")
     run(programs / "csrforge", "convert", edges, "-o", graph)
     lookup = "import csrforge, sys; print(csrforge.load(sys.argv[1]).successors('ann'))"
     assert run(programs / "python", "-c", lookup, graph) == "['bo']\n"
     package = next(programs.parent.glob("lib/*/site-packages/csrforge"))
-    assert {"py.typed", "_core.pyi"} <= {path.name for path in package.iterdir()}
+    assert {"py.typed", "_core.pyi", "_keywords.pyi"} <= {path.name for path in package.iterdir()}
 
 
 def test_a_wheel(run, repository, tmp_path):

@@ -1,8 +1,8 @@
 // Past 32 bits. A lowered threshold takes small graphs there. The disabled tests go at true size,
 // and need some 80 GB: run them with --gtest_also_run_disabled_tests.
 #include "core/element_types.hpp"
-#include "formats/csr/save.hpp"
-#include "jobs/building.hpp"
+#include "formats/csr/file.hpp"
+#include "jobs/route.hpp"
 #include "partition/ranged_build.hpp"
 #include "support/reference.hpp"
 
@@ -18,7 +18,7 @@ class LoweredThreshold : public GraphTest {
                const ConvertOptions& options) const {
     Workspace workspace(executor().device(), options.resources, {}, tuning);
     save_csr(workspace.executor(),
-             stream_of(read_within(workspace, {}, {input}, options.read, options.build, {}).graph),
+             stream_of(run_route(workspace, {{{input}}, options.read, options.build}).graph),
              output, {});
   }
 

@@ -183,7 +183,7 @@ def test_a_bad_line_fails_the_job_and_keeps_an_older_folder(client):
         convert("good.txt", ".", client)
 
 
-@pytest.mark.parametrize("task", ["read_bytes", "build_shard"])
+@pytest.mark.parametrize("task", ["read-", "build_shard"])
 def test_a_killed_worker_changes_nothing(same_as_one_machine, client, task):
     mark = Path("killed").absolute()
 
@@ -213,7 +213,7 @@ def test_the_command_starts_its_own_cluster():
 def five_columns(edge_ids):
     return {
         "small": -edge_ids.astype(np.int32),
-        "pair": 0.5 * ids,
+        "pair": 0.5 * edge_ids,
         "single": edge_ids.astype(np.float32),
         "large": edge_ids.astype(np.int64) << 35,
         "double": 1 / (edge_ids + 1.0),

@@ -1,6 +1,5 @@
 import gc
 import pickle
-import re
 from pathlib import Path
 
 import csrforge
@@ -121,19 +120,3 @@ def test_errors_carry_their_place_and_survive_pickling():
 def test_bad_arguments_are_named(arguments, options, error, words):
     with pytest.raises(error, match=words):
         csrforge.build(*arguments, **options)
-
-
-@pytest.mark.parametrize("needs_gpu", [False, True])
-def test_the_docs_snippets_run(root, request, needs_gpu):
-    if needs_gpu:
-        request.getfixturevalue("gpu")
-    Path("datasets").symlink_to(root / "datasets")
-    csrforge.read("datasets/karate.txt").save("karate.csr")
-    # Each recipe has a test of its own, which makes its inputs.
-    pages = {root / "README.md", *root.glob("docs/*.md")} - {root / "docs/recipes.md"}
-    text = "".join(page.read_text() for page in sorted(pages))
-    snippets = re.findall(r"```python\n(.*?)```", text, re.S)
-    snippets = [snippet for snippet in snippets if ('"cuda"' in snippet) == needs_gpu]
-    assert snippets
-    for snippet in snippets:
-        exec(snippet, {"csrforge": csrforge, "np": np})

@@ -165,9 +165,77 @@ def test_labels_keep_every_byte_through_files_and_builds():
     graph = csrforge.read("t.parquet")
     graph.save("graph.csr")
     assert csrforge.load("graph.csr").labels.tolist() == names
-    assert graph.summary["first_edge"] == ["\0", "\0"]
+    assert graph.summary["first_edge"] == ["\\x00", "\\x00"]
     labels = csrforge.build([b"a\0", b"\xff"], [b"a", b"a"]).labels
     assert csrforge.build(labels, labels).labels.tolist() == ["a", "a\0", "\udcff"]
     Path("a").write_text("a\n")
     with pytest.raises(csrforge.UsageError, match="zero byte"):
         csrforge.build(names, names, labels="a\0b")
+
+
+ARROW_TYPES = [
+    pa.int8(),
+    pa.uint8(),
+    pa.int16(),
+    pa.uint16(),
+    pa.uint32(),
+    pa.uint64(),
+    pa.float32(),
+]
+
+
+@pytest.mark.parametrize("kind", ARROW_TYPES, ids=str)
+@pytest.mark.parametrize("is_encoded", [False, True])
+def test_a_slice_of_chunks_gives_what_its_numbers_do(edges, kind, is_encoded):
+    def column(values):
+        chunks = [pa.array(part).cast(kind) for part in np.array_split(values, 3)]
+        return pa.chunked_array([c.dictionary_encode() if is_encoded else c for c in chunks])
+
+    table = pa.table({"source": column(edges[0]), "target": column(edges[1])})[13:555]
+    expected = csrforge.build(edges[0][13:555], edges[1][13:555])
+    assert bytes_of(csrforge.build(table)) == bytes_of(expected)
+
+
+@pytest.mark.parametrize(
+    "kind", [pa.string(), pa.large_string(), pa.string_view(), pa.binary()], ids=str
+)
+def test_every_layout_of_text_gives_the_same_names(kind):
+    names = ["skipped", "a name of more than twelve bytes", "é", "b"]
+    table = pa.table({"source": pa.array(names, kind), "target": pa.array(names[::-1], kind)})[1:]
+    graph = csrforge.build(table)
+    assert [graph.successors(name) for name in names[1:]] == [["é"], [names[1]], ["skipped"]]
+
+
+def test_parquet_joins_text_and_grows_a_stored_graph(frame, device):
+    frame[:200].to_csv("first.csv", index=False)
+    frame[200:400].to_parquet("second.parquet")
+    frame[400:].to_csv("third.csv", index=False)
+    expected = bytes_of(csrforge.read("edges.csv"))
+    later = ["second.parquet", "third.csv"]
+    assert bytes_of(csrforge.read(["first.csv", *later], device=device)) == expected
+    csrforge.read("first.csv").save("first.csr")
+    grown = csrforge.read(["first.csr", *later], device=device)
+    assert grown.to_pandas().sort_values("weight").values.tolist() == (
+        frame[["src", "dst", "Weight"]].sort_values("Weight").values.tolist()
+    )
+
+
+def test_parquet_keeps_to_a_memory_limit(frame):
+    frame.to_parquet("edges.parquet")
+    limited = csrforge.read("edges.parquet", memory_limit="32M", temp_dir=".")
+    assert bytes_of(limited) == bytes_of(csrforge.read("edges.csv"))
+
+
+def test_a_table_with_no_rows_keeps_its_columns(frame):
+    frame.astype({"note": "string"})[:0].to_parquet("empty.parquet")
+    options = {"attributes": ["note"], "where": ["note != y"]}
+    graphs = (
+        csrforge.read("empty.parquet", **options),
+        csrforge.build(pq.read_table("empty.parquet").to_pandas(), **options),
+    )
+    for graph in graphs:
+        assert (graph.num_edges, graph.weights.dtype, list(graph.categories)) == (
+            0,
+            np.float64,
+            ["note"],
+        )

@@ -4,9 +4,9 @@
 #include <archive_entry.h>
 
 #include "builder/steps.hpp"
-#include "jobs/device_choice.hpp"
-#include "read/read_edges.hpp"
+#include "jobs/job.hpp"
 #include "support/deflating.hpp"
+#include "support/pieces.hpp"
 #include "support/support.hpp"
 
 namespace csrforge::test {
@@ -64,8 +64,7 @@ class CompressedRead : public DeviceTest {
     Outcome outcome;
     try {
       ReadSummary summary;
-      const RawEdges edges =
-          read_edges(on, {.inputs = {input}, .piece_bytes = piece_bytes}, summary);
+      const RawEdges edges = read_in_pieces(on, {input}, {}, {}, piece_bytes, summary);
       save_csr(on, to_graph(build_whole(on, make_plan({.edge_ids = true}, edges), edges).rows),
                folder() / "graph.csr");
       outcome.result = to_json(summary) + bytes_of(folder() / "graph.csr");

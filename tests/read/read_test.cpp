@@ -2,7 +2,7 @@
 #include <thread>
 
 #include "builder/steps.hpp"
-#include "read/read_edges.hpp"
+#include "support/pieces.hpp"
 #include "support/reference.hpp"
 #include "text/piece_parser.hpp"
 
@@ -64,8 +64,7 @@ class Read : public GraphTest {
   [[nodiscard]] ReadResult read(const std::vector<std::filesystem::path>& inputs,
                                 std::size_t piece_bytes, const Executor& on) const {
     ReadSummary summary;
-    RawEdges edges = read_edges(
-        on, {.inputs = inputs, .build = {.ids = Ids::keep}, .piece_bytes = piece_bytes}, summary);
+    RawEdges edges = read_in_pieces(on, inputs, {}, {.ids = Ids::keep}, piece_bytes, summary);
     return {to_graph(build_whole(on, make_plan({.edge_ids = true}, edges), edges).rows), summary};
   }
 
@@ -120,11 +119,10 @@ TEST_P(Read, AnyNumberOfAttributesKeepsItsColumns) {
     }
     for (const std::size_t piece_bytes : {0, 3000}) {
       ReadSummary summary;
-      const EdgeTable edges = concatenate(
-          executor(),
-          read_edges(executor(), {{file_with(text)}, options, {.ids = Ids::keep}, {}, piece_bytes},
-                     summary)
-              .batches);
+      const EdgeTable edges =
+          concatenate(executor(), read_in_pieces(executor(), {file_with(text)}, options,
+                                                 {.ids = Ids::keep}, piece_bytes, summary)
+                                      .batches);
       for (int side = 0; side < 2 + attributes; ++side)
         EXPECT_TRUE(same_values(values_of(edges.side(side)), columns[side]))
             << side << " of " << attributes;
@@ -140,7 +138,8 @@ TEST_P(Read, TheDeviceItselfParsesQuotedLineBreaks) {
     const text::Dialect dialect{.separator = ',',
                                 .source = {0, IdKind::vertex, 1 << 17},
                                 .target = {1, IdKind::vertex, 1 << 17}};
-    EdgeStore store(executor());
+    Workspace workspace(executor());
+    EdgeStore store(workspace);
     NameTable names(executor());
     text::EdgeSink sink{executor(), dialect, store, names};
     const text::LineParser parse = on_backend(executor(), [&](auto backend) {

@@ -96,16 +96,17 @@ TEST_P(FiveColumns, FollowTheirEdgesInMemoryAndThroughATransposition) {
 }
 
 TEST_P(FiveColumns, FollowTheirVerticesThroughPruningAndReordering) {
+  for (Values* side : {&edges.sources, &edges.destinations}) std::ranges::replace(*side, 7, 8);
   Values ids(kVertices);
   std::iota(ids.begin(), ids.end(), 0);
   Build build = build_whole(executor(), make_plan({}, table()), table());
   build.rows.ends = vertex_sets({.count = kVertices, .columns = columns_for(ids)});
   build.rows = copy_into(executor(), build.rows, executor());
-  const BuildOptions options{.min_degree = Shape{80, 80}, .reorder = Reorder::random};
+  const BuildOptions options{.min_degree = Shape{2, 2}, .reorder = Reorder::random};
   run_plan(executor(), make_plan(options, table()), build, Reach::graph);
   ASSERT_TRUE(build.rows.has_one_vertex_set());
   const VertexSet& kept = *build.rows.ends[0];
-  EXPECT_THAT(kept.count, testing::AllOf(testing::Gt(0), testing::Lt(kVertices)));
+  EXPECT_EQ(kept.count, kVertices - 1);
   expect_values(kept.columns, values_of(kept.labels.value_or(Labels{}).values));
 }
 

@@ -7,7 +7,7 @@
 
 #include "builder/steps.hpp"
 #include "ids/name_steps.hpp"
-#include "read/read_edges.hpp"
+#include "support/pieces.hpp"
 #include "support/reference.hpp"
 #include "text/weight.hpp"
 
@@ -127,10 +127,7 @@ TEST_P(TextValues, NamesAreNumberedInByteOrderHoweverTheTextIsCut) {
       edges.add(numbers[ends[2 * row]], numbers[ends[(2 * row) + 1]]);
 
     ReadSummary summary;
-    RawEdges raw = read_edges(
-        executor(),
-        {.inputs = {file_with(text)}, .piece_bytes = static_cast<std::size_t>(piece_bytes)},
-        summary);
+    RawEdges raw = read_in_pieces(executor(), {file_with(text)}, {}, {}, piece_bytes, summary);
     const Graph graph =
         to_graph(build_whole(executor(), make_plan({.edge_ids = true}, raw), raw).rows);
     ASSERT_EQ(graph.num_sources, numbers.size());

@@ -1,69 +1,26 @@
-"""Build a folder of shards on a Dask cluster. Graph options are those of `csrforge convert`."""
+"""Build a folder of shards on a Dask cluster. The flags are parsed as the command's are."""
 
-import argparse
 import json
+import os
 import sys
 from typing import Any
 
 from .. import _core
 from .._errors import Error, ResourceError, UsageError, for_command
-from .._options import ReadOptions
 from ._convert import run_job
 
-_SWITCHES = {
-    "symmetrize",
-    "drop_self_loops",
-    "edge_ids",
-    "bipartite",
-    "header",
-    "no_header",
-    "largest_component",
-}
 
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        "python -m csrforge.distributed", description=__doc__, allow_abbrev=False
-    )
-    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="text or Parquet files")
-    parser.add_argument("-o", "--output", dest="output_dir", required=True, metavar="FOLDER")
-    parser.add_argument(
-        "--scheduler", dest="client", metavar="ADDRESS", help="default: a local cluster"
-    )
-    parser.add_argument(
-        "--shards", type=int, help="default: one for each worker thread, or 2^26 edges"
-    )
-    parser.add_argument(
-        "--part-bytes", type=int, default=argparse.SUPPRESS, help="of input for each task"
-    )
-    parser.add_argument("--json", action="store_true", help="print the summary as JSON")
-    parser.add_argument("--quiet", action="store_true", help="no summary; warnings still show")
-    for name in sorted(ReadOptions.__optional_keys__ - {"attributes"}):
-        kind: dict[str, Any] = (
-            {"action": "store_true", "default": None} if name in _SWITCHES else {}
-        )
-        if name in ("attribute", "where"):
-            kind["action"] = "append"
-        if name in ("source", "target", "weight"):
-            kind["type"] = lambda text: int(text) if text.isdecimal() else text
-        parser.add_argument("--" + name.replace("_", "-"), **kind)
-    return parser
-
-
-def main() -> int:
-    arguments = vars(_parser().parse_args())
-    as_json, quiet = arguments.pop("json"), arguments.pop("quiet")
-    try:
-        summary = run_job(**arguments)
-    except (Error, ImportError, OSError) as error:
-        print(f"csrforge: {for_command(error)}", file=sys.stderr)
-        return (
-            2
-            if isinstance(error, UsageError)
-            else 3
-            if isinstance(error, ResourceError | ImportError)
-            else 1
-        )
+def _run() -> None:
+    if not (flags := _core.parse_distributed(list(map(os.fsencode, sys.argv[1:])))):
+        return
+    inputs, as_json, quiet = flags.pop("inputs"), flags.pop("json", None), flags.pop("quiet", None)
+    options: dict[str, Any] = {
+        name.replace("-", "_"): words if len(words) > 1 else words[0]
+        for name, words in flags.items()
+    }
+    counts = {name: int(options.pop(name)) for name in options.keys() & {"shards", "part_bytes"}}
+    output, scheduler = options.pop("output"), options.pop("scheduler", None)
+    summary = run_job(inputs, output, scheduler, options, **counts)
     summary["warnings"] = [
         _core.spell_options(warning, _core.FrontEnd.command) for warning in summary["warnings"]
     ]
@@ -73,6 +30,15 @@ def main() -> int:
         print(json.dumps(summary))
     elif not quiet:
         print(f"{summary['num_edges']:,} edges in {summary['shards']} shards", file=sys.stderr)
+
+
+def main() -> int:
+    try:
+        _run()
+    except (Error, ImportError, OSError) as error:
+        print(f"csrforge: {for_command(error)}", file=sys.stderr)
+        is_lacking = isinstance(error, ResourceError | ImportError)
+        return 2 if isinstance(error, UsageError) else 3 if is_lacking else 1
     return 0
 
 

@@ -1,5 +1,7 @@
 """The job: read parts, number the vertices, sample the rows, split by them, build the shards."""
 
+from __future__ import annotations
+
 import json
 import logging
 import math
@@ -8,25 +10,34 @@ from contextlib import ExitStack
 from itertools import accumulate, pairwise
 from operator import getitem
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
 
 from .. import _core
-from .._errors import UsageError, warn_of, worded
-from .._options import LABEL_OPTIONS, PathName, ReadOptions, given, is_path, parse, showing_options
-from .._parquet_files import parquet_files
-from .._parquet_plan import plan_files
+from .._arrays import from_numpy
+from .._errors import DataError, UsageError, warn_of, worded
+from .._options import KEYWORDS, LABEL_OPTIONS, PathName, given, is_path, parse, showing_options
 from .._reading import path_list
 from . import _tasks
 from ._folder import shard_name, staged
 from ._reading import Part, read_parquet, read_text
 from ._tasks import Options
 
+if TYPE_CHECKING:
+    from .._keywords import FilesOptions
+
 _PART_BYTES = 256 << 20
 _SHARD_ENTRIES = 1 << 26
 # A shard then differs from the mean by about 1.5%.
 _SAMPLES_PER_SHARD = 4096
 _UNION_WIDTH = 4
-_WHOLE_GRAPH_OPTIONS = ("min_degree", "largest_component", "random_weights", "reorder")
+
+
+def _no_ids(*, are_names: bool) -> _core.Labels:
+    if not are_names:
+        return _core.Labels(from_numpy(np.zeros(0, np.int64)))
+    return _core.Labels(from_numpy(np.zeros(0, np.uint8)), from_numpy(np.zeros(1, np.int64)))
 
 
 class _Job:
@@ -36,10 +47,13 @@ class _Job:
         self._client = client
         self._options = options
         facts = [[json.dumps(part.facts) for part in parts] for parts in inputs]
-        self._plan = json.loads(_core.make_plan(paths, facts, parse(**options)))
-        self._parts = [part for parts in inputs for part in parts if part.facts["edges"] > 0]
+        self._plan = json.loads(_core.join_facts(paths, facts, parse(**options)))
+        self._numbering = self._plan["numbering"]
+        self._parts = [
+            part for parts in inputs for part in parts if part.facts["result"]["edges"] > 0
+        ]
         # The ends' labels come first, and then each column's categories.
-        last_side = max([1, *(side for sides in self._plan["sets"] for side in sides)])
+        last_side = max([1, *(side for sides in self._numbering["sets"] for side in sides)])
         self._labels: list[Any] = [None] * (last_side + 1)
         self.summary: dict[str, Any] = self._plan.pop("summary")
 
@@ -52,21 +66,21 @@ class _Job:
     def _number(self, sides: list[int]) -> tuple[Any, Any]:
         """Return the ids of those sides, and their vertex numbers."""
         ids = [self._submit(_tasks.ids_of_part, part.future, sides) for part in self._parts]
-        ids = ids or [_tasks.no_ids(are_names=sides[0] >= 2 or self.summary["ids"] == "names")]
+        ids = ids or [_no_ids(are_names=sides[0] >= 2 or self.summary["ids"] == "names")]
         while len(ids) > 1:
             groups = (ids[at : at + _UNION_WIDTH] for at in range(0, len(ids), _UNION_WIDTH))
             ids = [self._submit(_tasks.unite, group) for group in groups]
         numbered = self._submit(_tasks.number, json.dumps(self._plan), sides[0], ids[0])
         for side in sides:
             if side < 2:
-                self._plan["counts"][side] = self._item(numbered, "count").result()
+                self._numbering["counts"][side] = self._item(numbered, "count").result()
             self._labels[side] = self._item(numbered, "labels")
         return ids[0], self._item(numbered, "numbers")
 
     def make_entries(self) -> list[Any]:
-        vocabularies = [self._number(sides) for sides in self._plan["sets"]]
+        vocabularies = [self._number(sides) for sides in self._numbering["sets"]]
         parts, self._parts = self._parts, []
-        positions = accumulate((part.facts["edges"] for part in parts), initial=0)
+        positions = accumulate((part.facts["result"]["edges"] for part in parts), initial=0)
         plan = json.dumps(self._plan)
         return [
             self._submit(_tasks.make_entries, plan, part.future, vocabularies, position)
@@ -77,16 +91,15 @@ class _Job:
         """Return where each shard starts, and where the last ends."""
         stride = max(1, self.summary["edges_read"] // (shards * _SAMPLES_PER_SHARD))
         plan = json.dumps(self._plan)
-        tasks = [self._client.submit(_tasks.sample_rows, plan, made, stride) for made in entries]
+        tasks = [self._submit(_tasks.sample_rows, plan, made, stride) for made in entries]
         samples = self._client.gather(tasks)
-        self.summary["duplicates_merged"] = sum(count for _, count, _ in samples)
-        for key in ("self_loops_dropped", "edges_filtered"):
-            self.summary[key] = sum(counts[key] for _, _, counts in samples)
+        for at, key in enumerate(("duplicates_merged", "self_loops_dropped", "edges_filtered"), 1):
+            self.summary[key] = sum(sampled[at] for sampled in samples)
         if self.summary["edges_filtered"] == self.summary["edges_read"] > 0:
             self.summary["warnings"].append("no edge passes the tests of `.where`")
-        sample = [row for rows, _, _ in samples for row in rows.tolist()]
+        sample = [row for sampled in samples for row in sampled[0]]
         side = 0 if self._options.get("rows") == "source" else 1
-        return [0, *_core.choose_rows(sample, shards), self._plan["counts"][side]]
+        return [0, *_core.choose_rows(sample, shards), self._numbering["counts"][side]]
 
     def build(self, entries: list[Any], rows: list[int], folder: Path) -> None:
         plan = json.dumps(self._plan)
@@ -97,14 +110,14 @@ class _Job:
                 _tasks.build_shard,
                 plan,
                 [self._item(ranges, index) for ranges in split],
-                span,
+                *span,
                 [None, None, *self._labels[2:]],
                 str(folder / shard_name(index)),
             )
             for index, span in enumerate(pairwise(rows))
         ]
         del split
-        # They are awaited in order, so that the error is the one that a single machine would raise.
+        # The shards are awaited in order, so that the error is the one a single machine raises.
         sizes = [shard.result() for shard in shards]
         listed = [
             (shard_name(at), rows[at], rows[at + 1] - rows[at], size)
@@ -113,7 +126,7 @@ class _Job:
         self._submit(_tasks.finish_folder, plan, listed, self._labels, str(folder)).result()
         self.summary["duplicates_merged"] -= sum(sizes)
         self.summary |= dict(
-            zip(("num_sources", "num_destinations"), self._plan["counts"], strict=True)
+            zip(("num_sources", "num_destinations"), self._numbering["counts"], strict=True)
         )
         self.summary |= {"num_edges": sum(sizes), "shards": len(sizes)}
 
@@ -140,7 +153,7 @@ def _connected(client: Any, stack: ExitStack) -> Any:
     )
 
 
-@showing_options
+@showing_options(_core.Scope.files)
 def convert(
     inputs: PathName | Iterable[PathName],
     output_dir: PathName,
@@ -148,7 +161,7 @@ def convert(
     *,
     shards: int | None = None,
     part_bytes: int = _PART_BYTES,
-    **options: Unpack[ReadOptions],
+    **options: Unpack[FilesOptions],
 ) -> dict[str, Any]:
     """Build the inputs' graph as a folder of shards, and return the summary.
 
@@ -157,7 +170,7 @@ def convert(
     `part_bytes` of input. There are up to `shards` shards: by default one for each worker thread,
     or more if they would pass 2^26 edges.
     """
-    summary = run_job(inputs, output_dir, client, shards, part_bytes, **options)
+    summary = run_job(inputs, output_dir, client, options, shards, part_bytes)
     summary["warnings"] = warn_of(summary["warnings"])
     return summary
 
@@ -166,16 +179,15 @@ def run_job(
     inputs: PathName | Iterable[PathName],
     output_dir: PathName,
     client: Any,
-    shards: int | None,
+    options: Options,
+    shards: int | None = None,
     part_bytes: int = _PART_BYTES,
-    **options: Unpack[ReadOptions],
 ) -> dict[str, Any]:
     """Do the work of `convert`, and leave the summary's warnings for the caller to spell."""
-    chosen = given(options, ReadOptions.__optional_keys__)
-    parse(**chosen)
-    if refused := [
-        f"`.{name}`" for name in _WHOLE_GRAPH_OPTIONS if chosen.get(name, False) is not False
-    ]:
+    chosen = given(options, KEYWORDS[_core.Scope.files])
+    parsed = parse(**chosen)
+    whole = KEYWORDS[_core.Scope.whole_graph]
+    if refused := [f"`.{name}`" for name in whole if chosen.get(name, False) is not False]:
         advice = "build the shards without that, and then convert their folder with it"
         raise worded(f"Dask cannot do {' or '.join(refused)}; {advice}", UsageError)
     if min(part_bytes, 1 if shards is None else shards) < 1:
@@ -186,16 +198,18 @@ def run_job(
     paths = [str(Path(path).absolute()) for path in path_list(inputs)]
     if not paths:
         raise UsageError("no input was named")
-    files = parquet_files(paths)
-    plans = plan_files(files, chosen) if files else []
+    files = _core.plan_parts(paths, parsed)
+    if files and (others := set(range(len(paths))) - {file[1] for file in files}):
+        other = paths[min(others)]
+        raise DataError(f"{other}: it is not Parquet, unlike the other inputs", other)
     with staged(path_list(output_dir)[0]) as folder, ExitStack() as stack:
         client = _connected(client, stack)
         job = _Job(
             client,
             chosen,
-            [plan.path for plan in plans] or paths,
-            read_parquet(client, chosen, plans, part_bytes)
-            if plans
+            [str(file[0]) for file in files] or paths,
+            read_parquet(client, chosen, files, part_bytes)
+            if files
             else read_text(client, chosen, paths, part_bytes),
         )
         entries = job.make_entries()

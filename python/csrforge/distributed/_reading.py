@@ -10,7 +10,6 @@ from .. import _core
 from .._errors import DataError
 from .._executors import executor_for
 from .._options import parse
-from .._parquet_plan import FilePlan
 from . import _tasks
 from ._tasks import Options
 
@@ -25,8 +24,8 @@ class Part:
     facts: dict[str, Any]
 
 
-def _started(client: Any, task: Any, *arguments: Any) -> tuple[Any, Any]:
-    future = client.submit(task, *arguments, pure=False)
+def _started(client: Any, *arguments: Any) -> tuple[Any, Any]:
+    future = client.submit(_tasks.read, *arguments, pure=False)
     return future, client.submit(getitem, future, "facts")
 
 
@@ -49,7 +48,7 @@ class _TextFile:
 
     def _start(self, span: tuple[int, int], lines: int) -> tuple[Any, Any]:
         return _started(
-            self._client, _tasks.read_bytes, self._options, self._path, span, lines, self._precedent
+            self._client, self._options, "read_bytes", self._path, *span, lines, self._precedent
         )
 
     def parts(self) -> list[Part]:
@@ -59,10 +58,10 @@ class _TextFile:
             (future, facts), span = self._tasks.pop(0), self._spans.pop(0)
             try:
                 part = Part(future, facts.result())
-                lines += part.facts["last_line"] or 0
+                lines += part.facts["result"]["last_line"] or 0
             except DataError:
                 part = self._read_again(span, lines)
-                lines = part.facts["last_line"]
+                lines = part.facts["result"]["last_line"]
             parts.append(part)
         return parts
 
@@ -100,25 +99,25 @@ def read_text(client: Any, options: Options, paths: list[str], part_bytes: int) 
     return [file.parts() for file in files]
 
 
-def _row_groups(plan: FilePlan, part_bytes: int) -> list[range]:
+def _row_groups(group_rows: list[int], part_bytes: int) -> list[tuple[int, int]]:
     starts, size = [0], 0
-    for group, rows in enumerate(plan.group_rows):
+    for group, rows in enumerate(group_rows):
         if size >= part_bytes:
             starts.append(group)
             size = 0
         # About what its rows would take as text.
         size += 16 * rows
-    return [range(*ends) for ends in pairwise([*starts, len(plan.group_rows)])]
+    return list(pairwise([*starts, len(group_rows)]))
 
 
 def read_parquet(
-    client: Any, options: Options, plans: list[FilePlan], part_bytes: int
+    client: Any, options: Options, files: list[Any], part_bytes: int
 ) -> list[list[Part]]:
     started = [
         [
-            _started(client, _tasks.read_row_groups, options, plan, groups)
-            for groups in _row_groups(plan, part_bytes)
+            _started(client, options, "read_groups", path, plan, *groups)
+            for groups in _row_groups(group_rows, part_bytes)
         ]
-        for plan in plans
+        for path, _, plan, group_rows in files
     ]
     return [[Part(future, facts.result()) for future, facts in file] for file in started]

@@ -33,7 +33,7 @@ struct Chunk {
   State state;
   std::uint32_t members_ended;
   std::int64_t bytes;
-  /// This counts the chunk's bytes before its last member, if a member ends in it.
+  /// The chunk's bytes before its last member, if a member ends in it.
   std::int64_t last_member_start;
 };
 
@@ -58,7 +58,7 @@ struct ChunkOutput {
   Placement place{};
   Symbol* symbols = nullptr;
   MemberEnd* member_ends = nullptr;
-  /// This is raised if a match reaches back past its member's start.
+  /// A flag that is raised if a match reaches back past its member's start.
   std::uint64_t* failed = nullptr;
 };
 
@@ -71,7 +71,7 @@ class ChunkDecoder {
     Bit entry;
     Bit exit;
     std::uint32_t bytes;
-    /// This is the length of the token that stopped it early, and is positive if none did.
+    /// The length of the token that stopped it early; positive if none did.
     std::int16_t last_length;
     bool is_stale;
   };

@@ -63,7 +63,7 @@ struct ExpandTiles {
   }
 
  private:
-  /// This and `jump` say whether they left any pointer.
+  /// `load` and `jump` say whether they left any pointer.
   CSRFORGE_HOST_DEVICE bool load(int member, int begin, int step, int end, Symbol* cells) const {
     // Each loop asks for all its symbols before any is used, so that their loads overlap.
     Symbol symbols[kEach];

@@ -71,7 +71,7 @@ Inflater::Inflater(const Executor& executor, Source source, std::size_t memory)
 
   static constexpr CrcTables kCrcTables;
   copy(executor, bytes_at(&kCrcTables, 1), bytes_at(crc_tables_.data(), 1, executor.device()));
-  // That copy has waited for the allocations, so other streams may use them now.
+  // The copy above has waited for the allocations, so other streams may use them now.
   start_upload(0);
   const std::vector<Symbol> nothing(kHistory, kLiteral);
   copy(own_stream_, bytes_at(nothing.data(), kHistory),

@@ -8,7 +8,6 @@
 #include <deque>
 #include <future>
 #include <optional>
-#include <vector>
 
 #include "bytes/inflate/crc.hpp"
 #include "bytes/inflate/decode.hpp"
@@ -29,14 +28,14 @@ struct Source {
   std::optional<Claims> raw{};
 };
 
-/// It declines whatever is damaged, and whatever it would inflate slowly or could not hold. It
+/// An inflater declines whatever is damaged, and whatever it would inflate slowly or could not hold. It
 /// never says why, since the host's reader then goes over the same data, and words any error.
 class Inflater {
  public:
   /// Less memory than this would not hold a usual block.
   static constexpr std::size_t kLeastMemory = std::size_t{4} << 20;
 
-  /// It takes all its memory at once, up to `memory` bytes, and then works on a stream of its own.
+  /// An inflater takes all its memory at once, up to `memory` bytes, and then works on a stream of its own.
   Inflater(const Executor& executor, Source source, std::size_t memory);
   Inflater(const Inflater&) = delete;
   Inflater& operator=(const Inflater&) = delete;
@@ -94,7 +93,7 @@ class Inflater {
   std::deque<TrueChunk> waiting_;
   std::uint32_t open_crc_ = kCrcFlip;
   std::int64_t open_length_ = 0;
-  // This comes last, so that the copy ends before its buffer goes.
+  // The upload comes last, so that the copy ends before its buffer goes.
   std::future<void> upload_;
 };
 

@@ -9,7 +9,7 @@ namespace csrforge::inflate {
 
 /// The end of a member, with what its trailer claims.
 struct MemberEnd {
-  /// This counts the batch's bytes before it.
+  /// The number of the batch's bytes before it.
   std::uint32_t position = 0;
   std::uint32_t crc = 0;
   std::uint32_t length = 0;

@@ -3,7 +3,6 @@
 #include "bytes/inflate/decode.hpp"
 #include "bytes/inflate/expand.hpp"
 #include "primitives/cuda/for_each.cuh"
-#include "primitives/cuda/teams.cuh"
 
 namespace csrforge {
 

@@ -10,7 +10,7 @@ namespace csrforge::inflate {
 
 struct Token {
   Symbol symbol = 0;
-  /// This is the number of bytes that it stands for, or one of the two values below.
+  /// The number of bytes that it stands for, or one of the two values below.
   int length = 0;
 
   static constexpr int kEnd = 0;

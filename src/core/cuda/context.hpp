@@ -9,6 +9,9 @@
 
 #include "core/backend.hpp"
 #include "core/cuda/runtime.hpp"
+#include <new>
+#include <cstdint>
+#include "core/buffer.hpp"
 
 namespace csrforge::cuda {
 
@@ -50,7 +53,7 @@ class Context {
   std::vector<std::unique_ptr<PinnedSlot>> idle_slots_;
 };
 
-/// This many threads keep the bus busy; more would only pin more memory.
+/// A dozen threads keep the bus busy; more would only pin more memory.
 inline constexpr int kMaxRingWorkers = 12;
 /// Slots beyond one a worker, for pieces that are on the bus or waiting to be drained.
 inline constexpr int kSpareSlots = 4;
@@ -67,6 +70,45 @@ T read_back(const Context& context, const T* value) {
 
 inline void clear(const Context& context, void* data, std::size_t bytes) {
   if (bytes > 0) check(cudaMemsetAsync(data, 0, bytes, context.stream()), "clearing memory");
+}
+
+/// A value in pinned host memory for a kernel to write. It needs no clearing on the GPU and no copy
+/// back, which together take longer than a small kernel runs.
+template <class T>
+class Mailbox {
+ public:
+  explicit Mailbox(Context& context)
+      : context_(context), slot_(context.lease_slot()), value_(new (slot_->bytes.get()) T{}) {}
+  Mailbox(const Mailbox&) = delete;
+  Mailbox& operator=(const Mailbox&) = delete;
+  ~Mailbox() {
+    // After an exception, a kernel may have yet to write.
+    if (!is_read_ && cudaStreamSynchronize(context_.stream()) != cudaSuccess) cudaGetLastError();
+  }
+
+  [[nodiscard]] T* data() const { return value_; }
+
+  /// Waits for the stream.
+  T read() {
+    check(cudaStreamSynchronize(context_.stream()), "running kernels");
+    is_read_ = true;
+    return *value_;
+  }
+
+ private:
+  const Context& context_;
+  SlotLease slot_;
+  T* value_;
+  bool is_read_ = false;
+};
+
+/// One of CUB's sorts: `sort(scratch, bytes)` is asked for its size, then given the memory.
+template <class Sort>
+void with_scratch(Cuda backend, Sort sort) {
+  std::size_t bytes = 0;
+  check(sort(nullptr, bytes), "sorting");
+  check(sort(Buffer<char>(backend.executor, static_cast<std::int64_t>(bytes)).data(), bytes),
+        "sorting");
 }
 
 }  // namespace csrforge::cuda

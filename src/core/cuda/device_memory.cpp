@@ -8,7 +8,7 @@
 
 #include "core/cuda/runtime.hpp"
 #include "core/cuda/startup.hpp"
-#include "core/limit_reached.hpp"
+#include "core/buffer.hpp"
 #include "core/messages.hpp"
 #include "csrforge/error.hpp"
 

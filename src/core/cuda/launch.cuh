@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 
 #include "core/cuda/context.hpp"
 #include "csrforge/detail/launch.cuh"

@@ -24,7 +24,7 @@ std::size_t free_bytes(Device device);
 /// The GPU's side of `for_any_stream`.
 Array lend(const Array& array);
 /// Frees the lent arrays that have come back and are idle; with `waits`, all that have come back.
-/// They are freed on `stream`, since the streams that they were made on may be gone.
+/// The arrays are freed on `stream`, since the streams that they were made on may be gone.
 void free_returned(Device device, Stream stream, bool waits);
 /// Returns `own`, unless this thread is inside `free_returned` for that device.
 Stream stream_to_free_on(Device device, Stream own);

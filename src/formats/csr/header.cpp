@@ -12,7 +12,7 @@
 #include "core/element_types.hpp"
 #include "core/host_device.hpp"
 #include "core/messages.hpp"
-#include "core/whole_number.hpp"
+#include "core/words.hpp"
 #include "formats/csr/checksum.hpp"
 #include "graph/attributes.hpp"
 
@@ -187,12 +187,12 @@ void require_known_format(const File& file, const json& header) {
     throw DataError(file.name(), "this is a safetensors file, but not a graph that csrforge wrote");
   }
   const std::int64_t version = integer_at(header.at(kMetadata), "version");
-  if (version > kNewestVersion) {
+  if (version > kVersion) {
     throw DataError(
         file.name(),
         fmt::format(
             "this is .csr version {} and this csrforge reads up to version {}; update csrforge",
-            version, kNewestVersion));
+            version, kVersion));
   }
   if (version < 1) throw Malformed(fmt::format("there is no version {}", version));
 }
@@ -220,7 +220,7 @@ std::string encode_header(const Header& header) {
   json document;
   json& metadata = document[kMetadata] = {
       {"format", "csrforge"},
-      {"version", std::to_string(version_for(info))},
+      {"version", std::to_string(kVersion)},
       {"rows", name_of(info.rows)},
       {"order", name_of(info.order)},
       {"num_sources", std::to_string(info.num_sources)},

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,13 +11,8 @@
 
 namespace csrforge::csr {
 
-inline constexpr int kNewestVersion = 2;
-
-/// Returns the oldest version that holds such a graph, which is the one that is written.
-template <class Info>
-int version_for(const Info& info) {
-  return info.attributes.empty() && info.order != Order::attribute ? 1 : 2;
-}
+/// The version that is written. All earlier ones are read too.
+inline constexpr int kVersion = 2;
 
 /// The names of an attribute's arrays are these prefixes and its own name.
 inline constexpr const char* kAttributePrefix = "attribute.";

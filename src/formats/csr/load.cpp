@@ -1,5 +1,5 @@
 // Loading a .csr file by mapping it, and verifying what it holds.
-#include "formats/csr/load.hpp"
+#include "formats/csr/file.hpp"
 
 #include <fmt/core.h>
 #include <sys/mman.h>

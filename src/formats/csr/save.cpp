@@ -1,6 +1,6 @@
 // Writing a .csr file. Each array goes to its own place as it arrives, and the header is written
 // last.
-#include "formats/csr/save.hpp"
+#include "formats/csr/file.hpp"
 
 #include <algorithm>
 #include <list>
@@ -21,6 +21,8 @@ namespace csrforge {
 namespace {
 
 static_assert(kPieceBytes % csr::BlockChecksum::kBlockBytes == 0);
+
+using WriteAt = std::function<void(std::int64_t offset, std::span<const std::byte> bytes)>;
 
 struct NamedArray {
   std::string name;
@@ -68,7 +70,7 @@ class ArrayWriter {
   ArrayWriter(std::int64_t start, std::int64_t bytes)
       : start_(start), bytes_(bytes), checksum_(bytes) {}
 
-  void append(const Executor& executor, const AtomicFile& file, ArrayView values,
+  void append(const Executor& executor, const WriteAt& write_at, ArrayView values,
               const std::function<void(std::size_t)>& advance) {
     const auto stretch = [&](std::size_t begin, std::size_t end) {
       return ArrayView(static_cast<const std::byte*>(values.data()) + begin,
@@ -76,7 +78,7 @@ class ArrayWriter {
     };
     const auto put = [&](std::span<const std::byte> piece, std::size_t offset) {
       checksum_.add(piece, written_ + offset);
-      file.write_at(start_ + static_cast<std::int64_t>(written_ + offset), piece);
+      write_at(start_ + static_cast<std::int64_t>(written_ + offset), piece);
     };
     // Checksums are of whole blocks, so the start of one waits for its end.
     const auto hold = [&](ArrayView bytes) {
@@ -109,11 +111,10 @@ class ArrayWriter {
   std::vector<std::byte> held_;
 };
 
-}  // namespace
-
-void save_csr(const Executor& executor, const GraphStream& stream,
-              const std::filesystem::path& path, const ProgressCallback& progress) {
-  const TraceRange trace;
+/// `open` hears the file's size before anything is written. Returns the size of the arrays.
+std::int64_t write_csr(const Executor& executor, const GraphStream& stream,
+                       const ProgressCallback& progress,
+                       const std::function<WriteAt(std::int64_t)>& open) {
   const Array& offsets = stream.head.offsets;
   Relation head = stream.head;
   // Only the offsets' type counts until they are complete.
@@ -143,9 +144,9 @@ void save_csr(const Executor& executor, const GraphStream& stream,
   };
 
   report(0);
-  AtomicFile file(path);
+  const WriteAt write_at = open(start + total);
   const auto append = [&](const std::string& name, ArrayView values) {
-    writers.at(name).append(executor, file, values, report);
+    writers.at(name).append(executor, write_at, values, report);
     done += static_cast<std::int64_t>(values.bytes());
     report(0);
   };
@@ -163,17 +164,45 @@ void save_csr(const Executor& executor, const GraphStream& stream,
     header.checksums[name] = writers.at(name).checksum();
   }
   const std::string opening = csr::encode_header(header);
-  file.write_at(0, std::as_bytes(std::span(opening)));
-  file.sync();
-  report(0);
-  file.commit();
+  write_at(0, std::as_bytes(std::span(opening)));
+  return total;
+}
+
+GraphStream sound_stream(const Graph& graph) {
+  const Relation relation = to_relation(graph);
+  if (const auto fault = layout_fault(relation)) throw DataError("the graph is unsound: " + *fault);
+  return stream_of(relation);
+}
+
+}  // namespace
+
+void save_csr(const Executor& executor, const GraphStream& stream,
+              const std::filesystem::path& path, const ProgressCallback& progress) {
+  const TraceRange trace;
+  std::unique_ptr<AtomicFile> file;
+  const std::int64_t total = write_csr(executor, stream, progress, [&](std::int64_t /*bytes*/) {
+    file = std::make_unique<AtomicFile>(path);
+    return std::bind_front(&AtomicFile::write_at, file.get());
+  });
+  file->sync();
+  if (progress) progress({Stage::write, total, total});
+  file->commit();
+}
+
+Array encode_csr(const Executor& executor, const Graph& graph) {
+  Array file;
+  write_csr(executor, sound_stream(graph), {}, [&](std::int64_t size) {
+    file = {host_executor(executor), size, ElementType::uint8};
+    return [&](std::int64_t offset, std::span<const std::byte> bytes) {
+      std::ranges::copy(bytes, static_cast<std::byte*>(file.data()) + offset);
+    };
+  });
+  return file;
 }
 
 void save_csr(const Executor& executor, const Graph& graph, const std::filesystem::path& path,
               const ProgressCallback& progress) {
-  const Relation relation = to_relation(graph);
-  if (const auto fault = layout_fault(relation)) throw DataError("the graph is unsound: " + *fault);
-  save_csr(executor, stream_of(relation), path, progress);
+  save_csr(executor, sound_stream(graph), path, progress);
 }
 
 }  // namespace csrforge

@@ -1,5 +1,5 @@
 // Encoding and checking the manifest of a folder of shards.
-#include "formats/shards/manifest.hpp"
+#include "formats/shards/folder.hpp"
 
 #include <fmt/core.h>
 
@@ -93,7 +93,8 @@ void write_manifest(const fs::path& folder, const ShardsInfo& info, IndexWidth i
   constexpr std::array kWidths{"auto", "32", "64"};
   json document{
       {"format", kFormat},
-      {"version", csr::version_for(info)},
+      {"version", csr::kVersion},
+      {"attributes", json::object()},
       {"num_sources", info.num_sources},
       {"num_destinations", info.num_destinations},
       {"num_edges", info.num_edges},
@@ -105,7 +106,6 @@ void write_manifest(const fs::path& folder, const ShardsInfo& info, IndexWidth i
       {"unique", info.unique},
       {"index_width", kWidths.at(static_cast<std::size_t>(index_width))},
       {"labels", info.labels_file.empty() ? json() : describe_file(folder, info.labels_file)}};
-  if (csr::version_for(info) >= 2) document["attributes"] = json::object();
   for (const auto& [name, type] : info.attributes) document["attributes"][name] = name_of(type);
   if (info.order == Order::attribute) document["order_by"] = info.order_by;
   for (const ShardInfo& shard : info.shards) {
@@ -138,10 +138,10 @@ Manifest read_manifest(const fs::path& folder) {
         json::parse(text, [](int depth, json::parse_event_t, json&) { return depth < 16; });
     if (document.value("format", "") != kFormat)
       throw DataError(file.name(), "this is not a manifest that csrforge wrote");
-    if (const std::int64_t version = document.at("version"); version > csr::kNewestVersion) {
+    if (const std::int64_t version = document.at("version"); version > csr::kVersion) {
       throw DataError(file.name(), fmt::format("these shards are version {} and this csrforge "
                                                "reads up to version {}; update csrforge",
-                                               version, csr::kNewestVersion));
+                                               version, csr::kVersion));
     }
     if (std::optional<Manifest> manifest = decode(document)) return *std::move(manifest);
   } catch (const json::exception&) {

@@ -2,9 +2,8 @@
 #include <algorithm>
 
 #include "core/transfer.hpp"
-#include "formats/csr/save.hpp"
-#include "formats/shards/manifest.hpp"
-#include "graph/attributes.hpp"
+#include "formats/csr/file.hpp"
+#include "formats/shards/folder.hpp"
 #include "jobs/distributed/messages.hpp"
 #include "partition/partitioner.hpp"
 #include "primitives/for_each.hpp"
@@ -13,7 +12,7 @@
 #include "primitives/unique.hpp"
 #include "read/given_vertices.hpp"
 
-namespace csrforge::detail::tasks {
+namespace csrforge::tasks {
 namespace {
 
 namespace fs = std::filesystem;
@@ -81,14 +80,15 @@ Labels unite(const Executor& executor, const std::vector<Labels>& ids) {
                    host_executor(executor));
 }
 
-std::tuple<Array, Labels> number(const Executor& executor, const std::string& plan_text, int side,
-                                 const Labels& ids, const ConvertOptions& options) {
-  JobPlan plan = decode_plan(plan_text);
+std::tuple<Array, Labels> number(const Executor& executor, const ConvertOptions& options,
+                                 const std::string& facts, int side, const Labels& ids) {
+  JobPlan plan = decode_plan(facts, options);
   RawEdges edges{.declared = plan.declared, .names = std::make_shared<NameTable>(executor)};
   Array numbers = ids_of(executor, ids, *edges.names);
   if (side < kFirstColumn) {
-    edges.known_ids = GivenVertices(executor, nullptr, options.read)
-                          .known_ids({executor, plan.declared, *edges.names, plan.marks},
+    const Workspace workspace(executor);
+    edges.known_ids = GivenVertices(workspace, options.read)
+                          .known_ids({workspace, plan.declared, *edges.names, plan.marks},
                                      {options.read, options.build});
   }
   edges.is_unsigned = (plan.marks & text::kUnsignedId) != 0;
@@ -98,9 +98,10 @@ std::tuple<Array, Labels> number(const Executor& executor, const std::string& pl
 }
 
 std::tuple<Edges, std::int64_t, std::int64_t> make_entries(
-    const Executor& executor, const std::string& plan_text, const Edges& edges, const Names& names,
+    const Executor& executor, const ConvertOptions& options, const std::string& facts,
+    const Edges& edges, const Names& names,
     const std::vector<std::tuple<Labels, Array>>& vocabularies, std::int64_t first_edge) {
-  const JobPlan job = decode_plan(plan_text);
+  const JobPlan job = decode_plan(facts, options);
   EdgeTable table = unpack(executor, edges);
   Names categories(names.size());
   for (std::size_t set = 0; set < vocabularies.size(); ++set) {
@@ -116,11 +117,11 @@ std::tuple<Edges, std::int64_t, std::int64_t> make_entries(
           made.counts.edges_filtered};
 }
 
-std::vector<std::int64_t> sample_rows(const std::string& plan_text, const Edges& entries,
-                                      std::int64_t count) {
+std::vector<std::int64_t> sample_rows(const ConvertOptions& options, const std::string& facts,
+                                      const Edges& entries, std::int64_t count) {
   const Executor host({.threads = 1});
   return rows_of(
-      partitioner_on(host, decode_plan(plan_text)).sample({unpack(host, entries)}, count));
+      partitioner_on(host, decode_plan(facts, options)).sample({unpack(host, entries)}, count));
 }
 
 std::vector<std::int64_t> choose_rows(const std::vector<std::int64_t>& sample,
@@ -131,22 +132,28 @@ std::vector<std::int64_t> choose_rows(const std::vector<std::int64_t>& sample,
   return rows_of(choose_splitters(std::move(keys), shards));
 }
 
-std::vector<std::vector<Edges>> split(const Executor& executor, const std::string& plan_text,
-                                      const Edges& entries, const std::vector<std::int64_t>& rows) {
+std::vector<std::vector<Edges>> split(const Executor& executor, const ConvertOptions& options,
+                                      const std::string& facts, const Edges& entries,
+                                      const std::vector<std::int64_t>& rows) {
   std::vector<std::vector<Edges>> ranges;
   for (const Range& range :
-       partitioner_on(executor, decode_plan(plan_text))
+       partitioner_on(executor, decode_plan(facts, options))
            .split({.batches = {unpack(executor, entries)}}, first_keys_of(rows))) {
     std::vector<Edges>& batches = ranges.emplace_back();
-    for (const EdgeTable& batch : range.batches) batches.push_back(pack(executor, batch));
+    // Each range gets copies, so that its memory goes as soon as its own shard is built.
+    for (EdgeTable batch : range.batches) {
+      for (Array* array : arrays_of(batch)) *array = copy_to_host(executor, *array);
+      batches.push_back(pack(executor, batch));
+    }
   }
   return ranges;
 }
 
-std::int64_t build_shard(const Executor& executor, const std::string& plan_text,
-                         const std::vector<Edges>& entries, std::int64_t first_row,
-                         std::int64_t end_row, const Names& categories, const fs::path& path) {
-  const JobPlan job = decode_plan(plan_text);
+std::int64_t build_shard(const Executor& executor, const ConvertOptions& options,
+                         const std::string& facts, const std::vector<Edges>& entries,
+                         std::int64_t first_row, std::int64_t end_row, const Names& categories,
+                         const fs::path& path) {
+  const JobPlan job = decode_plan(facts, options);
   const Partitioner partitioner = partitioner_on(executor, job);
   // Building changes the rows in place. With this empty batch it works on a copy, never on Dask's
   // arrays.
@@ -159,10 +166,10 @@ std::int64_t build_shard(const Executor& executor, const std::string& plan_text,
   return shard.num_edges();
 }
 
-void finish_folder(const Executor& host, const std::string& plan_text,
+void finish_folder(const Executor& host, const ConvertOptions& options, const std::string& facts,
                    const std::vector<ShardInfo>& shards, const Names& labels,
                    const fs::path& folder) {
-  const JobPlan job = decode_plan(plan_text);
+  const JobPlan job = decode_plan(facts, options);
   const IndexWidth width = job.plan.layout.index_width;
   const RawEdges numbered = job.numbered(labels);
   Relation vertices = describe_graph(job.plan, numbered);
@@ -185,4 +192,4 @@ void finish_folder(const Executor& host, const std::string& plan_text,
   shards::write_manifest(folder, info, width);
 }
 
-}  // namespace csrforge::detail::tasks
+}  // namespace csrforge::tasks

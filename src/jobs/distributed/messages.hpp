@@ -5,10 +5,11 @@
 #include <string>
 
 #include "builder/plan.hpp"
-#include "csrforge/detail/tasks.hpp"
 #include "formats/reading.hpp"
+#include "jobs/distributed/tasks.hpp"
+#include "read/tables.hpp"
 
-namespace csrforge::detail::tasks {
+namespace csrforge::tasks {
 
 struct PartFacts {
   InputResult result;
@@ -16,7 +17,7 @@ struct PartFacts {
   std::array<std::int64_t, 2> largest_ids{-1, -1};
 };
 
-/// The plan, with what the parts found out between them.
+/// What the parts found out between them, and the plan that each task makes of that.
 struct JobPlan {
   Plan plan;
   Declaration declared;
@@ -39,10 +40,13 @@ Declaration decode_declaration(const std::string& text);
 std::string encode(const PartFacts& facts);
 PartFacts decode_facts(const std::string& text);
 std::string encode(const JobPlan& job, const ReadSummary& summary);
-JobPlan decode_plan(const std::string& text);
+JobPlan decode_plan(const std::string& text, const ConvertOptions& options);
+
+std::string encode(const TablePlan& plan);
+TablePlan decode_table_plan(const std::string& text);
 
 /// Tasks work on the executor's device, and exchange edges in host memory.
 EdgeTable unpack(const Executor& executor, const Edges& edges);
 Edges pack(const Executor& executor, EdgeTable edges);
 
-}  // namespace csrforge::detail::tasks
+}  // namespace csrforge::tasks

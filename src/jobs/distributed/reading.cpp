@@ -4,15 +4,14 @@
 #include "builder/steps.hpp"
 #include "core/messages.hpp"
 #include "core/transfer.hpp"
-#include "ids/unused_ids.hpp"
+#include "ids/numbering.hpp"
 #include "jobs/distributed/messages.hpp"
+#include "options/options.hpp"
 #include "read/given_vertices.hpp"
-#include "read/read_batches.hpp"
 #include "read/read_edges.hpp"
-#include "read/read_options.hpp"
 #include "read/side_inputs.hpp"
 
-namespace csrforge::detail::tasks {
+namespace csrforge::tasks {
 namespace {
 
 namespace fs = std::filesystem;
@@ -37,10 +36,32 @@ Part make_part(const Executor& executor, RawEdges raw, const InputResult& result
   return {pack(executor, edges), names, encode(facts)};
 }
 
-text::Request request_for(const Executor& executor, const ConvertOptions& options) {
+text::Request request_for(const Workspace& workspace, const ConvertOptions& options) {
   text::Request request{options.read, options.build};
-  GivenVertices(executor, nullptr, options.read).prepare(request);
+  GivenVertices(workspace, options.read).prepare(request);
   return request;
+}
+
+/// A task reads its part with the ordinary readers, and numbers nothing.
+Part read_part(const Executor& executor, const Source& source, const Precedent& precedent,
+               const ConvertOptions& options) {
+  require_valid(options.read, options.build);
+  Workspace workspace(executor);
+  text::Request request = request_for(workspace, options);
+  if (precedent) request = request.following(decode_declaration(*precedent));
+  EdgeStore store(workspace);
+  const auto names = std::make_shared<NameTable>(executor);
+  const InputResult result = source.read({executor, request, {executor.threads()}, store, *names});
+  const auto refuse = [&](const char* cause) { throw DataError(source.path, cause); };
+  if (result.graph) refuse("a built graph cannot be shared out; write it as .csv first");
+  if (!result.lone_sources.empty())
+    refuse(
+        "Dask cannot keep the vertices that stand alone on their lines; convert it on one machine");
+  if (result.known_ids)
+    refuse("its vertices are listed in the .v file beside it; name that with `.labels`");
+  RawEdges raw = store.take(result.declared);
+  raw.names = names;
+  return make_part(executor, std::move(raw), result);
 }
 
 /// Returns what reading the input whole would have found.
@@ -75,17 +96,13 @@ Precedent probe(const Executor& executor, const fs::path& path, const ConvertOpt
     Declaration declared;
   };
   require_valid({path}, options.read, options.build);
-  EdgeStore store(executor);
+  Workspace workspace(executor);
+  EdgeStore store(workspace);
   NameTable names(executor);
   ReadState state;
+  const auto stop = [](const Declaration& declared) { throw Found{declared}; };
   try {
-    read_input(path, state,
-               {executor,
-                request_for(executor, options),
-                {},
-                store,
-                names,
-                [](const Declaration& declared) { throw Found{declared}; }});
+    read_input(path, state, {executor, request_for(workspace, options), {}, store, names, stop});
   } catch (const Found& found) {
     return encode(found.declared);
   }
@@ -95,49 +112,32 @@ Precedent probe(const Executor& executor, const fs::path& path, const ConvertOpt
 Part read_bytes(const Executor& executor, const fs::path& path, std::int64_t begin,
                 std::int64_t end, std::int64_t lines_before, const Precedent& precedent,
                 const ConvertOptions& options) {
-  text::Request request = request_for(executor, options);
-  if (precedent) request = request.following(decode_declaration(*precedent));
-  EdgeStore store(executor);
-  const auto names = std::make_shared<NameTable>(executor);
-  ReadState state;
-  const InputResult result = read_input(path, state,
-                                        {executor,
-                                         request,
-                                         {executor.threads()},
-                                         store,
-                                         *names,
-                                         [](const Declaration&) {},
-                                         InputPart{begin, end, lines_before}});
-  if (result.graph)
-    throw DataError(path, "a built graph cannot be shared out; write it as .csv first");
-  if (!result.lone_sources.empty())
-    throw DataError(
-        path,
-        "Dask cannot keep the vertices that stand alone on their lines; convert it on one machine");
-  if (result.known_ids)
-    throw DataError(path,
-                    "its vertices are listed in the .v file beside it; name that with `.labels`");
-  RawEdges raw = store.take(result.declared);
-  raw.names = names;
-  return make_part(executor, std::move(raw), result);
+  const auto read = [&](InputJob job) {
+    ReadState state;
+    job.part = {begin, end, lines_before};
+    return read_input(path, state, job);
+  };
+  return read_part(executor, {path, read}, precedent, options);
 }
 
-Part read_table(const Executor& executor, const BatchReader& next, const ConvertOptions& options) {
-  require_valid(options.read, options.build);
-  ReadSummary summary;
-  unsigned marks = 0;
-  RawEdges raw = collect_batches(executor, next, options.read, options.build, summary, &marks);
-  const InputResult result{.declared = raw.declared,
-                           .is_empty = summary.edges_read == 0,
-                           .edges = summary.edges_read,
-                           .marks = marks};
-  return make_part(executor, std::move(raw), result);
+std::vector<PlannedPart> plan_parts(const Paths& inputs, const ConvertOptions& options) {
+  std::vector<PlannedPart> parts;
+  for (const auto& [path, input, plan] : plan_parquet(inputs, options.read, options.build))
+    parts.emplace_back(path, input, encode(plan), plan.group_rows);
+  return parts;
 }
 
-std::string make_plan(const std::vector<fs::path>& inputs,
-                      const std::vector<std::vector<std::string>>& facts,
-                      const ConvertOptions& options) {
-  const Executor executor;
+Part read_groups(const Executor& executor, const fs::path& path, const std::string& plan,
+                 std::int64_t first_group, std::int64_t end_group, const ConvertOptions& options) {
+  return read_part(executor,
+                   parquet_source({path, 0, decode_table_plan(plan)}, first_group, end_group), {},
+                   options);
+}
+
+std::string join_facts(const std::vector<fs::path>& inputs,
+                       const std::vector<std::vector<std::string>>& facts,
+                       const ConvertOptions& options) {
+  const Workspace workspace{Executor()};
   InputResult all;
   ReadSummary summary;
   std::array<std::int64_t, 2> largest_ids{-1, -1};
@@ -153,13 +153,13 @@ std::string make_plan(const std::vector<fs::path>& inputs,
                                        "convert it on one machine to keep them"));
   }
   RawEdges edges{.declared = all.declared, .largest_id = std::ranges::max(largest_ids)};
-  const text::Request request = request_for(executor, options);
+  const text::Request request = request_for(workspace, options);
   edges.declared.bipartite |= request.build.bipartite;
-  NameTable names(executor);
+  NameTable names(workspace.executor());
   edges.known_ids =
-      GivenVertices(executor, nullptr, options.read)
-          .known_ids({executor, edges.declared, names, all.marks}, {options.read, options.build});
-  const Plan plan = csrforge::make_plan(options.build, edges);
+      GivenVertices(workspace, options.read)
+          .known_ids({workspace, edges.declared, names, all.marks}, {options.read, options.build});
+  const Plan plan = make_plan(options.build, edges);
   const NumberingPlan numbering = plan_numbering(edges, summary.edges_read, plan.numbering,
                                                  [&](int side) { return largest_ids.at(side); });
   require_row_count(numbering.counts.at(plan.layout.row_side()));
@@ -169,4 +169,4 @@ std::string make_plan(const std::vector<fs::path>& inputs,
   return encode({plan, edges.declared, all.marks, numbering}, summary);
 }
 
-}  // namespace csrforge::detail::tasks
+}  // namespace csrforge::tasks

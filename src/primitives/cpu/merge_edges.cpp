@@ -1,5 +1,5 @@
 // Each task takes a stretch of the ordered edges, and finds the others that belong among them.
-#include "primitives/cpu/merge_edges.hpp"
+#include "primitives/sort_edges.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -18,7 +18,7 @@ namespace {
 struct SortedRest {
   Array offsets;
   Array indices;
-  /// These count from the first of those edges, and are there only if a payload needs them.
+  /// The positions count from the first of those edges, and are there only if a payload needs them.
   Array positions;
 };
 

@@ -10,7 +10,6 @@
 #include "core/host_memory.hpp"
 #include "csrforge/error.hpp"
 #include "primitives/cpu/edge_items.hpp"
-#include "primitives/cpu/merge_edges.hpp"
 #include "primitives/cpu/partition.hpp"
 #include "primitives/cpu/radix_sort.hpp"
 

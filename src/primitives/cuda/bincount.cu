@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/cuda/mailbox.hpp"
+#include "core/cuda/context.hpp"
 #include "primitives/bincount.hpp"
 #include "primitives/cuda/part_counts.cuh"
 
@@ -11,7 +11,7 @@ namespace csrforge {
 namespace cuda {
 namespace {
 
-constexpr int kThreads = 1024;
+constexpr int kAtomicThreads = 1024;
 // Below this many ids, launching the passes costs more than they save.
 constexpr std::int64_t kGroupsFrom = std::int64_t{1} << 21;
 constexpr int kMostBinBits = 31;
@@ -20,7 +20,7 @@ constexpr int kMostBinBits = 31;
 template <class Id, class Count>
 __global__ void count_globally(const Id* ids, std::int64_t size, Count* counts, std::int64_t bins,
                                int* out_of_range) {
-  const std::int64_t index = (block_index() * kThreads) + thread_index();
+  const std::int64_t index = (block_index() * kAtomicThreads) + thread_index();
   const Id id = index < size ? ids[index] : -1;
   const bool starts_run = __shfl_up_sync(kFullWarp, id, 1) != id || lane_index() == 0;
   const unsigned later_starts = __ballot_sync(kFullWarp, starts_run) >> lane_index() >> 1;
@@ -136,8 +136,8 @@ bool count_ids(Cuda backend, ArrayView ids, MutableArrayView results, Tally tall
       } else {
         clear(backend.context, counts.data(), counts.bytes());
         launch(backend.context, count_globally<Id, Count>,
-               {ceil_div(ids.size(), kThreads), kThreads}, id_data, ids.size(), count_data, bins,
-               out_of_range.data());
+               {ceil_div(ids.size(), kAtomicThreads), kAtomicThreads}, id_data, ids.size(),
+               count_data, bins, out_of_range.data());
       }
     });
   });

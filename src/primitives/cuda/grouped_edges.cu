@@ -7,16 +7,16 @@
 
 #include "core/buffer.hpp"
 #include "core/element_types.hpp"
-#include "primitives/cuda/grouped_edges.cuh"
 #include "primitives/cuda/layouts.cuh"
 #include "primitives/cuda/payloads.cuh"
+#include "primitives/cuda/sorts.cuh"
 
 namespace csrforge::cuda {
 namespace {
 
-constexpr int kThreads = 256;
-constexpr int kItems = 8;
-constexpr int kTile = kThreads * kItems;
+constexpr int kGroupedThreads = 256;
+constexpr int kGroupedItems = 8;
+constexpr int kGroupedTile = kGroupedThreads * kGroupedItems;
 // Each edge is compared with its whole row, which past this length costs more than partitioning.
 constexpr int kShortRow = 32;
 // One block writes the offsets of all the rows that its tile spans.
@@ -38,11 +38,11 @@ struct Edges {
 /// Looks at the tiles' last rows only. If they ascend, no two tiles write the same offsets.
 template <class Row, class Column>
 __global__ void probe_tiles(Edges<Row, Column> edges, int* declined) {
-  const std::int64_t begin = ((block_index() * kThreads) + thread_index()) * kTile;
+  const std::int64_t begin = ((block_index() * kGroupedThreads) + thread_index()) * kGroupedTile;
   if (begin >= edges.count) return;
   const std::int64_t first = begin > 0 ? edges.rows[begin - 1] : 0;
   const std::int64_t last =
-      begin + kTile < edges.count ? edges.rows[begin + kTile - 1] : edges.num_rows;
+      begin + kGroupedTile < edges.count ? edges.rows[begin + kGroupedTile - 1] : edges.num_rows;
   if (first < 0 || last < first || last - first > kWidestSpan) *declined = 1;
 }
 
@@ -56,8 +56,9 @@ class GroupedTile {
   __device__ __forceinline__ bool load(const Edges<Row, Column>& edges, std::int64_t begin) {
     const Unsigned last_row = last_id<Row>(edges.num_rows);
     const auto first = static_cast<int>(max(-begin, std::int64_t{-kShortRow}));
-    const auto end = static_cast<int>(min(edges.count - begin, std::int64_t{kTile + kShortRow}));
-    Edge loaded[kItems + 1];
+    const auto end =
+        static_cast<int>(min(edges.count - begin, std::int64_t{kGroupedTile + kShortRow}));
+    Edge loaded[kGroupedItems + 1];
     for_window([&](int item, int at) {
       if (at < first || at >= end) return;
       loaded[item] = {static_cast<Unsigned>((edges.rows + begin)[at]), (edges.columns + begin)[at]};
@@ -122,9 +123,10 @@ class GroupedTile {
   template <class Use>
   __device__ __forceinline__ static void for_window(Use use) {
 #pragma unroll
-    for (int item = 0; item < kItems; ++item) use(item, (item * kThreads) + thread_index());
+    for (int item = 0; item < kGroupedItems; ++item)
+      use(item, (item * kGroupedThreads) + thread_index());
     if (const int at = thread_index() - kShortRow; at < kShortRow)
-      use(kItems, at < 0 ? at : kTile + at);
+      use(kGroupedItems, at < 0 ? at : kGroupedTile + at);
   }
 
   [[nodiscard]] __device__ Edge edge(int at) const { return edges_[kShortRow + at]; }
@@ -132,7 +134,7 @@ class GroupedTile {
     return edge(at - 1).row == edge(at).row && edge(at - 1).column > edge(at).column;
   }
 
-  Edge edges_[kTile + (2 * kShortRow)];
+  Edge edges_[kGroupedTile + (2 * kShortRow)];
 };
 
 /// Gives `rows` rows, from `first` on, that offset. The whole warp must call it.
@@ -154,12 +156,12 @@ __device__ __forceinline__ void start_rows(const IntegerWriter& offsets, std::in
 }
 
 template <class Row, class Column>
-__global__ void __launch_bounds__(kThreads)
+__global__ void __launch_bounds__(kGroupedThreads)
     place_tiles(Edges<Row, Column> edges, PayloadMoves payloads, RowOutputs outputs,
                 volatile int* declined) {
   __shared__ GroupedTile<Row, Column> tile;
-  const std::int64_t begin = block_index() * kTile;
-  const auto count = static_cast<int>(min(edges.count - begin, std::int64_t{kTile}));
+  const std::int64_t begin = block_index() * kGroupedTile;
+  const auto count = static_cast<int>(min(edges.count - begin, std::int64_t{kGroupedTile}));
   const auto declines = [&](bool reason) {
     if (reason && *declined == 0) *declined = 1;
     return __syncthreads_or(reason) != 0;
@@ -171,7 +173,7 @@ __global__ void __launch_bounds__(kThreads)
 
   bool is_in_order = true;
 #pragma unroll 2
-  for (int at = thread_index(); at < kTile; at += kThreads) {
+  for (int at = thread_index(); at < kGroupedTile; at += kGroupedThreads) {
     const std::int64_t first_row = tile.next_row(at - 1);
     start_rows(outputs.offsets, first_row,
                at < count ? static_cast<int>(tile.next_row(at) - first_row) : 0, begin + at);
@@ -183,7 +185,7 @@ __global__ void __launch_bounds__(kThreads)
   if (!is_in_order) *declined = 1;
   if (begin + count < edges.count) return;
   for (std::int64_t row = tile.next_row(count - 1) + thread_index(); row <= edges.num_rows;
-       row += kThreads) {
+       row += kGroupedThreads) {
     outputs.offsets.set(row, edges.count);
   }
 }
@@ -192,7 +194,7 @@ __global__ void __launch_bounds__(kThreads)
 
 bool place_grouped_edges(Cuda backend, const EdgeBatch& edges, const SortJob& job) {
   const Context& context = backend.context;
-  const std::int64_t tiles = ceil_div(job.num_edges(), kTile);
+  const std::int64_t tiles = ceil_div(job.num_edges(), kGroupedTile);
   const Buffer<int> declined(backend.executor, 1);
   clear(context, declined.data(), sizeof(int));
   return with_ends(edges, [&]<class Row, class Column>(const Row* rows, const Column* columns) {
@@ -204,11 +206,11 @@ bool place_grouped_edges(Cuda backend, const EdgeBatch& edges, const SortJob& jo
                                    job.num_rows(),
                                    static_cast<Column>(job.scale.key_at(0)),
                                    last_column};
-    launch(context, probe_tiles<Row, Column>, {ceil_div(tiles, kThreads), kThreads}, input,
-           declined.data());
+    launch(context, probe_tiles<Row, Column>, {ceil_div(tiles, kGroupedThreads), kGroupedThreads},
+           input, declined.data());
     if (read_back(context, declined.data()) != 0) return false;
-    launch(context, place_tiles<Row, Column>, {tiles, kThreads}, input, PayloadMoves::of(job),
-           RowOutputs(job), declined.data());
+    launch(context, place_tiles<Row, Column>, {tiles, kGroupedThreads}, input,
+           PayloadMoves::of(job), RowOutputs(job), declined.data());
     return read_back(context, declined.data()) == 0;
   });
 }

@@ -121,7 +121,7 @@ struct PartCounts {
   std::int64_t slice_size;
   Slice* slices;
   int* slice_count;
-  /// These are the ids before each part. If they are given, the counts become offsets.
+  /// The ids before each part. If they are given, the counts become offsets.
   const std::int64_t* ids_before;
 
   [[nodiscard]] __device__ Count* counts_of(std::int64_t part) const {

@@ -51,7 +51,7 @@ __global__ void __launch_bounds__(kCountThreads)
 enum class Ties : std::uint8_t {
   in_any_order,
   in_order,
-  /// They keep their order, and the payloads follow them.
+  /// The keys keep their order, and the payloads follow them.
   with_payloads,
 };
 

@@ -1,7 +1,6 @@
 // The kernels that plan a level. Joining small neighbouring parts keeps the blocks full, as the
 // merging of buckets does in Stehle and Jacobsen's hybrid radix sort (2017).
 #include <algorithm>
-#include <cstddef>
 
 #include "core/element_types.hpp"
 #include "primitives/cuda/plan.cuh"

@@ -34,7 +34,7 @@ struct PlanCounts {
   /// hands out both in step.
   unsigned long long segments_and_tiles;
   unsigned long long buckets;
-  /// These two last from level to level.
+  /// The next two fields last from level to level.
   int out_of_range;
   unsigned estimate_misses;
 };

@@ -1,6 +1,5 @@
 // The GPU's scan, in two passes: each block sums its stretch, and then scans it from the sum of the
 // stretches before (reduce-then-scan; Merrill and Grimshaw, 2009).
-#include <algorithm>
 
 #include "core/buffer.hpp"
 #include "primitives/cuda/block.cuh"
@@ -10,9 +9,9 @@ namespace csrforge {
 namespace cuda {
 namespace {
 
-constexpr int kThreads = 256;
-constexpr int kItems = 7;  // Odd, so that threads reading their own runs meet in no bank.
-constexpr int kTile = kThreads * kItems;
+constexpr int kScanThreads = 256;
+constexpr int kScanItems = 7;  // Odd, so that threads reading their own runs meet in no bank.
+constexpr int kScanTile = kScanThreads * kScanItems;
 constexpr int kMaxBlocks = 1024;
 
 using Sum = std::uint64_t;
@@ -23,10 +22,10 @@ struct Addends {
   const T* values;
   std::int64_t count;
 
-  __device__ void load(std::int64_t tile, T (&loaded)[kItems]) const {
+  __device__ void load(std::int64_t tile, T (&loaded)[kScanItems]) const {
 #pragma unroll
-    for (std::int64_t item = 0; item < kItems; ++item) {
-      const std::int64_t index = tile + (item * kThreads) + thread_index();
+    for (std::int64_t item = 0; item < kScanItems; ++item) {
+      const std::int64_t index = tile + (item * kScanThreads) + thread_index();
       loaded[item] = index < count ? values[index] : 0;
     }
   }
@@ -35,43 +34,43 @@ struct Addends {
 template <class T>
 __global__ void sum_stretches(Addends<T> addends, std::int64_t stretch, Sum* totals) {
   Sum sum = 0;
-  for (std::int64_t offset = 0; offset < stretch; offset += kTile) {
-    T loaded[kItems];
+  for (std::int64_t offset = 0; offset < stretch; offset += kScanTile) {
+    T loaded[kScanItems];
     addends.load((block_index() * stretch) + offset, loaded);
     for (const T value : loaded) sum += static_cast<Sum>(value);
   }
-  sum = block_scan<kThreads>(sum).total;
+  sum = block_scan<kScanThreads>(sum).total;
   if (thread_index() == 0) totals[block_index()] = sum;
 }
 
 template <class T>
 __global__ void scan_stretches(Addends<T> addends, std::int64_t stretch, const Sum* totals,
                                IntegerWriter sums, std::int64_t outputs, int* overflowed) {
-  __shared__ std::int64_t staged[kTile];
-  std::int64_t* const run = staged + (std::ptrdiff_t{thread_index()} * kItems);
-  Sum base = sum_of_earlier_blocks<kThreads, Sum>(totals);
+  __shared__ std::int64_t staged[kScanTile];
+  std::int64_t* const run = staged + (std::ptrdiff_t{thread_index()} * kScanItems);
+  Sum base = sum_of_earlier_blocks<kScanThreads, Sum>(totals);
   bool fit = true;
   for (std::int64_t tile = block_index() * stretch; tile < (block_index() + 1) * stretch;
-       tile += kTile) {
-    T loaded[kItems];
+       tile += kScanTile) {
+    T loaded[kScanItems];
     addends.load(tile, loaded);
-    for (int item = 0; item < kItems; ++item)
-      staged[(item * kThreads) + thread_index()] = loaded[item];
+    for (int item = 0; item < kScanItems; ++item)
+      staged[(item * kScanThreads) + thread_index()] = loaded[item];
     __syncthreads();
     Sum sum = 0;
-    for (int item = 0; item < kItems; ++item) {
+    for (int item = 0; item < kScanItems; ++item) {
       loaded[item] = static_cast<T>(run[item]);
       sum += static_cast<Sum>(loaded[item]);
     }
-    const Scanned<Sum> scanned = block_scan<kThreads>(sum);
+    const Scanned<Sum> scanned = block_scan<kScanThreads>(sum);
     sum = base + scanned.before;
     base += scanned.total;
-    for (int item = 0; item < kItems; ++item) {
+    for (int item = 0; item < kScanItems; ++item) {
       run[item] = static_cast<std::int64_t>(sum);
       fit &= advance_sum(sum, loaded[item], sums);
     }
     __syncthreads();
-    for (int at = thread_index(); at < kTile && tile + at < outputs; at += kThreads) {
+    for (int at = thread_index(); at < kScanTile && tile + at < outputs; at += kScanThreads) {
       sums.set(tile + at, staged[at]);
     }
   }
@@ -80,15 +79,15 @@ __global__ void scan_stretches(Addends<T> addends, std::int64_t stretch, const S
 
 void queue_scan(Cuda backend, ArrayView values, MutableArrayView sums, int* overflowed) {
   if (sums.size() == 0) return;
-  const std::int64_t stretch = ceil_div(ceil_div(sums.size(), kTile), kMaxBlocks) * kTile;
+  const std::int64_t stretch = ceil_div(ceil_div(sums.size(), kScanTile), kMaxBlocks) * kScanTile;
   const std::int64_t blocks = ceil_div(sums.size(), stretch);
   const Buffer<Sum> totals(backend.executor, blocks - 1);
   with_integers(values, [&]<class T>(const T* data) {
     const Addends<T> addends{data, sums.size() - 1};
-    launch(backend.context, sum_stretches<T>, {blocks - 1, kThreads}, addends, stretch,
+    launch(backend.context, sum_stretches<T>, {blocks - 1, kScanThreads}, addends, stretch,
            totals.data());
-    launch(backend.context, scan_stretches<T>, {blocks, kThreads}, addends, stretch, totals.data(),
-           IntegerWriter(sums), sums.size(), overflowed);
+    launch(backend.context, scan_stretches<T>, {blocks, kScanThreads}, addends, stretch,
+           totals.data(), IntegerWriter(sums), sums.size(), overflowed);
   });
 }
 

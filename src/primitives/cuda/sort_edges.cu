@@ -7,10 +7,8 @@
 #include <utility>
 
 #include "core/element_types.hpp"
-#include "primitives/cuda/grouped_edges.cuh"
 #include "primitives/cuda/plan.cuh"
-#include "primitives/cuda/survey.cuh"
-#include "primitives/cuda/whole_sort.cuh"
+#include "primitives/cuda/sorts.cuh"
 #include "primitives/sort_edges.hpp"
 
 namespace csrforge {

@@ -3,19 +3,19 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "core/cuda/context.hpp"
 #include "core/cuda/launch.cuh"
-#include "core/cuda/mailbox.hpp"
 #include "core/element_types.hpp"
 #include "primitives/cuda/block.cuh"
-#include "primitives/cuda/survey.cuh"
+#include "primitives/cuda/sorts.cuh"
 
 namespace csrforge::cuda {
 namespace {
 
-constexpr int kThreads = 1024;
+constexpr int kSurveyThreads = 1024;
 // A thread samples neighbouring edges, since they come in one load.
 constexpr int kSamplesEach = 8;
-constexpr int kSamples = kThreads * kSamplesEach;
+constexpr int kSamples = kSurveyThreads * kSamplesEach;
 constexpr int kParts = 256;
 
 template <class Id>
@@ -38,7 +38,7 @@ __global__ void survey_kernel(const Id* rows, std::int64_t stride, int part_shif
   }
   const bool all_ascend = __syncthreads_and(ascends) != 0;
   const int count = thread_index() < kParts ? counts[thread_index()] : 0;
-  const int squares = block_scan<kThreads>(count * count).total;
+  const int squares = block_scan<kSurveyThreads>(count * count).total;
   // For even rows the excess is the sample's own noise, which is kSamples give or take a tenth.
   const bool are_even = squares - (kSamples * kSamples / parts) <= 5 * kSamples / 2;
   if (thread_index() == 0) *survey = {all_ascend, are_even};
@@ -53,7 +53,7 @@ Survey survey_rows(Cuda backend, const Array& rows, std::int64_t num_rows) {
   Mailbox<Survey> survey(backend.context);
   with_integers(rows, [&]<class Id>(const Id* ids) {
     // Few rows are all hubs, so they are judged as if there were more.
-    launch(backend.context, survey_kernel<Id>, {1, kThreads}, ids, stride, part_shift,
+    launch(backend.context, survey_kernel<Id>, {1, kSurveyThreads}, ids, stride, part_shift,
            std::max(parts, kParts / 2), survey.data());
   });
   return survey.read();

@@ -53,9 +53,9 @@ struct TileGroups {
   std::uint16_t* lows;
   /// Each tile has the starts of its runs here, and then its size.
   std::uint16_t* starts;
-  /// This is each tile's first part, or -1 for an unused tile.
+  /// Each tile's first part, or -1 for an unused tile.
   int* first_parts;
-  /// These two have an entry for each part. Only centred tiles keep the ranges.
+  /// The totals and the ranges have an entry for each part. Only centred tiles keep the ranges.
   std::int64_t* totals;
   TileRange* ranges;
 
@@ -85,7 +85,7 @@ struct TileGroups {
 struct GroupStorage {
   alignas(16) std::uint16_t lows[kGroupTile];
   unsigned cursors[1 << kMostPartBits];
-  /// This is the longest run's size above its number, if that run is a crowd.
+  /// The longest run's size above its number, if that run is a crowd.
   int crowd;
 };
 

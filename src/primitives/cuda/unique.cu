@@ -1,7 +1,7 @@
 // The GPU's instances of the steps of `find_distinct`, and its sort of the distinct values.
 #include <cub/device/device_merge_sort.cuh>
 
-#include "core/cuda/scratch.hpp"
+#include "core/cuda/context.hpp"
 #include "primitives/cuda/for_each.cuh"
 #include "primitives/dense_set.hpp"
 #include "primitives/unique_steps.hpp"

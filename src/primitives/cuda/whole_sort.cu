@@ -5,12 +5,11 @@
 #include <cub/device/device_radix_sort.cuh>
 
 #include "core/buffer.hpp"
-#include "core/cuda/mailbox.hpp"
-#include "core/cuda/scratch.hpp"
+#include "core/cuda/context.hpp"
 #include "core/element_types.hpp"
 #include "primitives/cuda/layouts.cuh"
 #include "primitives/cuda/payloads.cuh"
-#include "primitives/cuda/whole_sort.cuh"
+#include "primitives/cuda/sorts.cuh"
 
 namespace csrforge::cuda {
 namespace {

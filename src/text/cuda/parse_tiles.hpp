@@ -36,7 +36,7 @@ struct ParsedTiles {
   ParsedEdge* edges;
   ValueArray weights;
   int* counts;
-  /// This is the most edges that a tile can hold, and kRoundLines more if it has attributes.
+  /// The most edges that a tile can hold, and kRoundLines more if it has attributes.
   int tile_edges;
   const AttributeSlot* attributes;
   int num_attributes;

@@ -172,7 +172,7 @@ class CudaPieceParser final : public PieceParser {
   std::int64_t tiles_;
   Buffer<char> text_;
   TileParser parser_;
-  // These come last, so that copies still under way end before the text buffer is freed.
+  // The slots come last, so that copies still under way end before the text buffer is freed.
   std::vector<Slot> slots_;
 };
 

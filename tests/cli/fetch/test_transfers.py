@@ -224,11 +224,10 @@ def test_a_second_fetch_waits_for_the_first(mirror):
     assert (mirror.cached(), mirror.ranges()) == ({FILE: GRAPH}, [None])
 
 
-def test_only_a_download_needs_libcurl(mirror, csrforge, monkeypatch, tmp_path):
+def test_only_fetch_needs_libcurl(mirror, csrforge, monkeypatch, tmp_path):
     mirror.fetch()
     (tmp_path / "libcurl.so.4").write_text("no library")
     monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path), prepend=":")
     csrforge("convert", "edges.txt", "-o", "g.csr")
-    mirror.fetch()
-    assert "needs libcurl" in mirror.fetch(name="ca-GrQc", status=3).stderr
+    assert "libcurl.so.4" in mirror.fetch(name="ca-GrQc", status=127).stderr
     assert mirror.cached() == {FILE: GRAPH}

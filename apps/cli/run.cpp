@@ -1,0 +1,81 @@
+#include "cli/run.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "core/messages.hpp"
+#include "csrforge/version.hpp"
+#include "shell/program.hpp"
+
+namespace csrforge::cli {
+namespace {
+
+constexpr std::string_view kUsage =
+    R"(csrforge turns edge lists into CSR graphs, on the GPU or the CPU.
+
+Examples:
+  csrforge convert edges.csv -o graph.csr
+  csrforge stats edges.csv
+
+Usage:
+  csrforge convert INPUT... -o OUTPUT       build a graph from edge lists or graph files
+  csrforge stats INPUT...                   degree and neighbour statistics
+  csrforge info FILE.csr [--verify]         describe a graph file, or check it
+  csrforge generate KIND -o OUTPUT          make a seeded synthetic graph
+  csrforge fetch NAME | --list              download a public graph, or list them
+  csrforge COMMAND --help                   list a command's options
+  csrforge --version
+
+Exit status: 0 done, 1 bad input or failed I/O, 2 bad usage, 3 no GPU or too little memory.
+)";
+
+/// `fetch` is a program of its own. libcurl and the two dozen libraries that it needs would double
+/// the time that every other command takes on a small file.
+[[noreturn]] void become(const std::filesystem::path& program, Words words) {
+  words.insert(words.begin(), program);
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  execv(program.c_str(), pointers.data());
+  throw ResourceError(fmt::format("cannot start {}: {}; install csrforge again", program.string(),
+                                  std::strerror(errno)));
+}
+
+void dispatch(const Words& words, const std::filesystem::path& programs) {
+  if (words.empty()) throw UsageError("no command was given; try 'csrforge --help'");
+  const std::string& command = words.front();
+  const Words rest(words.begin() + 1, words.end());
+  if (command == "convert") {
+    run_convert(rest);
+  } else if (command == "stats") {
+    run_stats(rest);
+  } else if (command == "info") {
+    run_info(rest);
+  } else if (command == "generate") {
+    run_generate(rest);
+  } else if (command == "fetch") {
+    become(programs / "csrforge-fetch", rest);
+  } else if (command == "--help" || command == "-h") {
+    fmt::print("{}", kUsage);
+  } else if (command == "--version") {
+    fmt::print(
+        "csrforge {} ({})\n", version(),
+        cuda_architectures().empty() ? "CPU only" : fmt::format("CUDA: {}", cuda_architectures()));
+  } else {
+    const std::optional<std::string> nearest =
+        nearest_word(command, {"convert", "stats", "info", "generate", "fetch"});
+    throw UsageError(
+        fmt::format("'{}' is no command{}; use convert, stats, info, generate or fetch", command,
+                    nearest ? fmt::format(" (did you mean '{}'?)", *nearest) : ""));
+  }
+}
+
+}  // namespace
+
+int run(const Words& words, const std::filesystem::path& programs) {
+  return run_program([&] { dispatch(words, programs); });
+}
+
+}  // namespace csrforge::cli

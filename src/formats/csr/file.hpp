@@ -1,0 +1,26 @@
+// Loading and saving a .csr file inside a job.
+#pragma once
+
+#include <filesystem>
+
+#include "csrforge/csr_file.hpp"
+#include "graph/relation.hpp"
+#include "memory/mappings.hpp"
+#include "core/export.hpp"
+#include "csrforge/progress.hpp"
+#include "graph/stream.hpp"
+
+namespace csrforge {
+
+/// Loads as `load_csr` does, for a CPU executor. With `mappings`, the graph must not be changed.
+Relation map_csr(const Executor& host, const std::filesystem::path& path,
+                 const LoadOptions& options, Mappings* mappings);
+
+/// A stream gives the same bytes as its whole graph would.
+void save_csr(const Executor& executor, const GraphStream& stream,
+              const std::filesystem::path& path, const ProgressCallback& progress);
+
+/// Returns the bytes of the graph's file, in host memory.
+CSRFORGE_EXPORT Array encode_csr(const Executor& executor, const Graph& graph);
+
+}  // namespace csrforge

@@ -1,0 +1,134 @@
+// Finding Parquet files, and the columns that their folders' names hold.
+#include "formats/parquet.hpp"
+
+#include <fmt/core.h>
+
+#include "core/messages.hpp"
+#include "core/pattern.hpp"
+#include "core/words.hpp"
+#include "formats/writing.hpp"
+
+namespace csrforge {
+namespace {
+namespace parquet {
+
+namespace fs = std::filesystem;
+
+bool is_parquet(const fs::path& path) try {
+  if (path.extension() == ".parquet") return true;
+  std::string top(5, '\0');
+  // A pipe would lose the bytes that were looked at.
+  if (std::error_code absent; fs::is_regular_file(path, absent) && path != "-")
+    File::open_to_read(path).read_at(0, top);
+  return top == "PAR1\x15";
+} catch (const DataError&) {
+  return false;
+}
+
+/// Lists them in order of name, but not those that writers hide with a dot or an underscore.
+void list_files(const fs::path& folder, Paths above, Paths& files) {
+  std::error_code error;
+  above.push_back(fs::canonical(folder, error));
+  if (std::ranges::count(above, above.back()) > 1) return;
+  Paths paths(fs::directory_iterator(folder, error), {});
+  if (error) throw DataError(folder, "cannot list it: " + error.message());
+  std::ranges::sort(paths);
+  for (const fs::path& path : paths) {
+    const std::string name = path.filename();
+    const bool is_folder = fs::is_directory(path, error);
+    if (name[0] == '.' || (name[0] == '_' && (!is_folder || name.find('=') == std::string::npos)))
+      continue;
+    is_folder ? list_files(path, above, files) : files.push_back(path);
+  }
+}
+
+Paths parts_in(const fs::path& folder, std::vector<std::string>& warnings) {
+  const Pattern note(R"(^(readme|licen[cs]e|notice)|\.(md|crc|md5|sha\d+)$)", true);
+  // Such a file may repeat the rows of a finished part.
+  const Pattern leftover(R"((~|\.(_COPYING_|bak|inprogress|old|orig|part|tmp))$)");
+  Paths files;
+  list_files(folder, {}, files);
+  Paths parts;
+  Paths others;
+  for (const fs::path& file : files) {
+    if (!leftover.is_in(file.filename().string()) && is_parquet(file)) {
+      parts.push_back(file);
+    } else if (std::error_code error;
+               !note.is_in(file.filename().string()) && fs::file_size(file, error) > 0) {
+      others.push_back(file);
+    }
+  }
+  if (parts.empty() || others.empty()) return parts;
+  warnings.push_back(located(
+      others[0].string(), 0,
+      fmt::format("it is no finished Parquet file and was not read{}; move it out of the folder, "
+                  "or start its name with _",
+                  others.size() > 1 ? fmt::format(", like {} more", others.size() - 1) : "")));
+  return parts;
+}
+
+void write(const WriteJob& job) {
+  require_tabular(job.graph);
+  parquet_library().write(to_graph(job.graph),
+                          [&](std::string_view bytes) { job.output.write(bytes); });
+}
+
+void require_writer() {
+  if (parquet_library().write) return;
+  throw UsageError(
+      "Parquet is written by the Python package and by the csrforge command that pip installs; use "
+      "those, or write .csv");
+}
+
+}  // namespace parquet
+}  // namespace
+
+ParquetLibrary& parquet_library() {
+  static ParquetLibrary library;
+  return library;
+}
+
+std::vector<ParquetPart> parquet_parts(const Paths& inputs, std::vector<std::string>& warnings) {
+  namespace fs = std::filesystem;
+  std::vector<ParquetPart> parts;
+  // The folders that all the inputs share say only where the table is.
+  std::optional<Paths> shared;
+  for (std::size_t input = 0; input < inputs.size() && parquet_library().open; ++input) {
+    const fs::path& path = inputs[input];
+    std::error_code absent;
+    Paths files = fs::is_directory(path, absent) ? parquet::parts_in(path, warnings) : Paths{};
+    if (files.empty() && !parquet::is_parquet(path)) continue;
+    const fs::path folder = (files.empty() ? fs::absolute(path) : fs::absolute(path) / "")
+                                .lexically_normal()
+                                .parent_path();
+    if (!shared) shared.emplace(folder.begin(), folder.end());
+    shared->erase(std::mismatch(shared->begin(), shared->end(), folder.begin(), folder.end()).first,
+                  shared->end());
+    for (const fs::path& file : files.empty() ? Paths{path} : files) parts.push_back({file, input});
+  }
+  for (ParquetPart& part : parts) {
+    const fs::path folder = fs::absolute(part.path).lexically_normal().parent_path();
+    for (auto step = std::next(folder.begin(), std::ssize(shared.value_or(Paths{})));
+         step != folder.end(); ++step) {
+      const std::string name = *step;
+      const std::size_t sign = name.find('=');
+      if (sign == 0 || sign == std::string::npos) continue;
+      const std::string value = name.substr(sign + 1);
+      const std::string key = unescaped(name.substr(0, sign));
+      std::erase_if(part.keys, [&](const auto& outer) { return outer.first == key; });
+      part.keys.emplace_back(key, value == "__HIVE_DEFAULT_PARTITION__"
+                                      ? std::nullopt
+                                      : std::optional(unescaped(value)));
+    }
+  }
+  return parts;
+}
+
+constinit const Format kParquet{.extensions = {".parquet"},
+                                .content = Content::id_pairs,
+                                .output = OutputFormat::parquet,
+                                .write = parquet::write,
+                                .require_writer = parquet::require_writer,
+                                .is_table = true};
+
+}  // namespace csrforge

@@ -1,0 +1,109 @@
+// Reading and building within a job's limits.
+#include "jobs/route.hpp"
+
+#include <utility>
+
+#include "core/stage_clock.hpp"
+#include "ids/numbering.hpp"
+#include "options/options.hpp"
+#include "partition/ranged_build.hpp"
+
+namespace csrforge {
+namespace {
+
+/// Rows that are too many for the device can only be built in ranges, which is known before
+/// anything is read.
+void require_room_for_rows(const Budget& budget, const BuildOptions& options) {
+  const Shape declared = options.vertices.value_or(Shape{});
+  const std::int64_t rows = options.rows == Rows::source ? declared.sources : declared.destinations;
+  if (static_cast<std::size_t>(rows) <= budget.device()->limit() / sizeof(std::int32_t)) return;
+  require_row_count(rows);
+  budget.require({.kept_rows = rows});
+}
+
+/// Preparing cannot go in ranges. If the GPU cannot hold the graph that they gave, the CPU takes
+/// it.
+Build prepare_streamed(const Workspace& workspace, const Plan& plan, StreamedBuild built) {
+  const std::int64_t bytes = bytes_needed(plan, load_of(built.stream), Reach::graph, Reach::graph);
+  const bool fits_device = workspace.budget().device_holds(bytes);
+  if (!fits_device) workspace.budget().require_on_host(bytes, "to prepare the graph");
+  const Executor& executor = fits_device ? workspace.executor() : workspace.host();
+  Build build{.counts = built.counts};
+  build.rows =
+      on_device(executor, gather(workspace, std::exchange(built.stream, {}), workspace.host()));
+  run_plan(executor, plan, build, Reach::graph);
+  return build;
+}
+
+Build build_at_once(const Executor& executor, const Plan& plan, RawEdges edges) {
+  if (!edges.is_unchecked) return build_on_device(executor, plan, std::move(edges));
+  try {
+    return build_on_device(executor, plan, edges);
+  } catch (const IdOutOfRange&) {
+    check_ids(executor, edges.batches.front(), edges.declared.vertices, 0, edges.declared.base);
+    throw;
+  }
+}
+
+std::pair<BuiltGraph, BuildCounts> build_within(const Workspace& workspace, const Plan& plan,
+                                                RawEdges edges, const ProgressCallback& progress) {
+  if (fits_at_once(workspace, plan, edges)) {
+    Build built = build_at_once(workspace.executor(), plan, std::move(edges));
+    return {std::move(built.rows), built.counts};
+  }
+  StreamedBuild built = build_in_ranges(workspace, plan, std::move(edges), progress);
+  if (!plan.preparation.has_steps()) return {built.stream, built.counts};
+  const Build prepared = prepare_streamed(workspace, plan, std::move(built));
+  return {prepared.rows, prepared.counts};
+}
+
+}  // namespace
+
+JobResult run_route(Workspace& workspace, const Job& job) {
+  const Executor& executor = workspace.executor();
+  require_room_for_rows(workspace.budget(), job.build);
+  ConvertSummary summary;
+  const auto stage = [&](const char* name, const auto& work) {
+    job.times_stages ? time_stage(executor, name, summary.timings, work) : work();
+  };
+  RawEdges edges;
+  stage("read", [&] {
+    edges = read_edges(workspace, job, summary);
+    // The search for unused ids reads the spilled edges where they lie.
+    if (edges.spilled > 0) workspace.mappings().start_watching();
+    warn_of_unused_ids(executor, edges, job.build, summary.warnings);
+  });
+  if (job.progress) job.progress({Stage::build});
+  const Plan plan = make_plan(job.build, edges);
+  std::pair<BuiltGraph, BuildCounts> built;
+  stage("build", [&] { built = build_within(workspace, plan, std::move(edges), job.progress); });
+  add_counts(summary, plan, built.second);
+  const auto* const stream = std::get_if<GraphStream>(&built.first);
+  const Relation& head = stream != nullptr ? stream->head : std::get<Relation>(built.first);
+  summary.graph = head.properties();
+  summary.num_edges = stream != nullptr ? stream->num_edges : head.num_edges();
+  if (summary.vertices_removed > 0 && vertex_count(head) == 0)
+    summary.warnings.emplace_back("no vertex is left; lower `.min_degree`");
+  return {std::move(built.first), std::move(summary)};
+}
+
+ReadResult build_on(const Executor& executor, const Job& job) {
+  require_valid(job.read, job.build);
+  Workspace workspace(executor);
+  JobResult result = run_route(workspace, job);
+  return {to_graph(std::get<Relation>(result.graph)), std::move(result.summary)};
+}
+
+Load load_of(const GraphStream& graph) {
+  const Relation& head = graph.head;
+  return {graph.num_edges, bytes_per_edge({head.indices, head.indices, head.columns}),
+          vertex_count(head)};
+}
+
+Relation gather(const Workspace& workspace, BuiltGraph graph, const Executor& host) {
+  if (const auto* stream = std::get_if<GraphStream>(&graph))
+    return collect(workspace.executor(), *stream, host);
+  return copy_into(workspace.executor(), std::get<Relation>(graph), host);
+}
+
+}  // namespace csrforge

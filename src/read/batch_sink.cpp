@@ -1,0 +1,176 @@
+// Checking batches against the options and each other, and storing them.
+#include "read/batch_sink.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "builder/plan.hpp"
+#include "core/transfer.hpp"
+#include "graph/attributes.hpp"
+#include "ids/raw_columns.hpp"
+#include "primitives/for_each.hpp"
+#include "primitives/id_steps.hpp"
+#include "primitives/ids.hpp"
+
+namespace csrforge {
+namespace {
+
+void require_equal_lengths(const EdgeColumns& batch) {
+  const std::int64_t size = batch.sources.size();
+  if (size != batch.destinations.size())
+    throw UsageError(
+        fmt::format("there are {} sources but {} destinations", size, batch.destinations.size()));
+  if (const auto& weights = batch.weights;
+      weights && (weights->size() != size || !is_weight_type(weights->type()))) {
+    throw UsageError(
+        fmt::format("{} edges need as many weights of int32, int64, float32, float64 or "
+                    "complex128, not {} of {}",
+                    size, weights->size(), name_of(weights->type())));
+  }
+  for (const auto* attributes : {&batch.attributes, &batch.tested}) {
+    for (const Attribute& attribute : *attributes) {
+      if (const auto fault = fault_in_arrays(to_column(attribute), size)) throw UsageError(*fault);
+    }
+  }
+}
+
+}  // namespace
+
+EdgeColumns slice(EdgeColumns batch, std::int64_t begin, std::int64_t size) {
+  for (Labels* ids : {&batch.sources, &batch.destinations}) {
+    Array& by_row = ids->name_offsets ? *ids->name_offsets : ids->values;
+    if (ids->size() > 0) by_row = shared_slice(by_row, begin, size + (ids->name_offsets ? 1 : 0));
+  }
+  if (batch.weights) batch.weights = shared_slice(*batch.weights, begin, size);
+  for (auto* attributes : {&batch.attributes, &batch.tested}) {
+    for (Attribute& attribute : *attributes)
+      attribute.values = shared_slice(attribute.values, begin, size);
+  }
+  return batch;
+}
+
+void BatchSink::add(const EdgeColumns& batch, bool is_all) {
+  require_equal_lengths(batch);
+  const Workspace& workspace = job_.store.workspace();
+  if (!workspace.is_limited()) return take(batch, is_all);
+  // Edges can be spilled only once they are in the store, so they enter it a few at a time.
+  const auto values = std::ssize(batch.attributes) + std::ssize(batch.tested) + 4;
+  const std::int64_t most =
+      std::max<std::int64_t>(1, workspace.budget().for_parsers() / 128 / values);
+  const std::int64_t size = batch.sources.size();
+  for (std::int64_t begin = 0; begin == 0 || begin < size; begin += most)
+    take(slice(batch, begin, std::min(most, size - begin)), false);
+}
+
+InputResult BatchSink::result() const {
+  InputResult result = result_;
+  if (result.is_empty) result.declared = declaration_for({});
+  return result;
+}
+
+/// The result has no attributes yet.
+Declaration BatchSink::declaration_for(const EdgeColumns& batch) const {
+  const auto& [read, build, earlier, columns] = job_.request;
+  const bool has_names = batch.sources.name_offsets || batch.destinations.name_offsets;
+  const bool has_labels = read.labels || read.source_labels || read.destination_labels;
+  // Ids that count from another graph's base may still have to be renumbered.
+  const bool keeps = earlier ? (*earlier)[0] == IdKind::vertex
+                             : job_.request.keeps_ids() ||
+                                   (from_memory_ && !build.ids && !has_labels && !has_names);
+  const auto kind_of = [&](const Labels& column) {
+    if (column.name_offsets && (keeps || build.ids == Ids::compact))
+      throw DataError(
+          "the ids are names, which only `.ids = Ids::names` or `Ids::automatic` can number");
+    if (column.name_offsets) return IdKind::name;
+    if (build.ids == Ids::names && column.size() > 0)
+      throw UsageError("arrays of integers cannot be read as names; use compact");
+    return keeps ? IdKind::vertex : IdKind::integer;
+  };
+  Declaration own{.ids = {kind_of(batch.sources), kind_of(batch.destinations)},
+                  .vertices = build.vertices,
+                  .base = read.base.value_or(0),
+                  .columns = weights_schema(batch.weights ? std::optional(batch.weights->type())
+                                                          : std::nullopt)};
+  if (batch.sources.size() == 0 && !build.bipartite) own.ids[1] = own.ids[0];
+  if (own.ids[0] != own.ids[1] && !build.bipartite)
+    throw DataError(
+        "one end has names and the other integers; pass `.bipartite = true` or `.ids = "
+        "Ids::names`");
+  return own;
+}
+
+Array BatchSink::ids_in(const Labels& column, const Declaration& declared) const {
+  const Executor& executor = job_.executor;
+  if (column.name_offsets) {
+    require_valid_names(column);
+    const IntegerReader starts(*column.name_offsets);
+    for (std::int64_t at = 0; at < column.size(); ++at) {
+      if (!in_range(starts[at + 1] - starts[at] - 1, text::kMaxLineBytes))
+        throw DataError(
+            fmt::format("edge {} has a name that is empty or over 16 MiB", result_.edges + at));
+    }
+    return job_.names.intern(column);
+  }
+  Array ids = as_signed(executor, copy_into(executor, column.values, executor));
+  require_integers(ids, "sources and destinations");
+  if (declared.base == 0) return ids;
+  Array shifted(executor, ids.size(), ElementType::int64);
+  for_each(executor, ids.size(), CopyIds{ids, shifted, -declared.base});
+  return shifted;
+}
+
+void BatchSink::take(const EdgeColumns& batch, bool is_lent) {
+  const Executor& executor = job_.executor;
+  const BuildOptions& build = job_.request.build;
+  Declaration own = declaration_for(batch);
+  EdgeTable edges{ids_in(batch.sources, own), ids_in(batch.destinations, own)};
+  if (batch.weights)
+    edges.columns.push_back({kWeights, copy_into(executor, *batch.weights, executor)});
+  accept_attributes(executor, batch.attributes, Role::attribute, job_.names, edges, own.columns);
+  std::vector<Attribute> tested = batch.tested;
+  std::erase_if(tested, [&](const Attribute& column) {
+    const auto names_it = [&](const std::string& text) {
+      return parse_condition(text).column == column.name;
+    };
+    return find_key(own.columns, column_for(column.name)) != nullptr ||
+           std::ranges::none_of(build.where, names_it);
+  });
+  accept_attributes(executor, tested, Role::tested, job_.names, edges, own.columns);
+  if (result_.is_empty) require_applicable(build, own);
+  if (!result_.is_empty && result_.declared != own) {
+    throw MismatchedBatch(
+        "the types of its ids, weights or attributes differ from those before, so they are not one "
+        "list");
+  }
+
+  // With known counts the sort checks the ids as it reads them, unless some never reach it.
+  result_.is_unchecked = is_lent && own.vertices && own.ids[0] == IdKind::vertex &&
+                         !build.drop_self_loops && build.where.empty() && !build.order_by;
+  std::int64_t largest = -1;
+  unsigned marks = result_.marks;
+  if (own.ids[0] == IdKind::vertex && !result_.is_unchecked)
+    largest = check_ids(executor, edges, own.vertices, result_.edges, own.base);
+  for (const int side : {0, 1}) {
+    if (own.ids.at(side) == IdKind::vertex) continue;
+    const auto range = id_range(executor, edges.side(side));
+    const bool is_unsigned =
+        (side == 0 ? batch.sources : batch.destinations).values.type() == ElementType::uint64;
+    if (range.min < -own.base) marks |= is_unsigned ? text::kUnsignedId : text::kNegativeId;
+    largest =
+        std::max(largest, range.min < 0 ? std::numeric_limits<std::int64_t>::max() : range.max);
+  }
+  if (text::mixes_signs(marks))
+    throw DataError("the ids fit neither all in int64 nor all in uint64; pass `.ids = Ids::names`");
+
+  job_.store.append(
+      is_lent ? EdgeStore::Room{std::make_shared<EdgeTable>(edges), 0, edges.size(), largest}
+              : job_.store.reserve_copy(edges, largest));
+  if (!is_lent) executor.synchronize();
+  result_.declared = std::move(own);
+  result_.is_empty = false;
+  result_.edges += edges.size();
+  result_.marks = marks;
+}
+
+}  // namespace csrforge

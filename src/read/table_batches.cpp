@@ -1,0 +1,99 @@
+// Reading a planned table, a batch at a time.
+#include <charconv>
+#include <numeric>
+
+#include "core/messages.hpp"
+#include "primitives/ids.hpp"
+#include "read/tables.hpp"
+#include "table/columns.hpp"
+
+namespace csrforge {
+namespace {
+
+TypedColumn key_column(const Executor& host, const PlannedColumn& planned, std::int64_t rows) {
+  const Array firsts = zeros(host, rows, ElementType::int32);
+  const std::string text = planned.key.value_or("0");
+  TextBuilder name;
+  name.add(text);
+  TypedColumn column{.kind = ValueKind::text, .values = name.finish(host), .codes = firsts};
+  const auto parse = [&](auto number) {
+    std::from_chars(text.data(), text.data() + text.size(), number);
+    column = {.values = {gather(host, copy_to_device(host, {&number, 1}), firsts)}};
+  };
+  if (planned.key_type == ElementType::int64) parse(std::int64_t{});
+  if (planned.key_type == ElementType::uint64) parse(std::uint64_t{});
+  if (planned.key_type == ElementType::float64) parse(double{});
+  if (!planned.key) column.presence = firsts;
+  return column;
+}
+
+TypedColumn column_in(const Executor& host, const TypedBatch& batch, const PlannedColumn& planned,
+                      std::int64_t first_row) {
+  TypedColumn column;
+  if (planned.key_type) {
+    column = key_column(host, planned, batch.rows);
+  } else if (planned.range) {
+    const auto [start, step] = *planned.range;
+    column.values = {{host, batch.rows, ElementType::int64}};
+    for (std::int64_t row = first_row;
+         std::int64_t& value : column.values.values.as<std::int64_t>())
+      value = start + (step * row++);
+  } else {
+    const auto stored = std::ranges::find(batch.columns, planned.name, &TypedColumn::name);
+    if (stored == batch.columns.end()) throw DataError("the table changed while it was being read");
+    column = *stored;
+  }
+  column.name = "the column " + excerpt(planned.name);
+  column.first_row = first_row;
+  return column;
+}
+
+}  // namespace
+
+BatchReader table_batches(const Executor& host, const Table& table, const TablePlan& plan,
+                          std::int64_t first_group, std::int64_t end_group,
+                          std::optional<std::array<std::string, 2>>* first_edge) {
+  Scan scan{{}, first_group, end_group};
+  for (const PlannedColumn& column : plan.columns) {
+    if (!column.range && !column.key_type && std::ranges::count(scan.columns, column.name) == 0)
+      scan.columns.push_back(column.name);
+  }
+  const std::int64_t rows_before =
+      std::reduce(plan.group_rows.begin(), plan.group_rows.begin() + first_group);
+  return [=, next = table.scan(scan), row = rows_before,
+          fields =
+              std::optional(TypedBatch{0, table.fields})]() mutable -> std::optional<EdgeColumns> {
+    std::optional<TypedBatch> batch = next();
+    // A table with no rows gives one batch too, which says what its columns hold.
+    if (!batch) batch = fields;
+    fields.reset();
+    if (!batch) return std::nullopt;
+    std::vector<TypedColumn> columns;
+    columns.reserve(plan.columns.size());
+    for (const PlannedColumn& planned : plan.columns)
+      columns.push_back(column_in(host, *batch, planned, row));
+    row += batch->rows;
+    EdgeColumns edges{ids_of(host, columns[0], plan.as_names),
+                      ids_of(host, columns[1], plan.as_names)};
+    if (plan.has_weights) edges.weights = weights_of(host, columns[2], plan.weight_type);
+    for (std::size_t at = plan.has_weights ? 3 : 2; at < columns.size(); ++at) {
+      const PlannedColumn& planned = plan.columns[at];
+      (planned.is_tested ? edges.tested : edges.attributes)
+          .push_back(attribute_of(host, columns[at], planned.attribute, planned.type));
+    }
+    if (first_edge != nullptr && !*first_edge && batch->rows > 0)
+      *first_edge = {printable(text_at(columns[0], 0)), printable(text_at(columns[1], 0))};
+    return edges;
+  };
+}
+
+void in_file(const std::filesystem::path& path, const std::function<void()>& work) try {
+  work();
+} catch (const DataError& error) {
+  if (!error.path().empty()) throw;
+  throw DataError(path, error.what());
+} catch (const UsageError& error) {
+  throw DataError(path, error.what());
+}
+
+}  // namespace csrforge
