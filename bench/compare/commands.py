@@ -41,11 +41,8 @@ def drop_from_page_cache(path: Path) -> None:
 
 
 def convert(subject: Subject, device: str, headers: set[bytes]) -> Run:
-    subject.output.unlink(missing_ok=True)
-    run = launch(*subject.command("--quiet", f"--device={DEVICE_FLAGS[device]}"))
-    # The header holds the arrays' checksums.
-    with subject.output.open("rb") as file:
-        headers.add(file.read(4096))
+    run = subject.convert(f"--device={DEVICE_FLAGS[device]}")
+    headers.add(run.header)
     if len(headers) > 1:
         raise BenchError(f"{subject.name}: --device {DEVICE_FLAGS[device]} gives another graph")
     return run

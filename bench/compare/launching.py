@@ -1,8 +1,12 @@
-"""Measures a command by running it under launcher.py."""
+"""Measures a command by running it under launcher.py. Every `convert` goes through here."""
 
+import json
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+from safetensors.numpy import load_file
 
 from .results import output_of
 
@@ -21,3 +25,36 @@ def launch(*words: object) -> Run:
     output, _, figures = printed.rstrip().rpartition("\n")
     milliseconds, peak, read = figures.split()
     return Run(float(milliseconds), int(peak), int(read), output)
+
+
+@dataclass
+class Conversion(Run):
+    # The output's first bytes. Those of a .csr file hold its arrays' checksums.
+    header: bytes = b""
+    output_bytes: int = 0
+
+    @property
+    def summary(self) -> Any:
+        return json.loads(self.output)
+
+    @property
+    def timings(self) -> dict[str, float]:
+        return dict(self.summary["timings"])
+
+
+def convert(program: Path, output: Path, *words: object, keeps: bool = False) -> Conversion:
+    """Unless it `keeps` them, the output and the files beside it are removed again."""
+    output.unlink(missing_ok=True)
+    run = launch(program, "convert", *words, "--json", "--timings", "--quiet", "-o", output)
+    with output.open("rb") as file:
+        conversion = Conversion(
+            **vars(run), header=file.read(4096), output_bytes=output.stat().st_size
+        )
+    for written in [] if keeps else list(output.parent.glob(f"{output.name}*")):
+        written.unlink()
+    return conversion
+
+
+def stored_arrays(program: Path, output: Path, *words: object) -> dict[str, Any]:
+    convert(program, output, *words, keeps=True)
+    return dict(load_file(output))

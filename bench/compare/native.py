@@ -32,7 +32,8 @@ def run_bench(program: Path, pattern: str, *flags: str) -> tuple[Any, dict[str, 
         done = subprocess.run(words, capture_output=True, text=True, errors="replace")
         if done.returncode != 0:
             raise BenchError(done.stderr.strip().rpartition("\n")[2] or "csrforge_bench was killed")
-        report = json.loads(out.read_text())
+        # The file stays empty if no benchmark matches.
+        report = json.loads(out.read_text() or '{"context": {}, "benchmarks": []}')
     runs = {run["name"].partition("/iterations")[0]: run for run in report["benchmarks"]}
     return report["context"], runs
 

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from safetensors.numpy import load_file
 
 from . import native, peers
+from .launching import stored_arrays
 from .results import BenchError, Measurement, Results, Work, milliseconds_of, output_of, repeat
 from .subjects import Subject
 
@@ -58,7 +58,7 @@ def measure(
     cleaning = ["--symmetrize", "--drop-self-loops", "--duplicates=first"]
     own = [word for word in subject.options if word not in cleaning]
     path = subject.scratch / "symmetric.csr"
-    output_of(subject.program, "convert", subject.file, *own, *cleaning, "--quiet", "-o", path)
+    arrays = stored_arrays(subject.program, path, subject.file, *own, *cleaning)
     pattern = f"^prepare-.pu/({'|'.join(WORKS[work] for work in works)})/"
     runs = native.run_bench(subject.program, pattern, f"--graph={path}", f"--repeats={repeats}")[1]
     for name, run in runs.items():
@@ -80,7 +80,6 @@ def measure(
         if job() != expected[work]:
             raise BenchError(f"{subject.name}: {name} and csrforge disagree on the {WORKS[work]}")
 
-    arrays = load_file(path)
     for name, jobs in (("SciPy", scipy_jobs), ("igraph", igraph_jobs)):
         if name.lower() not in peers.installed(skipped):
             continue

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors.numpy import load_file
 
+from .launching import Conversion, convert, stored_arrays
 from .results import BenchError, output_of
 
 KINDS = ("skewed148", "kron24", "kron24-sorted", "uniform24", "road", "web", "star")
@@ -49,8 +49,8 @@ class Subject:
     known_edges: Callable[[], tuple[Any, ...]] | None = None
 
     def __post_init__(self) -> None:
-        self.summary = self.convert()
-        self.result_bytes = self.output.stat().st_size
+        first = self.convert()
+        self.summary, self.result_bytes = first.summary, first.output_bytes
         self.shape: tuple[int, int] = self.summary["num_sources"], self.summary["num_destinations"]
         self.entries: int = self.summary["num_edges"]
         if self.expected not in (None, (self.shape[0], self.entries)):
@@ -63,16 +63,13 @@ class Subject:
     def output(self) -> Path:
         return self.scratch / "graph.csr"
 
-    def command(self, *more: str) -> list[str | Path]:
-        return [self.program, "convert", self.file, *self.options, *more, "-o", self.output]
-
-    def convert(self, *more: str) -> Any:
-        return json.loads(output_of(*self.command("--json", "--quiet", *more)))
+    def convert(self, *more: str) -> Conversion:
+        return convert(self.program, self.output, self.file, *self.options, *more)
 
     @cached_property
     def graph(self) -> dict[str, Any]:
-        self.convert(*([] if self.known_edges else ["--edge-ids"]))
-        return dict(load_file(self.output))
+        more = [] if self.known_edges else ["--edge-ids"]
+        return stored_arrays(self.program, self.output, self.file, *self.options, *more)
 
     @cached_property
     def edges(self) -> tuple[Any, ...]:

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
-from compare.recipes import on_torch_gpu, read_pairs, torch_csr, torch_offsets
-from peer_support import Reference, convert, on_gpu, same
+
+from ..recipes import on_torch_gpu, read_pairs, torch_csr, torch_offsets
+from .peer_support import Reference, on_gpu, same
 
 
 def time_row_offsets(text: Path, reference: Reference) -> None:
@@ -40,7 +41,7 @@ def time_coalesce(text: Path, reference: Reference) -> None:
 
     index = torch.stack([on_torch_gpu(side) for side in read_pairs(text)[::-1]]).long()
     taken, merged = on_gpu(lambda: coalesce(index, num_nodes=reference.vertices), 9)
-    agrees = same(merged[1], convert(reference.program, text, "--duplicates", "first")["indices"])
+    agrees = same(merged[1], reference.arrays_of(text, "--duplicates", "first")["indices"])
     reference.report("build-gpu/skewed148-merged", "PyG coalesce", taken, agrees=agrees)
 
 

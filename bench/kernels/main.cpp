@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "baselines.hpp"
-#include "csrforge/detail/front_ends.hpp"
 #include "harness.hpp"
+#include "options/options.hpp"
 
 namespace csrforge::bench {
 namespace {
@@ -75,7 +75,7 @@ void read_settings(const std::vector<std::string>& words) {
       settings().given_file = value;
     } else if (word.starts_with("--file-")) {
       const std::string flag = word.substr(0, word.find('='));
-      detail::set_option(settings().given_options, flag.substr(std::strlen("--file-")), value);
+      set_option(settings().given_options, flag.substr(std::strlen("--file-")), value);
     } else {
       throw UsageError(word +
                        " is none of --data=FOLDER, --shrink=N, --repeats=N and --benchmark_...");

@@ -18,7 +18,6 @@ namespace fs = std::filesystem;
 using Paths = std::vector<fs::path>;
 
 constexpr int kGzipParts = 16;
-constexpr int kSlowRepeats = 3;
 
 /// Returns the text in parts, packed by `gzip` itself at its default level, as published graphs
 /// are.

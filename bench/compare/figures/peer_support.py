@@ -1,29 +1,27 @@
 """What the peers share: csrforge's own results, and timing."""
 
-import json
 import statistics
-import subprocess
-import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-from compare.results import milliseconds_of
-from safetensors.numpy import load_file
+
+from ..launching import stored_arrays
+from ..results import BenchError, milliseconds_of
+from .sheet import Sheet
 
 Result = TypeVar("Result")
 
 
 @dataclass
 class Reference:
-    """csrforge's graph, with rows by destination, and its times by benchmark name."""
+    """csrforge's graph, with rows by destination."""
 
     offsets: Any
     indices: Any
-    milliseconds: dict[str, float]
-    program: Path
+    sheet: Sheet
 
     @property
     def vertices(self) -> int:
@@ -31,28 +29,18 @@ class Reference:
 
     def report(self, group: str, peer: str, milliseconds: float, *, agrees: bool) -> None:
         if not agrees:
-            raise SystemExit(f"{group}: {peer} and csrforge disagree")
-        line = f"{group:<36}{peer:<26}{milliseconds:>10.3f} ms"
-        if ours := self.milliseconds.get(f"{group}/csrforge"):
-            line += f"  csrforge {ours:>9.3f} ms  speed {milliseconds / ours:.2f}x"
-        print(line, flush=True)
+            raise BenchError(f"{group}: {peer} and csrforge disagree")
+        self.sheet.add(group, peer, milliseconds)
+
+    def arrays_of(self, text: Path, *options: str) -> dict[str, Any]:
+        return stored_arrays(self.sheet.program, self.sheet.scratch / "graph.csr", text, *options)
 
 
-def convert(program: Path, text: Path, *options: str) -> dict[str, Any]:
-    with tempfile.TemporaryDirectory(dir=text.parent) as folder:
-        graph = Path(folder) / "graph.csr"
-        command = [program, "convert", text, *options, "--quiet", "-o", graph]
-        subprocess.run(list(map(str, command)), check=True)
-        return dict(load_file(graph))
-
-
-def load_reference(program: Path, text: Path, results: Path) -> Reference:
+def load_reference(sheet: Sheet, text: Path) -> Reference:
     with text.open() as lines:
         vertices = next(line for line in lines if line.startswith("# Nodes:")).split()[2]
-    arrays = convert(program, text, "--vertices", vertices)
-    runs = json.loads(results.read_text())["benchmarks"]
-    times = {run["name"].split("/iterations")[0]: run["real_time"] for run in runs}
-    return Reference(arrays["offsets"], arrays["indices"], times, program)
+    arrays = stored_arrays(sheet.program, sheet.scratch / "graph.csr", text, "--vertices", vertices)
+    return Reference(arrays["offsets"], arrays["indices"], sheet)
 
 
 def median_time(work: Callable[[], Result], repeats: int) -> tuple[float, Result]:

@@ -12,7 +12,6 @@
 namespace csrforge::bench {
 namespace {
 
-constexpr int kSlowRepeats = 3;
 constexpr int kCoreDegree = 10;
 
 Graph hard_shape(const Executor& executor, const std::string& name) {

@@ -25,11 +25,11 @@ void require_close(const Executor& executor, const Graph& graph, const Array& ou
   }
 }
 
-using Field = std::vector<Contender> (*)(const Executor&, const Graph&);
+using Contenders = std::vector<Contender> (*)(const Executor&, const Graph&);
 
 /// GB/s counts the weights, the results and, for rows, their offsets once.
 void add_field(const Executor& executor, const std::string& group, const std::string& workload,
-               Field field, const std::vector<std::string>& names) {
+               Contenders field, const std::vector<std::string>& names) {
   for (const std::string& name : names) {
     add(fmt::format("{}/{}/{}", group, workload, name), [=](benchmark::State& state) {
       Graph graph = graph_of(executor, workload);

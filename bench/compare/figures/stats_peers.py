@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import scipy.sparse
-from peer_support import Reference, median_time, on_gpu
+
+from .peer_support import Reference, median_time, on_gpu
 
 SHAPE = (512, 256, 256)
 
@@ -50,7 +50,7 @@ def agrees(found: Any, ours: Any) -> bool:
 
 
 def our_summary(text: Path, reference: Reference) -> Any:
-    command = [reference.program, "stats", text, f"--vertices={reference.vertices}", "--json"]
+    command = [reference.sheet.program, "stats", text, f"--vertices={reference.vertices}", "--json"]
     summary = json.loads(subprocess.check_output(list(map(str, command))))
     for key in ("in_degree", "out_degree"):
         summary[key]["top"] = [top["vertex"] for top in summary[key]["top"]]
@@ -127,6 +127,8 @@ def scipy_summary(matrix: Any) -> dict[str, Any]:
 
 def time_scipy(text: Path, reference: Reference) -> None:
     """One run, since it takes many seconds."""
+    import scipy.sparse
+
     arrays = (np.ones(len(reference.indices)), reference.indices, reference.offsets)
     matrix = scipy.sparse.csr_array(arrays, shape=(reference.vertices,) * 2, copy=True)
     start = time.perf_counter()

@@ -13,8 +13,11 @@
 
 namespace csrforge::bench {
 
+/// The most repeats of work that takes seconds.
+inline constexpr int kSlowRepeats = 3;
+
 struct Settings {
-  /// Where the text files are written, and found again by peers.py.
+  /// Where the text files are written, and found again by the Python peers.
   std::filesystem::path data_folder = "build/bench-data";
   /// Workloads are this many times smaller than their usual size.
   std::int64_t shrink = 1;

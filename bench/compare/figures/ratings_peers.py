@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 import pyarrow.csv
-from compare.recipes import on_torch_gpu
-from peer_support import Reference, convert, on_gpu, same
+
+from ..recipes import on_torch_gpu
+from .peer_support import Reference, on_gpu, same
 
 OPTIONS = ["--bipartite", "--rows=source", "--attribute=time", "--order-by=time"]
 
@@ -29,7 +30,7 @@ def time_pytorch(text: Path, reference: Reference) -> None:
         return offsets, items[order], ratings[order], keys & (2**32 - 1)
 
     taken, (_, indices, _, _) = on_gpu(build, 9)
-    agrees = same(indices, convert(reference.program, path, *OPTIONS)["indices"])
+    agrees = same(indices, reference.arrays_of(path, *OPTIONS)["indices"])
     reference.report("ratings-gpu/arrays", "PyTorch", taken, agrees=agrees)
 
 
@@ -44,6 +45,6 @@ def time_pandas(text: Path, reference: Reference) -> None:
     offsets = np.bincount(frame["user"]).cumsum()
     items, _, _ = (frame[name].to_numpy()[order] for name in ("item", "rating", "time"))
     milliseconds = 1e3 * (time.perf_counter() - start)
-    ours = convert(reference.program, path, *OPTIONS)
+    ours = reference.arrays_of(path, *OPTIONS)
     agrees = np.array_equal(items, ours["indices"]) and np.array_equal(offsets, ours["offsets"][1:])
     reference.report("ratings-cpu/integers", "pandas and NumPy", milliseconds, agrees=agrees)

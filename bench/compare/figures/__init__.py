@@ -1,0 +1,16 @@
+"""Every figure of docs/performance.md and docs/scaling.md, by the section that holds it."""
+
+from . import kernels, limits, whole_command
+
+SECTIONS = {
+    "text": kernels.text,
+    "compressed": whole_command.compressed,
+    "command": whole_command.other_inputs,
+    "webgraph": whole_command.webgraph,
+    "attributes": kernels.attributes,
+    "structure": kernels.structure,
+    "build": kernels.build,
+    "reductions": kernels.reductions,
+    "limits": limits.memory_limits,
+    "dask": limits.dask,
+}
