@@ -28,9 +28,7 @@ bool resembles(std::string_view known, std::string_view given) {
 
 }  // namespace
 
-std::vector<Dataset> catalogue() {
-  return nlohmann::json::parse(kCatalogueJson);
-}
+std::vector<Dataset> catalogue() { return nlohmann::json::parse(kCatalogueJson); }
 
 Dataset find_dataset(std::string_view name) {
   std::vector<std::string> similar;

@@ -32,6 +32,7 @@ std::vector<Dataset> catalogue();
 /// An unknown name is a UsageError.
 Dataset find_dataset(std::string_view name);
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dataset, name, url, format, options, vertices, edges, entries, credit, fallback_urls, companion_urls)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dataset, name, url, format, options, vertices, edges, entries,
+                                   credit, fallback_urls, companion_urls)
 
 }  // namespace csrforge::cli

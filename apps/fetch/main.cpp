@@ -144,7 +144,8 @@ void run_fetch(const Words& words) {
   if (arguments->operands().size() != (arguments->has("list") ? 0 : 1))
     throw UsageError("fetch takes either one name or --list, which shows the names");
   if (arguments->has("list"))
-    return arguments->has("json") ? print_json({{"graphs", nlohmann::json(catalogue())}}) : print_catalogue();
+    return arguments->has("json") ? print_json({{"graphs", nlohmann::json(catalogue())}})
+                                  : print_catalogue();
   const Dataset dataset = find_dataset(arguments->operands().front());
   const fs::path path = fetch(dataset, *arguments);
   if (arguments->has("json")) {

@@ -78,8 +78,8 @@ struct ReadOptions {
   /// A space stands for any run of spaces and tabs.
   std::optional<char> delimiter{};
   std::vector<AttributeColumn> attributes{};
-  /// The labels of one side of a bipartite graph, as `labels` gives them. If the two are the same, they
-  /// may also number one set of vertices.
+  /// The labels of one side of a bipartite graph, as `labels` gives them. If the two are the same,
+  /// they may also number one set of vertices.
   std::optional<LabelSource> source_labels{};
   std::optional<LabelSource> destination_labels{};
   /// The path of the graph inside an archive.

@@ -1,11 +1,12 @@
 // Columns and tables from Python, and the Parquet that pyarrow reads and writes for the library.
+#include "read/tables.hpp"
+
 #include <numeric>
 
 #include "bindings.hpp"
 #include "formats/parquet.hpp"
 #include "jobs/route.hpp"
 #include "read/batch_sink.hpp"
-#include "read/tables.hpp"
 #include "table/arrow.hpp"
 
 namespace csrforge::python {

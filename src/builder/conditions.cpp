@@ -7,13 +7,13 @@
 #include <cmath>
 #include <limits>
 #include <optional>
+#include <ranges>
 
 #include "core/messages.hpp"
-#include <ranges>
 #include "core/transfer.hpp"
+#include "core/words.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/ids.hpp"
-#include "core/words.hpp"
 
 namespace csrforge {
 namespace {

@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-
-#include "table/columns.hpp"
 #include <vector>
+
 #include "graph/order_keys.hpp"
 #include "ids/raw_edges.hpp"
+#include "table/columns.hpp"
 
 namespace csrforge {
 

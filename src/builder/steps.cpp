@@ -6,10 +6,10 @@
 
 #include "builder/conditions.hpp"
 #include "core/trace.hpp"
+#include "graph/assemble.hpp"
 #include "graph/attributes.hpp"
 #include "graph/coo.hpp"
 #include "graph/merge.hpp"
-#include "graph/assemble.hpp"
 #include "memory/budget.hpp"
 #include "prepare/adjacency.hpp"
 #include "prepare/preparation.hpp"

@@ -2,15 +2,15 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
-
-#include "core/file.hpp"
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
+
 #include "bytes/byte_stream.hpp"
 #include "bytes/decompressor.hpp"
 #include "bytes/read_state.hpp"
+#include "core/file.hpp"
 
 namespace csrforge {
 

@@ -1,12 +1,11 @@
 // libarchive ends a tar at any block of zeros, passes over a zip member whose signature is damaged,
 // and never looks for a second archive. Each could hide the graph, or a file that belongs to it.
-#include "bytes/archive.hpp"
-
 #include <array>
 #include <cstring>
 #include <string_view>
 #include <vector>
 
+#include "bytes/archive.hpp"
 #include "bytes/decompressor.hpp"
 #include "csrforge/error.hpp"
 

@@ -12,7 +12,8 @@
 namespace csrforge {
 namespace {
 
-// Damage is looked for further than either device's parsers read ahead, so that both give the same error.
+// Damage is looked for further than either device's parsers read ahead, so that both give the same
+// error.
 constexpr std::int64_t kDamageReach = std::int64_t{128} << 20;
 
 ArrayView part_of(ArrayView bytes, std::int64_t begin, std::int64_t end) {

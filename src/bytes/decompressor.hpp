@@ -10,11 +10,11 @@
 #include <string>
 #include <string_view>
 
-#include "bytes/read_state.hpp"
-#include "bytes/read_ahead.hpp"
-#include "core/ring.hpp"
 #include "bytes/byte_stream.hpp"
+#include "bytes/read_ahead.hpp"
+#include "bytes/read_state.hpp"
 #include "core/export.hpp"
+#include "core/ring.hpp"
 
 namespace csrforge {
 
@@ -70,7 +70,8 @@ class Decompressor {
 inline constexpr std::string_view kWrongZipMember =
     "is damaged, since a member fails its checksum or has another size than it declares";
 
-// Each decompressor reads all the members, streams or frames that follow one another, and checks them.
+// Each decompressor reads all the members, streams or frames that follow one another, and checks
+// them.
 std::unique_ptr<Decompressor> open_gzip(CompressedStream stream);
 std::unique_ptr<Decompressor> open_bzip2(CompressedStream stream);
 std::unique_ptr<Decompressor> open_xz(CompressedStream stream);

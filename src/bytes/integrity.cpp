@@ -1,11 +1,11 @@
 // Whether a download is whole. A gzip, zstd or zip stream marks its own end and can carry a
 // checksum.
-#include "bytes/decompressor.hpp"
-
 #include <string>
 #include <vector>
 
 #include "bytes/archive.hpp"
+#include "bytes/decompressor.hpp"
+#include "csrforge/error.hpp"
 
 namespace csrforge {
 

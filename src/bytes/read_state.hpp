@@ -2,9 +2,9 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
 #include <exception>
-#include <cstddef>
 #include <limits>
 
 namespace csrforge {

@@ -4,11 +4,11 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <limits>
 
 #include "core/buffer.hpp"
 #include "core/cuda/startup.hpp"
 #include "core/element_types.hpp"
-#include <limits>
 #include "csrforge/error.hpp"
 
 namespace csrforge {

@@ -1,7 +1,6 @@
 // A primitive is a pair of overloads, one taking Cpu and one taking Cuda; `on_backend` picks.
 #pragma once
 
-
 #include "csrforge/executor.hpp"
 
 namespace csrforge {

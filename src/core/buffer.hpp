@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <memory>
 
-#include "csrforge/executor.hpp"
 #include "csrforge/error.hpp"
+#include "csrforge/executor.hpp"
 
 namespace csrforge {
 

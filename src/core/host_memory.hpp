@@ -24,8 +24,8 @@ inline bool is_file_backed(const Executor& executor) {
 void make_pages(const Executor& executor, MutableArrayView array, std::size_t begin,
                 std::size_t end);
 
-/// The default resource gives large arrays huge pages. It refuses what the machine cannot back, since
-/// Linux would grant it and kill the process later.
+/// The default resource gives large arrays huge pages. It refuses what the machine cannot back,
+/// since Linux would grant it and kill the process later.
 std::shared_ptr<MemoryResource> make_host_memory();
 
 }  // namespace csrforge

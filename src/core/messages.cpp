@@ -9,8 +9,8 @@
 #include <system_error>
 #include <utility>
 
-#include "csrforge/error.hpp"
 #include "core/pattern.hpp"
+#include "csrforge/error.hpp"
 
 namespace csrforge {
 

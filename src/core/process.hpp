@@ -2,12 +2,12 @@
 #pragma once
 
 #include <functional>
-
-#include "core/export.hpp"
 #include <string>
 #include <system_error>
 #include <thread>
 #include <utility>
+
+#include "core/export.hpp"
 #include "csrforge/error.hpp"
 
 namespace csrforge {

@@ -20,8 +20,8 @@ struct RingShape {
 
 /// Piece `index` goes through the three steps in slot `index % slots`.
 struct RingSteps {
-  /// Claims a piece on a worker, one piece at a time and in order. Returns false if there is no such
-  /// piece.
+  /// Claims a piece on a worker, one piece at a time and in order. Returns false if there is no
+  /// such piece.
   std::function<bool(int slot, std::int64_t index)> claim;
   /// Fills a piece on a worker, beside other pieces.
   std::function<void(int slot, std::int64_t index)> fill;

@@ -1,13 +1,13 @@
 // Words and numbers in short text, such as an option or the top of a file.
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <optional>
-#include <string_view>
-#include <algorithm>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace csrforge {

@@ -51,7 +51,7 @@ bool is_galois(Input& input) {
 }
 
 InputResult read_galois(Input& input, const InputJob& job) {
-  const Executor host = job.host();
+  const Executor& host = job.host();
   BinaryReader reader(input, host, kKind);
   const auto version = reader.number<std::int64_t>();
   const auto weight_bytes = reader.number<std::int64_t>();

@@ -96,7 +96,7 @@ bool are_reverses(const Executor& host, const Relation& graph, const Relation& r
 }
 
 InputResult read_graph_file(Input& input, const InputJob& job, bool weighted) {
-  const Executor host = job.host();
+  const Executor& host = job.host();
   const std::string kind = weighted ? "GAP graph with weights" : "GAP graph without weights";
   BinaryReader reader(input, host, kind);
   const auto is_directed = reader.number<std::uint8_t>();

@@ -81,7 +81,7 @@ bool is_ligra(std::string_view top) {
 }
 
 InputResult read_ligra(Input& input, const InputJob& job) {
-  const Executor host = job.host();
+  const Executor& host = job.host();
   text::Preamble preamble;
   text::TopLines top(input, preamble);
   while (top.peek().size > 0 && top.peek().kind() == text::RowKind::blank)

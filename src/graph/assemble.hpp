@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -10,7 +11,6 @@
 #include "graph/edge_table.hpp"
 #include "graph/relation.hpp"
 #include "primitives/key_scale.hpp"
-#include <string>
 
 namespace csrforge {
 

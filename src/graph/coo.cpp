@@ -3,9 +3,9 @@
 
 #include <utility>
 
-#include "graph/steps.hpp"
 #include "core/trace.hpp"
 #include "graph/assemble.hpp"
+#include "graph/steps.hpp"
 #include "graph/validate.hpp"
 
 namespace csrforge {

@@ -3,7 +3,6 @@
 
 #include <fmt/core.h>
 
-
 #include "primitives/for_each.hpp"
 #include "primitives/ids.hpp"
 

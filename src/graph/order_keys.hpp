@@ -59,7 +59,8 @@ struct KeySpread {
   bool has_fractions = false;
 };
 
-/// The reducer knows the values' type, since a branch on that would keep a GPU's loads from overlapping.
+/// The reducer knows the values' type, since a branch on that would keep a GPU's loads from
+/// overlapping.
 template <class Real>
 struct SpreadOfKeys {
   using Value = KeySpread;

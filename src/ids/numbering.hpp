@@ -2,13 +2,13 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <functional>
+#include <string>
 #include <vector>
 
-#include "ids/raw_edges.hpp"
-#include <cstdint>
-#include <string>
 #include "csrforge/build.hpp"
+#include "ids/raw_edges.hpp"
 
 namespace csrforge {
 

@@ -1,12 +1,11 @@
 // A GPU takes a while to start, so it is chosen only for inputs that would take the CPU longer.
-#include "jobs/job.hpp"
-
 #include <algorithm>
 #include <cstdint>
 
 #include "bytes/archive.hpp"
 #include "core/cuda/startup.hpp"
 #include "core/file.hpp"
+#include "jobs/job.hpp"
 #include "read/read_edges.hpp"
 
 namespace csrforge {

@@ -3,12 +3,12 @@
 
 #include <filesystem>
 #include <functional>
+#include <string>
 #include <vector>
 
-#include "jobs/route.hpp"
 #include "core/export.hpp"
-#include <string>
 #include "csrforge/convert.hpp"
+#include "jobs/route.hpp"
 
 namespace csrforge {
 
@@ -24,8 +24,8 @@ ConvertSummary run_job(const Paths& inputs, const ConvertOptions& options,
                        const ProgressCallback& progress, const Work& work);
 
 /// Whether a GPU should convert these inputs sooner than `threads` cores, its start included.
-/// A GPU is never chosen for a pipe, whose size is unknown and which could not be read again if the GPU
-/// failed.
+/// A GPU is never chosen for a pipe, whose size is unknown and which could not be read again if the
+/// GPU failed.
 bool gpu_is_worth_starting(const std::vector<std::filesystem::path>& inputs, int threads);
 
 /// Says whether this build has CUDA and the machine has an NVIDIA GPU, usable or not.

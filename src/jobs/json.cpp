@@ -1,7 +1,7 @@
 // The summary of reading, as JSON.
-#include "jobs/job.hpp"
-
 #include <nlohmann/json.hpp>
+
+#include "jobs/job.hpp"
 
 namespace csrforge {
 

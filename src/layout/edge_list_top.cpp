@@ -1,13 +1,12 @@
 // The top of a plain edge list, where nothing is declared and everything must be told from the
 // rows.
-#include "layout/layout.hpp"
-
 #include <algorithm>
 #include <utility>
 
 #include "core/messages.hpp"
 #include "core/words.hpp"
 #include "layout/attribute_choice.hpp"
+#include "layout/layout.hpp"
 #include "layout/rules.hpp"
 
 namespace csrforge::text {

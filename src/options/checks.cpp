@@ -1,6 +1,4 @@
 // The contradictions among the options for reading.
-#include "options/options.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 #include "core/messages.hpp"
 #include "formats/reading.hpp"
 #include "graph/attributes.hpp"
+#include "options/options.hpp"
 #include "text/preamble.hpp"
 
 namespace csrforge {

@@ -2,13 +2,13 @@
 // Dask's flags and refusals are all made from it.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/export.hpp"
 #include "csrforge/convert.hpp"
-#include <filesystem>
 #include "csrforge/read.hpp"
 
 namespace csrforge {

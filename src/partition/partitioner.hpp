@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "builder/steps.hpp"
-#include "partition/range_store.hpp"
 #include "csrforge/progress.hpp"
 #include "graph/stream.hpp"
+#include "partition/range_store.hpp"
 
 namespace csrforge {
 

@@ -1,14 +1,13 @@
 // A stream must know its size and types before its first entry. Counting the entries as they are
 // split gives those, unless repeats are merged: then all the ranges are built first, and wait
 // again.
-#include "partition/partitioner.hpp"
-
 #include <algorithm>
 #include <deque>
 #include <utility>
 
 #include "core/transfer.hpp"
 #include "graph/attributes.hpp"
+#include "partition/partitioner.hpp"
 
 namespace csrforge {
 namespace {

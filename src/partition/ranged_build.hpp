@@ -2,11 +2,11 @@
 // the same graph.
 #pragma once
 
-#include "partition/partitioner.hpp"
 #include "csrforge/graph.hpp"
 #include "graph/edge_table.hpp"
 #include "graph/relation.hpp"
 #include "memory/workspace.hpp"
+#include "partition/partitioner.hpp"
 
 namespace csrforge {
 
@@ -14,8 +14,8 @@ namespace csrforge {
 /// huge.
 Build build_on_device(const Executor& executor, const Plan& plan, RawEdges edges);
 
-/// Builds in ranges that wait on the executor's device, which holds the edges once, the result and one range,
-/// where sorting them at once takes half as much again. The ids have been checked.
+/// Builds in ranges that wait on the executor's device, which holds the edges once, the result and
+/// one range, where sorting them at once takes half as much again. The ids have been checked.
 Build build_in_device_ranges(const Executor& executor, const Plan& plan, RawEdges edges);
 
 /// Says whether `build_on_device` would stay within the job's budget.

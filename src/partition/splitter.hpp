@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "graph/edge_table.hpp"
 #include "core/element_types.hpp"
+#include "graph/edge_table.hpp"
 
 namespace csrforge {
 

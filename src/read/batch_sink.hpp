@@ -30,7 +30,7 @@ class BatchSink {
 
  private:
   [[nodiscard]] Declaration declaration_for(const EdgeColumns& batch) const;
-  Array ids_in(const Labels& column, const Declaration& declared) const;
+  [[nodiscard]] Array ids_in(const Labels& column, const Declaration& declared) const;
   void take(const EdgeColumns& batch, bool is_lent);
 
   InputJob job_;

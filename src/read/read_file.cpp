@@ -1,10 +1,9 @@
 // Reading one file: its format is found, its reader runs, and the result is held against the
 // options.
-#include "read/sources.hpp"
-
 #include <fmt/core.h>
 
 #include "formats/format.hpp"
+#include "read/sources.hpp"
 
 namespace csrforge {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "core/export.hpp"
 #include "formats/format.hpp"
-#include "read/tables.hpp"
 #include "formats/reading.hpp"
+#include "read/tables.hpp"
 
 namespace csrforge {
 

@@ -8,10 +8,10 @@
 
 #include "core/messages.hpp"
 #include "core/pattern.hpp"
+#include "core/words.hpp"
 #include "formats/parquet.hpp"
 #include "layout/table_columns.hpp"
 #include "read/tables.hpp"
-#include "core/words.hpp"
 
 namespace csrforge {
 namespace {
@@ -30,7 +30,8 @@ struct Candidate : text::SampledColumn {
 
 template <class Number>
 bool are_all(const std::vector<std::string>& values) {
-  return std::ranges::all_of(values, [](auto& value) { return text_as<Number>(value).has_value(); });
+  return std::ranges::all_of(values,
+                             [](auto& value) { return text_as<Number>(value).has_value(); });
 }
 
 class TablePlanner {

@@ -1,7 +1,5 @@
 // Text and decimals are parsed as the fields of a text file are, and numbers are compared as long
 // doubles, which hold every 64-bit integer.
-#include "read/tables.hpp"
-
 #include <fmt/core.h>
 
 #include <cmath>
@@ -10,6 +8,7 @@
 #include "graph/attributes.hpp"
 #include "primitives/ids.hpp"
 #include "primitives/reduce.hpp"
+#include "read/tables.hpp"
 #include "text/attribute_fields.hpp"
 
 namespace csrforge {

@@ -1,6 +1,4 @@
 // Counting degrees, and describing their distribution.
-#include "stats/figures.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -12,6 +10,7 @@
 #include "primitives/for_each.hpp"
 #include "primitives/ids.hpp"
 #include "primitives/reduce.hpp"
+#include "stats/figures.hpp"
 #include "stats/moments.hpp"
 #include "stats/steps.hpp"
 

@@ -1,13 +1,13 @@
 // The figures of a sound graph, whose arrays are on the executor's device.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "csrforge/stats.hpp"
-#include "graph/relation.hpp"
-#include <functional>
 #include "graph/assemble.hpp"
 #include "graph/edge_table.hpp"
+#include "graph/relation.hpp"
 
 namespace csrforge {
 

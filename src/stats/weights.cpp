@@ -1,11 +1,10 @@
 // The figures of the weights. Floats add in fixed point, so that no order changes their sum.
-#include "stats/figures.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include "primitives/reduce.hpp"
 #include "primitives/reducers.hpp"
+#include "stats/figures.hpp"
 #include "stats/steps.hpp"
 
 namespace csrforge {

@@ -1,7 +1,6 @@
 // Arrow's types as the few kinds of value that a graph has use for.
 #include "table/arrow.hpp"
 
-
 #include <array>
 #include <cerrno>
 #include <cmath>
@@ -98,6 +97,7 @@ struct Importer {
   [[nodiscard]] Array computed(ValueAt value_at) const {
     Array values(host, size, element_type_of<T>());
     for_each(Cpu{host}, size, [value_at, into = values.as<T>().data()](std::int64_t row) {
+      // NOLINTNEXTLINE(bugprone-signed-char-misuse): an int8 is a number here.
       into[row] = value_at(row);
     });
     return values;

@@ -1,7 +1,6 @@
 // Making, finding and gathering columns.
 #include "table/columns.hpp"
 
-
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
 #include "primitives/ids.hpp"

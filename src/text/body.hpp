@@ -6,10 +6,10 @@
 #include <limits>
 #include <vector>
 
+#include "bytes/content_reader.hpp"
 #include "bytes/input.hpp"
 #include "text/edge_sink.hpp"
 #include "text/preamble.hpp"
-#include "bytes/content_reader.hpp"
 #include "text/stitcher.hpp"
 
 namespace csrforge::text {

@@ -1,10 +1,9 @@
 // Each batch is divided at the starts of lines, so only its first and last lines go to the host.
-#include "text/body.hpp"
-
 #include <algorithm>
 #include <utility>
 
 #include "primitives/for_each.hpp"
+#include "text/body.hpp"
 #include "text/line_starts.hpp"
 #include "text/piece_parser.hpp"
 

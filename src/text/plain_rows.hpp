@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <span>
 
-#include "text/grammar.hpp"
 #include "text/dialect.hpp"
+#include "text/grammar.hpp"
 
 namespace csrforge::text {
 

@@ -1,9 +1,9 @@
 // One vector comparison finds both ends of a row's two numbers, and multiply-adds join their
 // digits.
-#include "text/plain_rows.hpp"
-
 #include <algorithm>
 #include <cstring>
+
+#include "text/plain_rows.hpp"
 
 #ifdef __x86_64__
 #include <immintrin.h>

@@ -1,6 +1,4 @@
 // Drawing the degree distributions as SVG.
-#include "write/reports.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 #include <utility>
 
 #include "csrforge/error.hpp"
+#include "write/reports.hpp"
 
 namespace csrforge {
 namespace {

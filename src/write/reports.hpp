@@ -1,10 +1,11 @@
 // What `stats` writes: the table of vertices, and the plot of degrees.
 #pragma once
 
-#include "bytes/output.hpp"
-#include "csrforge/stats.hpp"
 #include <string>
 #include <string_view>
+
+#include "bytes/output.hpp"
+#include "csrforge/stats.hpp"
 
 namespace csrforge {
 

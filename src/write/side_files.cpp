@@ -1,11 +1,10 @@
 // Naming and writing the files beside an output.
-#include "write/write_graph.hpp"
-
 #include <fmt/core.h>
 
 #include "formats/labels.hpp"
 #include "formats/npy.hpp"
 #include "formats/writing.hpp"
+#include "write/write_graph.hpp"
 
 namespace csrforge {
 namespace {

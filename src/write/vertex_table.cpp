@@ -1,10 +1,9 @@
 // Writing each vertex's figures as CSV that is safe to open in a spreadsheet.
-#include "write/reports.hpp"
-
 #include <fmt/core.h>
 
 #include "core/element_types.hpp"
 #include "formats/label_text.hpp"
+#include "write/reports.hpp"
 
 namespace csrforge {
 namespace {

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/export.hpp"
 #include "formats/format.hpp"
-#include <optional>
 
 namespace csrforge {
 

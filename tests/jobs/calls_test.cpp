@@ -26,7 +26,8 @@ TEST_P(Calls, AllGiveTheSameGraph) {
   for (const BuildOptions& options :
        {BuildOptions{}, BuildOptions{.rows = Rows::source, .edge_ids = true},
         BuildOptions{.ids = Ids::compact, .symmetrize = true, .min_degree = Shape{24, 24}}}) {
-    const std::string expected = stored(build_csr(executor(), edges.sources, edges.destinations, options));
+    const std::string expected =
+        stored(build_csr(executor(), edges.sources, edges.destinations, options));
     const Array sources = array_of(edges.sources, ElementType::int32);
     const Array destinations = array_of(edges.destinations, ElementType::int32);
     std::optional<EdgeColumns> batch = EdgeColumns{{sources}, {destinations}};
@@ -40,7 +41,8 @@ TEST_P(Calls, AllGiveTheSameGraph) {
     EXPECT_EQ(stored(read_batches(executor(), next, {}, options).graph), expected);
     EXPECT_EQ(stored(read_graph(executor(), {file}, {}, options).graph), expected);
     EXPECT_EQ(stored(read_to_host({file}, {}, options, resources).graph), expected);
-    EXPECT_EQ(stored(build_to_host({edges.sources, edges.destinations}, options, resources).graph), expected);
+    EXPECT_EQ(stored(build_to_host({edges.sources, edges.destinations}, options, resources).graph),
+              expected);
   }
 }
 

@@ -17,7 +17,8 @@ struct Grid {
   std::int64_t blocks = 0;
   int threads = 0;
   std::size_t shared_bytes = 0;
-  /// The number of neighbouring blocks that run at the same time. The grid grows to a multiple of it.
+  /// The number of neighbouring blocks that run at the same time. The grid grows to a multiple of
+  /// it.
   int cluster_blocks = 1;
 };
 

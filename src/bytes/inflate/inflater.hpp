@@ -28,14 +28,16 @@ struct Source {
   std::optional<Claims> raw{};
 };
 
-/// An inflater declines whatever is damaged, and whatever it would inflate slowly or could not hold. It
-/// never says why, since the host's reader then goes over the same data, and words any error.
+/// An inflater declines whatever is damaged, and whatever it would inflate slowly or could not
+/// hold. It never says why, since the host's reader then goes over the same data, and words any
+/// error.
 class Inflater {
  public:
   /// Less memory than this would not hold a usual block.
   static constexpr std::size_t kLeastMemory = std::size_t{4} << 20;
 
-  /// An inflater takes all its memory at once, up to `memory` bytes, and then works on a stream of its own.
+  /// An inflater takes all its memory at once, up to `memory` bytes, and then works on a stream of
+  /// its own.
   Inflater(const Executor& executor, Source source, std::size_t memory);
   Inflater(const Inflater&) = delete;
   Inflater& operator=(const Inflater&) = delete;

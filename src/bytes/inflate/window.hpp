@@ -13,8 +13,8 @@ using Bit = std::uint32_t;
 /// A match reaches at most this many bytes back.
 inline constexpr int kHistory = 32768;
 
-/// The number of zero bytes that follow a window. That is more than a block's header takes, so a reader need
-/// check its place only between headers and tokens.
+/// The number of zero bytes that follow a window. That is more than a block's header takes, so a
+/// reader need check its place only between headers and tokens.
 inline constexpr int kPaddingBytes = 1024;
 
 struct Window {

@@ -2,16 +2,16 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <new>
 #include <vector>
 
 #include "core/backend.hpp"
-#include "core/cuda/runtime.hpp"
-#include <new>
-#include <cstdint>
 #include "core/buffer.hpp"
+#include "core/cuda/runtime.hpp"
 
 namespace csrforge::cuda {
 

@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <limits>
 
+#include "core/buffer.hpp"
 #include "core/cuda/runtime.hpp"
 #include "core/cuda/startup.hpp"
-#include "core/buffer.hpp"
 #include "core/messages.hpp"
 #include "csrforge/error.hpp"
 

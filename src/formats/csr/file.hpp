@@ -3,12 +3,12 @@
 
 #include <filesystem>
 
-#include "csrforge/csr_file.hpp"
-#include "graph/relation.hpp"
-#include "memory/mappings.hpp"
 #include "core/export.hpp"
+#include "csrforge/csr_file.hpp"
 #include "csrforge/progress.hpp"
+#include "graph/relation.hpp"
 #include "graph/stream.hpp"
+#include "memory/mappings.hpp"
 
 namespace csrforge {
 

@@ -1,6 +1,4 @@
 // Loading a .csr file by mapping it, and verifying what it holds.
-#include "formats/csr/file.hpp"
-
 #include <fmt/core.h>
 #include <sys/mman.h>
 
@@ -13,6 +11,7 @@
 #include "core/transfer.hpp"
 #include "csrforge/csr_file.hpp"
 #include "formats/csr/checksum.hpp"
+#include "formats/csr/file.hpp"
 #include "formats/csr/header.hpp"
 #include "graph/attributes.hpp"
 #include "graph/relation.hpp"

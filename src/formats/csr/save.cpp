@@ -1,7 +1,5 @@
 // Writing a .csr file. Each array goes to its own place as it arrives, and the header is written
 // last.
-#include "formats/csr/file.hpp"
-
 #include <algorithm>
 #include <list>
 #include <map>
@@ -13,6 +11,7 @@
 #include "core/transfer.hpp"
 #include "csrforge/csr_file.hpp"
 #include "formats/csr/checksum.hpp"
+#include "formats/csr/file.hpp"
 #include "formats/csr/header.hpp"
 #include "graph/validate.hpp"
 #include "primitives/ids.hpp"

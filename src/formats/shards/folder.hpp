@@ -2,13 +2,13 @@
 #pragma once
 
 #include <filesystem>
-
-#include "graph/stream.hpp"
-#include "memory/mappings.hpp"
 #include <map>
 #include <string>
+
 #include "csrforge/build.hpp"
 #include "csrforge/shards.hpp"
+#include "graph/stream.hpp"
+#include "memory/mappings.hpp"
 
 namespace csrforge::shards {
 

@@ -1,6 +1,4 @@
 // Encoding and checking the manifest of a folder of shards.
-#include "formats/shards/folder.hpp"
-
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
@@ -8,6 +6,7 @@
 #include "bytes/atomic_file.hpp"
 #include "formats/csr/checksum.hpp"
 #include "formats/csr/header.hpp"
+#include "formats/shards/folder.hpp"
 #include "graph/attributes.hpp"
 
 namespace csrforge::shards {

@@ -37,7 +37,8 @@ using PlannedPart =
 std::vector<PlannedPart> plan_parts(const std::vector<std::filesystem::path>& inputs,
                                     const ConvertOptions& options);
 Part read_groups(const Executor& executor, const std::filesystem::path& path,
-                 const std::string& plan, std::int64_t first_group, std::int64_t end_group, const ConvertOptions& options);
+                 const std::string& plan, std::int64_t first_group, std::int64_t end_group,
+                 const ConvertOptions& options);
 
 /// Joins the facts of each input's parts. The result lists the `sets` of sides to renumber, and the
 /// caller puts their sizes in its `counts`. Each later task makes the plan from that and the

@@ -1,6 +1,4 @@
 // Each task takes a stretch of the ordered edges, and finds the others that belong among them.
-#include "primitives/sort_edges.hpp"
-
 #include <algorithm>
 #include <limits>
 #include <ranges>
@@ -10,6 +8,7 @@
 #include "core/element_types.hpp"
 #include "core/parallel.hpp"
 #include "primitives/ids.hpp"
+#include "primitives/sort_edges.hpp"
 
 namespace csrforge::cpu {
 namespace {

@@ -2,7 +2,6 @@
 // and a warp's votes rank the rest stably, as in GPU multisplit (Ashkiani and others, 2016).
 #pragma once
 
-
 #include "primitives/cuda/block.cuh"
 
 namespace csrforge::cuda {

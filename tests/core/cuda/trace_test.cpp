@@ -26,7 +26,7 @@ int inject(NvtxGetExportTableFunc_t get_table) {
   return 1;
 }
 
-[[maybe_unused]] const auto injected = InitializeInjectionNvtx2_fnptr = inject;
+[[maybe_unused]] const auto kInjected = InitializeInjectionNvtx2_fnptr = inject;
 
 }  // namespace
 
