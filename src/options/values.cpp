@@ -67,7 +67,8 @@ AttributeColumn OptionValue::attribute() const {
 }
 
 char OptionValue::delimiter() const {
-  if (text == "tab") return '\t';
+  // A message spells a tab in the second way.
+  if (text == "tab" || text == "\\t") return '\t';
   if (text.size() != 1) refuse("one ASCII character or 'tab'");
   return text.front();
 }
