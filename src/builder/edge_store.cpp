@@ -23,7 +23,8 @@ constexpr std::int64_t kWorthSpilling = std::int64_t{1} << 20;
 }  // namespace
 
 EdgeTable EdgeStore::Room::arrays() const {
-  return size == 0 ? EdgeTable{} : slice(*block, begin, size);
+  if (size == 0) return {};
+  return size == block->size() ? *block : slice(*block, begin, size);
 }
 
 EdgeStore::Room EdgeStore::reserve(std::int64_t size, std::int64_t largest_id,

@@ -243,7 +243,8 @@ Build build_whole(const Executor& executor, const Plan& plan, RawEdges edges) {
   }
   for (const Reach reach : {Reach::ids, Reach::edge, Reach::row})
     run_plan(executor, plan, build, reach);
-  const Relation described = describe_graph(plan, std::exchange(build.edges, {}));
+  const Relation described = describe_graph(plan, build.edges);
+  build.edges = {};
   build.rows = as_regrouped(std::move(build.rows), described);
   build.rows.order = described.order;
   run_plan(executor, plan, build, Reach::graph);

@@ -14,6 +14,12 @@ VertexSets vertex_sets(VertexSet sources, std::optional<VertexSet> destinations)
           destinations ? std::make_shared<const VertexSet>(*std::move(destinations)) : first};
 }
 
+Relation::Relation() {
+  // A small build makes several empty relations, so they share a set that nothing owns.
+  static const VertexSet kNone;
+  ends.fill({std::shared_ptr<void>(), &kNone});
+}
+
 Relation::Relation(const GraphProperties& properties,
                    const std::array<std::optional<Labels>, 2>& labels)
     : rows(properties.rows),

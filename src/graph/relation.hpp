@@ -30,19 +30,19 @@ VertexSets vertex_sets(VertexSet sources, std::optional<VertexSet> destinations 
 /// those of the public Graph do, and all arrays are on one device.
 struct Relation {
   VertexSets ends;
-  Rows rows;
-  Order order;
+  Rows rows = Rows::destination;
+  Order order = Order::sorted;
   std::string order_by;
   /// The input or the options asked for two sets. A rectangular matrix has two without this.
-  bool bipartite;
-  bool symmetric;
-  bool unique;
+  bool bipartite = false;
+  bool symmetric = false;
+  bool unique = false;
   Array offsets;
   Array indices;
   /// Each has a value for every entry.
   ColumnList columns;
 
-  Relation() : Relation(GraphProperties{}) {}
+  Relation();
   /// Makes a relation that has no arrays yet.
   explicit Relation(const GraphProperties& properties,
                     const std::array<std::optional<Labels>, 2>& labels = {});

@@ -36,11 +36,13 @@ Build prepare_streamed(const Workspace& workspace, const Plan& plan, StreamedBui
 }
 
 Build build_at_once(const Executor& executor, const Plan& plan, RawEdges edges) {
-  if (!edges.is_unchecked) return build_on_device(executor, plan, std::move(edges));
+  // Unchecked edges are a program's own, so holding them here costs no memory.
+  const EdgeTable unchecked = edges.is_unchecked ? edges.batches.front() : EdgeTable{};
+  const auto [vertices, base] = std::pair(edges.declared.vertices, edges.declared.base);
   try {
-    return build_on_device(executor, plan, edges);
+    return build_on_device(executor, plan, std::move(edges));
   } catch (const IdOutOfRange&) {
-    check_ids(executor, edges.batches.front(), edges.declared.vertices, 0, edges.declared.base);
+    check_ids(executor, unchecked, vertices, 0, base);
     throw;
   }
 }
