@@ -1,6 +1,9 @@
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 find_package(CURL 7.62 REQUIRED)
 
+# Nothing here takes a measurable time to run, and optimising it would delay the first build.
+add_compile_options(-O1)
+
 set(catalogue ${PROJECT_SOURCE_DIR}/datasets/catalogue.json)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${catalogue})
 file(READ ${catalogue} catalogue_json)

@@ -1,39 +1,35 @@
-# csrforge_add_sources(TARGET PATTERN...) adds the files that match, in all the folders below.
+# csrforge_add_sources(TARGET PATTERN... [ALONE REGEX]) adds the files that match, in all the folders
+# below.
 #
-# The files of one folder compile as one, which halves the time of a build, since most of it goes
-# into the same headers. So two files in a folder must not define the same private name.
+# The C++ files of one folder compile as one, which halves the time of a build, since most of it goes
+# into the same headers. So do all the CUDA files but those that match REGEX. Two such files must not
+# define the same private name.
 # CUDA files, and all files in a folder called cuda, are left out of a build without CUDA.
 function(csrforge_add_sources target)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 given "" ALONE "")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${given_UNPARSED_ARGUMENTS})
   if(NOT CSRFORGE_HAS_CUDA)
     list(FILTER sources EXCLUDE REGEX "\\.cu$|(^|/)cuda/")
   endif()
-  set(groups "")
+  set(exempt "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+  set(joined "")
   foreach(source ${sources})
-    # A folder's subfolders go with it. Outside primitives/, a folder has too few kernels for a unit.
-    string(REGEX MATCH "^[a-z]+/" folder ${source})
-    if(source MATCHES "\\.cu$" AND NOT folder STREQUAL "primitives/")
-      set(folder "")
-    endif()
-    string(MAKE_C_IDENTIFIER "in_${folder}" group)
-    if(source MATCHES "\\.cu$" AND CSRFORGE_UNITY)
-      list(APPEND groups ${group})
-      string(APPEND ${group} "// NOLINTNEXTLINE(bugprone-suspicious-include)\n"
-                             "#include \"${CMAKE_CURRENT_SOURCE_DIR}/${source}\"\n")
-    else()
+    if(source MATCHES "\\.cpp$")
+      # A folder's subfolders go with it.
+      string(REGEX MATCH "^[a-z]+/" folder ${source})
+      string(MAKE_C_IDENTIFIER "in_${folder}" group)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-      target_sources(${target} PRIVATE ${source})
+    elseif(CSRFORGE_UNITY AND NOT (given_ALONE AND source MATCHES "${given_ALONE}"))
+      # CMake joins CUDA files only from version 3.31 on.
+      string(APPEND joined "${exempt}\n#include \"${CMAKE_CURRENT_SOURCE_DIR}/${source}\"\n")
+      continue()
     endif()
+    target_sources(${target} PRIVATE ${source})
   endforeach()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${CSRFORGE_UNITY} UNITY_BUILD_MODE GROUP
-    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
-
-  # CMake joins CUDA files only from version 3.31 on.
-  list(REMOVE_DUPLICATES groups)
-  foreach(group ${groups})
-    set(unit ${CMAKE_CURRENT_BINARY_DIR}/unity_${group}.cu)
-    file(CONFIGURE OUTPUT ${unit} CONTENT "${${group}}")
-    set_source_files_properties(${unit} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-    target_sources(${target} PRIVATE ${unit})
-  endforeach()
+  set_target_properties(${target} PROPERTIES
+    UNITY_BUILD ${CSRFORGE_UNITY} UNITY_BUILD_MODE GROUP UNITY_BUILD_CODE_BEFORE_INCLUDE "${exempt}")
+  if(joined)
+    file(CONFIGURE OUTPUT ${target}.cu CONTENT "${joined}")
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${target}.cu)
+  endif()
 endfunction()

@@ -1,5 +1,8 @@
 add_library(csrforge_objects OBJECT)
-csrforge_add_sources(csrforge_objects *.cpp *.cu)
+# A GPU loads a whole unit when it first runs one of its kernels. Joined, the large ones added 40 ms
+# to every command.
+csrforge_add_sources(csrforge_objects *.cpp *.cu
+  ALONE "^(bytes|graph|prepare|stats|text)/|^primitives/cuda/")
 
 set(architectures "")
 if(CSRFORGE_HAS_CUDA)
