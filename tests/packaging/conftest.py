@@ -19,7 +19,8 @@ def root():
 def run(tmp_path_factory):
     base = tmp_path_factory.getbasetemp()
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | {
-        "CMAKE_GENERATOR": "Ninja",
+        # Make compiles in each target's own folder, so a subproject's commands are those of pip.
+        "CMAKE_GENERATOR": "Unix Makefiles",
         "CMAKE_BUILD_PARALLEL_LEVEL": str(len(os.sched_getaffinity(0))),
         # The ways of installing then compile the library only once between them.
         "CMAKE_CXX_COMPILER_LAUNCHER": "ccache",

@@ -75,7 +75,7 @@ def test_a_subproject_builds_only_the_library(run, root, repository, tmp_path):
     source = tmp_path / "csrforge"
     fetching = f"""include(FetchContent)
         FetchContent_Declare(csrforge GIT_REPOSITORY file://{repository} GIT_TAG main
-                             SOURCE_DIR {source})
+                             SOURCE_DIR {source} ${{placing}})
         FetchContent_MakeAvailable(csrforge)"""
     options = [
         f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("Boost", "GTest", "benchmark")
@@ -83,8 +83,12 @@ def test_a_subproject_builds_only_the_library(run, root, repository, tmp_path):
     options += ["-DCSRFORGE_CUDA=OFF"]
     (tmp_path / "CMakeLists.txt").write_text(CONSUMER.format(fetching))
     run("cmake", "-S", ".", "-B", "fetching", *options, cwd=tmp_path)
-    options.append(f"-DFETCHCONTENT_SOURCE_DIR_CSRFORGE={source}")
-    for finding in (fetching, f"add_subdirectory({source} _deps/csrforge-build)"):
+    # The library builds where pip builds it, relative to the source, so that ccache matches.
+    options += [
+        f"-DFETCHCONTENT_SOURCE_DIR_CSRFORGE={source}",
+        f"-Dplacing=BINARY_DIR;{source}/build/wheel",
+    ]
+    for finding in (fetching, f"add_subdirectory({source} {source}/build/wheel)"):
         build_snippets(run, root, tmp_path, finding, *options)
 
 
