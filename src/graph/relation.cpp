@@ -16,8 +16,8 @@ VertexSets vertex_sets(VertexSet sources, std::optional<VertexSet> destinations)
 
 Relation::Relation() {
   // A small build makes several empty relations, so they share a set that nothing owns.
-  static const VertexSet kNone;
-  ends.fill({std::shared_ptr<void>(), &kNone});
+  static const VertexSet none;
+  ends.fill({std::shared_ptr<void>(), &none});
 }
 
 Relation::Relation(const GraphProperties& properties,
