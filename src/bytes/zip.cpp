@@ -4,7 +4,7 @@
 #include <zip.h>
 
 #include <algorithm>
-#include <cstdio>
+#include <cstring>
 #include <utility>
 #include <vector>
 
@@ -25,8 +25,9 @@ struct Entry {
   std::int64_t end = 0;
 };
 
-// A data descriptor, which may follow a member, is at most this long.
-constexpr std::size_t kDescriptorBytes = 24;
+// The sizes that a data descriptor can have, with and without its signature and Zip64.
+constexpr std::size_t kDescriptorBytes[] = {0, 12, 16, 20, 24};
+constexpr std::size_t kLocalHeaderBytes = 30;
 
 std::string read_up_to(const File& file, std::int64_t file_size, std::int64_t offset,
                        std::size_t size) {
@@ -35,19 +36,31 @@ std::string read_up_to(const File& file, std::int64_t file_size, std::int64_t of
   return bytes;
 }
 
+/// Returns where a member's data starts, which libzip does not tell. Its local header must come
+/// right after the member that ends at `offset`.
+std::optional<std::int64_t> find_data(const File& file, std::int64_t file_size, std::int64_t offset,
+                                      std::string_view name) {
+  const std::string bytes =
+      read_up_to(file, file_size, offset, kDescriptorBytes[4] + kLocalHeaderBytes + name.size());
+  for (const std::size_t gap : kDescriptorBytes) {
+    if (bytes.size() < gap + kLocalHeaderBytes) break;
+    const std::string_view header = std::string_view(bytes).substr(gap);
+    // The header ends with the lengths of the name and of the extra field, which follow it.
+    std::uint16_t lengths[2];
+    std::memcpy(lengths, &header[kLocalHeaderBytes - sizeof lengths], sizeof lengths);
+    if (header.starts_with("PK\x03\x04") && header.substr(kLocalHeaderBytes, lengths[0]) == name)
+      return offset + gap + kLocalHeaderBytes + lengths[0] + lengths[1];
+  }
+  return std::nullopt;
+}
+
 /// Returns nothing unless the directory accounts for the whole file, and all its members are stored
 /// or deflated, and not encrypted.
 std::optional<std::vector<Entry>> list_members(const std::filesystem::path& path,
                                                const File& file) {
-  std::FILE* const stream = std::fopen(path.c_str(), "rbe");
-  zip_source_t* const source =
-      stream != nullptr ? zip_source_filep_create(stream, 0, -1, nullptr) : nullptr;
-  const std::unique_ptr<zip_t, void (*)(zip_t*)> zip(
-      zip_open_from_source(source, ZIP_RDONLY, nullptr), zip_discard);
-  if (!zip) {
-    zip_source_free(source);
-    return std::nullopt;
-  }
+  const std::unique_ptr<zip_t, void (*)(zip_t*)> zip(zip_open(path.c_str(), ZIP_RDONLY, nullptr),
+                                                     zip_discard);
+  if (!zip) return std::nullopt;
   const std::int64_t file_size = file.size().value_or(0);
   std::vector<Entry> entries;
   std::int64_t end = 0;
@@ -59,21 +72,16 @@ std::optional<std::vector<Entry>> list_members(const std::filesystem::path& path
         std::cmp_greater(member.comp_size, file_size) || !std::in_range<std::int64_t>(member.size))
       return std::nullopt;
     std::string name = member.name;
-    // libzip tells where a member's data starts only by reading from there.
-    const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> data(
-        zip_fopen_index(zip.get(), index, ZIP_FL_COMPRESSED), zip_fclose);
-    char first = 0;
-    const zip_int64_t taken = data ? zip_fread(data.get(), &first, 1) : -1;
-    const std::int64_t begin = ftello(stream) - taken;
-    if (taken < 0 || begin < end) return std::nullopt;
-    end = begin + static_cast<std::int64_t>(member.comp_size);
+    const std::optional<std::int64_t> begin = find_data(file, file_size, end, name);
+    if (!begin) return std::nullopt;
+    end = *begin + static_cast<std::int64_t>(member.comp_size);
     // Some Windows programs part folders with backslashes.
     if (name.find('/') == std::string::npos) std::ranges::replace(name, '\\', '/');
     if (name.ends_with('/')) continue;
     entries.push_back({name, member.comp_method == ZIP_CM_DEFLATE && member.comp_size > 0,
-                       member.crc, static_cast<std::int64_t>(member.size), begin, end});
+                       member.crc, static_cast<std::int64_t>(member.size), *begin, end});
   }
-  if (read_up_to(file, file_size, end, kDescriptorBytes + 4).find("PK\x01\x02") ==
+  if (read_up_to(file, file_size, end, kDescriptorBytes[4] + 4).find("PK\x01\x02") ==
       std::string::npos)
     return std::nullopt;
   ByteStream rest([&](std::span<char> bytes) {

@@ -4,9 +4,9 @@ import gzip
 import io
 import json
 import os
-import re
 import subprocess
 import tarfile
+import zipfile
 
 import pytest
 from test_inputs import TEXT, TRIANGLE, tar, zipped
@@ -112,8 +112,16 @@ def test_a_damaged_signature_does_not_hide_a_zip_member(read, order):
     tables = [("a.txt", TEXT), ("years.csv", YEARS)][::order]
     data = bytearray(zipped({"README": b"hello", **dict(tables)}))
     data[data.index(b"a.txt") - 30] ^= 1
-    # A file's directory still lists the member. A pipe's is seen too late for that.
-    assert re.search("damaged|--member a.txt", read(bytes(data)))
+    assert "damaged" in read(bytes(data))
+
+
+def test_a_member_that_the_directory_lacks_is_not_lost(read):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr("a.txt", TEXT)
+        archive.writestr("b.txt", TEXT)
+        del archive.filelist[0]
+    assert "'a.txt, b.txt'" in read(data.getvalue())
 
 
 @pytest.mark.parametrize("method", ["-0", "-9"])
