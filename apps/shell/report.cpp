@@ -55,6 +55,7 @@ std::vector<std::string> describe_reading(const ConvertSummary& summary) {
                                (*summary.first_edge)[0], (*summary.first_edge)[1],
                                *summary.source_column, *summary.target_column));
   }
+  if (!summary.reading.empty()) text.push_back("read as: " + summary.reading);
   if (summary.ids != Ids::keep)
     text.push_back(fmt::format("ids: {}; the originals are labels", name_of(summary.ids)));
   if (summary.edges_read != summary.num_edges ||

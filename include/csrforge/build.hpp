@@ -72,10 +72,12 @@ struct BuildOptions {
   bool edge_ids = false;
   /// Unset: `keep` for arrays and `automatic` for files. `vertices` implies `keep`.
   std::optional<Ids> ids{};
-  /// Sources and destinations are separate sets, each numbered by itself.
-  bool bipartite = false;
-  /// Add the reverse of every edge but loops.
-  bool symmetrize = false;
+  /// Sources and destinations are separate sets, each numbered by itself. Unset: the names of a
+  /// table's columns decide.
+  std::optional<bool> bipartite{};
+  /// Add the reverse of every edge but loops. Unset: an edge list's comments and `Type` column
+  /// decide.
+  std::optional<bool> symmetrize{};
   bool drop_self_loops = false;
   /// Unset: `first` with `symmetrize`, else `keep`. Any but `keep` needs sorted rows.
   std::optional<Duplicates> duplicates{};

@@ -18,7 +18,7 @@
 #pragma GCC visibility push(default)
 namespace csrforge {
 
-/// `int32` and `int64` are raw little-endian pairs. The last five are those of OutputFormat.
+/// `int32` and `int64` are raw little-endian pairs, and `matrix` is a dense matrix as text.
 enum class InputFormat : std::uint8_t {
   automatic,
   edgelist,
@@ -37,13 +37,14 @@ enum class InputFormat : std::uint8_t {
   sg,
   wsg,
   gr,
-  adj
+  adj,
+  matrix
 };
 
 /// A column's number from 1, or its name in the header.
 using Column = std::variant<int, std::string>;
 
-/// A column of the input that becomes an attribute.
+/// A column of the input that becomes an attribute. The name `all` stands for every unused one.
 struct AttributeColumn {
   Column column;
   /// If this is empty, the name is the header's, or else `column_N`.
@@ -60,12 +61,12 @@ using LabelSource = std::variant<std::filesystem::path, std::shared_ptr<const La
 /// Whatever is left unset is told from the top of each input.
 struct ReadOptions {
   InputFormat input_format = InputFormat::automatic;
-  /// The smallest id, 0 or 1. Never guessed; like `BuildOptions::vertices`, it implies `Ids::keep`.
+  /// The smallest id, 0 or 1. Like `BuildOptions::vertices`, it implies `Ids::keep`.
   std::optional<int> base{};
   std::optional<Column> source{};
   std::optional<Column> target{};
   std::optional<Column> weight{};
-  /// Read no weights, whatever the format.
+  /// Read no weights, whatever the format, and no attribute that is not asked for.
   bool drop_weights = false;
   /// int32, int64, float32 or float64. Unset: as the format says, else float64.
   std::optional<ElementType> weight_type{};
@@ -84,6 +85,8 @@ struct ReadOptions {
   std::optional<LabelSource> destination_labels{};
   /// The path of the graph inside an archive.
   std::optional<std::string> member{};
+  /// Mirror no row, even in a format that defines its rows as undirected.
+  bool no_symmetrize = false;
 
   friend bool operator==(const ReadOptions&, const ReadOptions&) = default;
 };
@@ -115,6 +118,8 @@ struct ReadSummary {
   std::optional<int> source_column{};
   std::optional<int> target_column{};
   std::optional<std::array<std::string, 2>> first_edge{};
+  /// What was decided about that input, in words: its header, weights, direction and sets.
+  std::string reading{};
   /// The number of edges read that failed a test of `where`.
   std::int64_t edges_filtered = 0;
   /// `min_degree` and `largest_component` removed these. The edges are counted as entries.

@@ -21,7 +21,8 @@ void bind_shards(nb::module_& module) {
              nb::arg().none(), nb::arg(), Unlocked());
   module.def("plan_parts", tasks::plan_parts, Unlocked());
   module.def("read_groups", tasks::read_groups, Unlocked());
-  module.def("join_facts", tasks::join_facts, Unlocked());
+  module.def("join_facts", tasks::join_facts, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+             Unlocked());
   module.def("unite", tasks::unite, Unlocked());
   module.def("number", tasks::number, Unlocked());
   module.def("make_entries", tasks::make_entries, Unlocked());

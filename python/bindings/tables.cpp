@@ -110,18 +110,16 @@ Source source_of(const Executor& host, const PlannedTable& planned, const EdgeCo
     throw UsageError("the weights and attributes need one value for each of the table's " +
                      std::to_string(rows) + " rows");
   const BatchReader next = table_batches(host, table, plan, 0, std::ssize(plan.group_rows));
-  return memory_source(
-      [=, done = std::int64_t{0}]() mutable {
-        std::optional<EdgeColumns> batch = next();
-        if (!batch) return batch;
-        const EdgeColumns more = slice(given, done, batch->sources.size());
-        done += batch->sources.size();
-        if (more.weights) batch->weights = more.weights;
-        batch->attributes.insert(batch->attributes.end(), more.attributes.begin(),
-                                 more.attributes.end());
-        return batch;
-      },
-      rows);
+  return table_source(table, plan, [=, done = std::int64_t{0}]() mutable {
+    std::optional<EdgeColumns> batch = next();
+    if (!batch) return batch;
+    const EdgeColumns more = slice(given, done, batch->sources.size());
+    done += batch->sources.size();
+    if (more.weights) batch->weights = more.weights;
+    batch->attributes.insert(batch->attributes.end(), more.attributes.begin(),
+                             more.attributes.end());
+    return batch;
+  });
 }
 
 Graph build(const Executor& executor, const PlannedTable* table,
@@ -172,8 +170,8 @@ void bind_tables(nb::module_& module) {
            [](PlannedTable* self, const nb::object& source, const ConvertOptions& options) {
              const Table table = table_of(source, with_gil);
              new (self) PlannedTable{table, plan_table(table, options.read, options.build)};
-           })
-      .def_prop_ro("warnings", [](const PlannedTable& self) { return self.plan.warnings; });
+           });
+  module.attr("SAMPLE_ROWS") = text::kSampleRows;
   module.def("build", build, nb::arg(), nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg(),
              nb::arg(), Unlocked());
 }

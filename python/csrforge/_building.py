@@ -34,8 +34,7 @@ def _of_table(whole: Any, options: dict[str, Any]) -> Edges:
         role: spelled(options[role]) for role in options.keys() & {"source", "target", "weight"}
     }
     asked["attributes"] = list(map(spelled, options.get("attributes", [])))
-    planned = _core.Table(table, parse(**options | asked))
-    return Edges(None, None, table=planned, warnings=planned.warnings)
+    return Edges(None, None, table=_core.Table(table, parse(**options | asked)))
 
 
 def _edges_of(whole: Any, options: dict[str, Any]) -> Edges:

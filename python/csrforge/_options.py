@@ -84,8 +84,8 @@ def _set_labels(parsed: _core.Options, name: str, values: Any) -> None:
 
 def parse(**options: Any) -> _core.Options:
     parsed = _core.Options()
-    # `no_header` comes last, since it must find any `header` that contradicts it.
-    for name, value in sorted(options.items(), key=lambda item: item[0] == "no_header"):
+    # `no_header` and its like come last, since each must find an option that contradicts it.
+    for name, value in sorted(options.items(), key=lambda item: item[0].startswith("no_")):
         option = _OPTIONS[name]
         if value is None:
             continue

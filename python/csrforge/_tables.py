@@ -5,11 +5,9 @@ A table has `group_rows`, `empty()` for its schema, and `scan` for some columns 
 
 from typing import Any
 
+from . import _core
 from ._columns import arrow_table
 from ._errors import UsageError
-
-# The library samples no more than this.
-_TOP_ROWS = 200
 
 
 def is_table(value: Any) -> bool:
@@ -51,7 +49,7 @@ class FrameTable:
         if repeated := [name for name in names if names.count(name) > 1]:
             raise UsageError(f"more than one column is called {repeated[0]!r}; rename one")
         self._frame = frame.set_axis(names, axis=1)
-        top = self._frame.head(_TOP_ROWS).copy()
+        top = self._frame.head(_core.SAMPLE_ROWS).copy()
         for name, kind in top.dtypes.items():
             # A column that goes unused may hold objects that Arrow has no type for.
             if kind.kind == "c" or (kind.kind == "O" and len(top) > 0):
@@ -64,7 +62,7 @@ class FrameTable:
 
     def scan(self, names: list[str], _first: int, _end: int, top_rows: int) -> Any:
         if top_rows:
-            return self._top.select(names)
+            return self._top.select(names).slice(0, top_rows)
         return arrow_table({name: self._column(name) for name in names})
 
     def _column(self, name: str) -> Any:

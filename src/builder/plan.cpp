@@ -12,8 +12,8 @@ namespace csrforge {
 namespace {
 
 Duplicates policy_of(const BuildOptions& options, bool repeats_are_noise) {
-  return options.duplicates.value_or(options.symmetrize || repeats_are_noise ? Duplicates::first
-                                                                             : Duplicates::keep);
+  return options.duplicates.value_or(
+      options.symmetrize == true || repeats_are_noise ? Duplicates::first : Duplicates::keep);
 }
 
 bool changes_reverses(const Declaration& declared) {
@@ -23,7 +23,7 @@ bool changes_reverses(const Declaration& declared) {
 }
 
 bool has_one_vertex_set(const BuildOptions& options, const Declaration& declared) {
-  return !options.bipartite && !declared.bipartite && !is_rectangular(declared.vertices);
+  return options.bipartite != true && !declared.bipartite && !is_rectangular(declared.vertices);
 }
 
 void require_orderable(const BuildOptions& options, const Declaration& declared) {
@@ -59,7 +59,8 @@ void require_valid(const BuildOptions& options) {
   }
   if (options.vertices && renumbers(options.ids))
     throw UsageError("`.vertices` implies `.ids = Ids::keep`, and another `.ids` was given");
-  if (options.symmetrize && (options.bipartite || is_rectangular(options.vertices))) {
+  if (options.symmetrize == true &&
+      (options.bipartite == true || is_rectangular(options.vertices))) {
     throw UsageError(
         "`.symmetrize` needs one set of vertices, so it contradicts `.bipartite` and a rectangular "
         "`.vertices`");
@@ -89,17 +90,17 @@ void require_applicable(const BuildOptions& options, const Declaration& declared
         "`.min_degree` has a count for each side, and the graph has one set of vertices; give one "
         "count, or pass `.bipartite = true`");
   }
-  if (options.symmetrize && changes_reverses(declared)) {
+  if (options.symmetrize == true && changes_reverses(declared)) {
     throw DataError(
         "a skew-symmetric or hermitian matrix is mirrored with other values; leave out "
         "`.symmetrize`");
   }
-  if (options.symmetrize && (declared.bipartite || is_rectangular(declared.vertices))) {
+  if (options.symmetrize == true && (declared.bipartite || is_rectangular(declared.vertices))) {
     throw DataError(
         "the graph is bipartite or rectangular, and only a square one can be mirrored; leave out "
-        "`.symmetrize`");
+        "`.symmetrize`, or pass `.bipartite = false` if both ends are vertices of one set");
   }
-  if (options.bipartite && declared.symmetry != Symmetry::none) {
+  if (options.bipartite == true && declared.symmetry != Symmetry::none) {
     throw DataError(
         "the input declares itself symmetric, so it has one set of vertices; leave out "
         "`.bipartite`");
@@ -124,11 +125,13 @@ Plan Plan::for_ranges() const {
 Plan make_plan(const BuildOptions& options, const RawEdges& edges) {
   const Declaration& declared = edges.declared;
   require_applicable(options, declared);
-  const Symmetry symmetry = declared.symmetry == Symmetry::none && options.symmetrize
+  const Symmetry symmetry = declared.symmetry == Symmetry::none && options.symmetrize == true
                                 ? Symmetry::mirrored
                                 : declared.symmetry;
   const MirrorOptions mirroring{
-      .adds_reverses = symmetry == Symmetry::mirrored,
+      .adds_reverses = symmetry == Symmetry::mirrored || symmetry == Symmetry::either,
+      .marks_reverses = symmetry == Symmetry::either,
+      .marks_stored = symmetry == Symmetry::either && declared.unmirrored > 0,
       .drops_loops = options.drop_self_loops && has_one_vertex_set(options, declared)};
   const Preparation preparation{
       options.min_degree, options.largest_component,     options.random_weights, options.reorder,
@@ -136,7 +139,10 @@ Plan make_plan(const BuildOptions& options, const RawEdges& edges) {
   const bool prepares = preparation.has_steps();
   const Duplicates duplicates = policy_of(options, declared.repeats_are_noise);
   // Once the rows have been sorted, only the edge ids remember the order of the input.
-  const bool needs_input_order = options.order_by && (duplicates != Duplicates::keep || prepares);
+  const bool restores_order = mirroring.marks_reverses && options.order == Order::input;
+  const bool needs_input_order =
+      restores_order || (options.order_by &&
+                         (duplicates != Duplicates::keep || prepares || mirroring.marks_reverses));
   const bool adds_edge_ids =
       (options.edge_ids || needs_input_order) && find_key(declared.columns, kEdgeIds) == nullptr;
   const bool moves_edges = mirroring.changes_edges() || !options.where.empty() || options.order_by;
@@ -144,36 +150,34 @@ Plan make_plan(const BuildOptions& options, const RawEdges& edges) {
   tests.reserve(options.where.size());
   for (const std::string& text : options.where) tests.push_back(make_test(text, declared.columns));
   const bool all_have_reverses = declared.unmirrored == 0 || declared.starts_symmetric;
-  const auto has_labels = [&](int side) {
-    const std::optional<KnownIds> known = edges.known(side);
-    return edges.labels.at(side) || (known && !known->kept);
-  };
   const RowLayout layout{options.rows.value_or(Rows::destination),
-                         options.order.value_or(Order::sorted), options.index_width,
-                         adds_edge_ids && !moves_edges};
+                         restores_order ? Order::sorted : options.order.value_or(Order::sorted),
+                         options.index_width, adds_edge_ids && !moves_edges};
   return {
-      .numbering = {.compacts = options.ids == Ids::compact, .bipartite = options.bipartite},
+      .numbering = {.compacts = options.ids == Ids::compact,
+                    .bipartite = options.bipartite == true},
       .lists_edge_ids = adds_edge_ids && moves_edges,
       .tests = tests,
       .mirroring = mirroring,
       .layout = prepares ? layout.provisional() : layout,
       .duplicates = duplicates,
       .order_by = prepares ? "" : preparation.order_by,
+      .restores_order = restores_order,
       .drops_edge_ids = adds_edge_ids && !options.edge_ids,
       .preparation = preparation,
       .symmetric = symmetry != Symmetry::none && all_have_reverses && !changes_reverses(declared),
       .unique = duplicates != Duplicates::keep || (declared.unique && !mirroring.adds_reverses),
-      .expects_renumbering = options.ids == Ids::compact || has_labels(0) || has_labels(1),
   };
 }
 
 Relation describe_graph(const Plan& plan, const RawEdges& edges) {
   const Shape vertices = edges.declared.vertices.value_or(Shape{});
+  const Order ordered = plan.orders() ? Order::attribute : plan.layout.order;
   const GraphProperties properties{
       .num_sources = vertices.sources,
       .num_destinations = vertices.destinations,
       .rows = plan.layout.rows,
-      .order = plan.orders() ? Order::attribute : plan.layout.order,
+      .order = plan.restores_order ? Order::input : ordered,
       .base = edges.declared.base,
       .bipartite = edges.declared.bipartite,
       .symmetric = plan.symmetric,

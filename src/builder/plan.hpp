@@ -44,6 +44,8 @@ struct Plan {
   Duplicates duplicates = Duplicates::keep;
   /// Empty unless the rows ascend by an attribute or the weights.
   std::string order_by{};
+  /// The rows have to be sorted for a step, and the edge ids then bring back their input order.
+  bool restores_order = false;
   /// The edge ids are only there to tell the input order, and go once the rows are ordered.
   bool drops_edge_ids = false;
 
@@ -53,11 +55,10 @@ struct Plan {
   bool symmetric = false;
   bool unique = false;
 
-  /// Renumbering that was not asked for earns a warning.
-  bool expects_renumbering = false;
-
   [[nodiscard]] bool merges() const { return duplicates != Duplicates::keep; }
-  [[nodiscard]] bool orders() const { return !order_by.empty(); }
+  [[nodiscard]] bool compares_values() const { return mirroring.marks_reverses; }
+  [[nodiscard]] bool drops_entries() const { return merges() || mirroring.marks_reverses; }
+  [[nodiscard]] bool orders() const { return !order_by.empty() || restores_order; }
   /// Says whether a row can be built in parts, one for each range of its neighbours.
   [[nodiscard]] bool divides_rows() const { return layout.order == Order::sorted && !orders(); }
   [[nodiscard]] bool adds_edge_ids() const { return lists_edge_ids || layout.adds_edge_ids; }

@@ -57,11 +57,18 @@ void mirror_and_drop_loops(const Executor& executor, const Plan& plan, Build& bu
 
 void build_rows(const Executor& executor, const Plan& plan, Build& build) {
   // Merging may bring the counts back within a forced width.
-  const RowLayout layout = plan.merges() ? plan.layout.provisional() : plan.layout;
+  const RowLayout layout = plan.drops_entries() ? plan.layout.provisional() : plan.layout;
   build.rows = assemble(executor, std::exchange(build.edges.batches, {}),
                         build.edges.declared.vertices.value_or(Shape{}), layout);
-  if (!layout.adds_edge_ids && !plan.merges())
+  if (!layout.adds_edge_ids && !plan.drops_entries())
     fit_edge_ids(executor, build.rows.columns, layout.index_width);
+}
+
+void drop_listed(const Executor& executor, const Plan& plan, Build& build) {
+  const std::int64_t entries = build.rows.num_edges();
+  const RowLayout layout = plan.merges() ? plan.layout.provisional() : plan.layout;
+  build.rows = drop_listed_reverses(executor, std::exchange(build.rows, {}), layout.index_width);
+  build.counts.duplicates_merged += entries - build.rows.num_edges();
 }
 
 void merge_repeats(const Executor& executor, const Plan& plan, Build& build) {
@@ -72,8 +79,9 @@ void merge_repeats(const Executor& executor, const Plan& plan, Build& build) {
 }
 
 void order_rows(const Executor& executor, const Plan& plan, Build& build) {
-  EdgeTable edges = plan.merges() ? edges_of(executor, std::exchange(build.rows, {}))
-                                  : concatenate(executor, std::exchange(build.edges.batches, {}));
+  EdgeTable edges = plan.drops_entries()
+                        ? edges_of(executor, std::exchange(build.rows, {}))
+                        : concatenate(executor, std::exchange(build.edges.batches, {}));
   build.rows =
       assemble_ordered(executor, std::move(edges), build.edges.declared.vertices.value_or(Shape{}),
                        plan.layout, plan.order_by);
@@ -169,6 +177,12 @@ Need to_order(const Plan& /*plan*/, const Load& load) {
   return {bytes_to_sort(keyed)};
 }
 
+/// Repeats whose values differ are sorted by a hash, beside the entries and a few flags.
+Need to_compare(const Plan& /*plan*/, const Load& load) {
+  const Load hashes{load.entries, 20, load.entries, 0, load.threads};
+  return {(load.entries * (load.entry_bytes + 8)) + bytes_to_sort(hashes)};
+}
+
 Need to_prepare(const Plan& /*plan*/, const Load& load) {
   return {load.entries * 2 * load.entry_bytes, kPreparingBytes * load.rows};
 }
@@ -190,7 +204,8 @@ bool always(const Plan& /*plan*/) { return true; }
 bool lists_ids(const Plan& plan) { return plan.lists_edge_ids; }
 bool mirrors(const Plan& plan) { return plan.mirroring.changes_edges(); }
 bool filters(const Plan& plan) { return !plan.tests.empty(); }
-bool sorts(const Plan& plan) { return plan.merges() || !plan.orders(); }
+bool sorts(const Plan& plan) { return plan.drops_entries() || !plan.orders(); }
+bool pairs(const Plan& plan) { return plan.mirroring.marks_reverses; }
 bool merges(const Plan& plan) { return plan.merges(); }
 bool orders(const Plan& plan) { return plan.orders(); }
 bool prepares(const Plan& plan) { return plan.preparation.has_steps(); }
@@ -201,7 +216,8 @@ bool selects(const Plan& plan) {
 bool draws(const Plan& plan) { return plan.preparation.random_weights.has_value(); }
 bool orders_last(const Plan& plan) { return prepares(plan) && !plan.preparation.order_by.empty(); }
 bool resorts(const Plan& plan) {
-  return plan.preparation.reorder && plan.layout.order == Order::sorted && !orders_last(plan);
+  return plan.preparation.reorder && plan.layout.order == Order::sorted && !plan.restores_order &&
+         !orders_last(plan);
 }
 
 // clang-format off
@@ -211,6 +227,7 @@ constexpr Step kSteps[] = {
   {"filter",                 Reach::edge,  filters,     filter,                to_copy},
   {"mirror and drop loops",  Reach::edge,  mirrors,     mirror_and_drop_loops, to_copy},
   {"build rows",             Reach::row,   sorts,       build_rows,            to_sort},
+  {"drop listed reverses",   Reach::row,   pairs,       drop_listed,           to_compare},
   {"merge repeats",          Reach::row,   merges,      merge_repeats,         to_merge},
   {"order the rows",         Reach::row,   orders,      order_rows,            to_order},
   {"start preparing",        Reach::graph, prepares,    start_preparing,       to_prepare},
@@ -274,7 +291,12 @@ std::int64_t bytes_needed(const Plan& plan, const Load& load, Reach first, Reach
   return total.peak;
 }
 
-void add_counts(ReadSummary& summary, const Plan& plan, const BuildCounts& counts) {
+void add_counts(ReadSummary& summary, const BuildCounts& counts, const GraphProperties& graph) {
+  if (!summary.reading.empty()) {
+    const bool has_two_sets = graph.bipartite || graph.num_sources != graph.num_destinations;
+    summary.reading += graph.symmetric ? ", undirected" : ", directed";
+    summary.reading += has_two_sets ? ", two sets of vertices" : ", one set of vertices";
+  }
   summary.ids = counts.ids;
   summary.self_loops_dropped = counts.self_loops_dropped;
   summary.duplicates_merged = counts.duplicates_merged;
@@ -283,11 +305,6 @@ void add_counts(ReadSummary& summary, const Plan& plan, const BuildCounts& count
   summary.edges_removed = counts.edges_removed;
   if (counts.edges_filtered > 0 && counts.edges_filtered == summary.edges_read)
     summary.warnings.emplace_back("no edge passes the tests of `.where`");
-  if (counts.ids == Ids::compact && !plan.expects_renumbering) {
-    summary.warnings.emplace_back(
-        "the ids are sparse or negative, so the vertices were renumbered and the ids stored as "
-        "labels; pass `.ids = Ids::compact` to confirm, or `.ids = Ids::keep`");
-  }
 }
 
 }  // namespace csrforge

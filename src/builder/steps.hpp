@@ -40,6 +40,6 @@ bool keeps_rows(const Plan& plan, const Relation& graph);
 /// included. For the steps on the graph, the load's rows count the vertices of both sides.
 std::int64_t bytes_needed(const Plan& plan, const Load& load, Reach first, Reach last);
 
-void add_counts(ReadSummary& summary, const Plan& plan, const BuildCounts& counts);
+void add_counts(ReadSummary& summary, const BuildCounts& counts, const GraphProperties& graph);
 
 }  // namespace csrforge

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "bytes/content_reader.hpp"
 #include "core/messages.hpp"
@@ -23,6 +24,7 @@ struct Layout {
   std::int64_t base = 0;
   /// Kept ids lie below these.
   Shape limits{kMaxVertices, kMaxVertices};
+  bool refuses_padding = false;
 };
 
 /// Returns the next word and steps over it. The word is empty at the end of a line.
@@ -38,8 +40,9 @@ std::string_view next_word(const char*& at, const char* end, char separator) {
 }
 
 bool starts_comment(std::string_view word, bool is_first, const Layout& layout) {
-  if (word.front() != '#') return is_first && word.front() == '%';
-  return is_first || layout.kind != IdKind::name || word.size() == 1;
+  // Among names, a comment needs a blank after its sign.
+  return (word.front() == '#' || (is_first && word.front() == '%')) &&
+         (layout.kind != IdKind::name || word.size() == 1 || is_blank(word[1]));
 }
 
 std::vector<std::string_view> words_of(std::string_view line, const Layout& layout) {
@@ -55,45 +58,115 @@ bool is_id(std::string_view word) {
   return parse_number(word.begin(), word.end()).kind != NumberKind::text;
 }
 
-/// A sign is the separator if it parts every line that has more than one word, or if only numbers
-/// stand around it.
-char tell_separator(const std::vector<std::string_view>& lines) {
-  for (const char sign : {',', ';', '\t'}) {
-    const auto has_sign = [sign](std::string_view line) {
-      return line.find(sign) != std::string_view::npos;
-    };
-    const auto suits = [&](std::string_view line) {
-      const std::vector<std::string_view> fields = words_of(line, {sign, IdKind::name});
-      const auto holds_ids = [](std::string_view field) {
-        const std::vector<std::string_view> words = words_of(field, {});
-        return words.size() > 1 && std::ranges::all_of(words, is_id);
-      };
-      return std::ranges::none_of(fields, holds_ids);
-    };
-    const auto parted = std::ranges::count_if(lines, has_sign);
-    const auto spaced = std::ranges::count_if(lines, [&](std::string_view line) {
-      return !has_sign(line) && words_of(line, {}).size() > 1;
-    });
-    if (parted > spaced && std::ranges::all_of(lines, suits)) return sign;
+/// How well a separator fits. With the right one, the neighbours are ids or open lines of their
+/// own.
+struct Fit {
+  std::int64_t known = 0;
+  std::int64_t unknown = 0;
+  bool has_only_ids = true;
+
+  [[nodiscard]] double score() const {
+    const auto all = static_cast<double>(known + unknown);
+    return all == 0 ? 0 : (has_only_ids ? 2 : 0) + (static_cast<double>(known) / all) + 0.01;
   }
-  return kBlanks;
+};
+
+Fit fit_of(const std::vector<std::string_view>& lines, char separator) {
+  std::set<std::string_view> heads;
+  std::vector<std::string_view> neighbours;
+  Fit fit;
+  for (const std::string_view line : lines) {
+    const std::vector<std::string_view> words = words_of(line, {separator, IdKind::name});
+    if (words.empty()) continue;
+    heads.insert(words[0]);
+    neighbours.insert(neighbours.end(), words.begin() + 1, words.end());
+    fit.has_only_ids &= std::ranges::all_of(words, is_id);
+  }
+  for (const std::string_view word : neighbours) ++(heads.contains(word) ? fit.known : fit.unknown);
+  return fit;
+}
+
+/// A rare sign is taken only on good evidence, and blanks only if no common sign does as well.
+char tell_separator(const std::vector<std::string_view>& lines) {
+  constexpr std::string_view kSigns = "\t,; |:/~^=&@!*>$?\\_";
+  std::pair<char, double> best{kBlanks, 0};
+  for (const char sign : kSigns) {
+    const auto parted = std::ranges::count_if(
+        lines, [&](std::string_view line) {  // The tip of an arrow is no separator by itself.
+          const std::size_t at = line.find(sign);
+          return at != std::string_view::npos &&
+                 (sign != '>' || at == 0 ||
+                  std::ispunct(static_cast<unsigned char>(line[at - 1])) == 0);
+        });
+    const double score = parted > 0 ? fit_of(lines, sign).score() : 0;
+    if (score > best.second && (kSigns.find(sign) <= kSigns.find('|') || score > 0.5))
+      best = {sign, score};
+  }
+  return best.first;
+}
+
+/// NetworkX opens a line for every vertex, so a list of its own has no unknown neighbour.
+void require_plain_names(const Input& input, const std::vector<std::string_view>& lines,
+                         const Layout& layout, bool is_whole_from_networkx) {
+  for (const std::string_view line : lines) {
+    const std::vector<std::string_view> words = words_of(line, layout);
+    if (words.size() > 1 && words[1].starts_with('{')) {
+      throw DataError(input.name(),
+                      fmt::format("{} has a dictionary, as in NetworkX's multiline lists; write "
+                                  "the graph with write_adjlist or write_edgelist",
+                                  excerpt(line)));
+    }
+  }
+  const Fit fit = fit_of(lines, layout.separator);
+  const auto ends_with_other = [&](std::string_view line) {
+    const std::size_t sign = line.find_last_of("-+.%'\"<>()[]{}");
+    return sign != std::string_view::npos && std::ranges::count(lines, line.substr(sign + 1)) > 0;
+  };
+  const bool is_unsplit =
+      fit.known + fit.unknown == 0 && std::ranges::any_of(lines, ends_with_other);
+  if (is_unsplit || (is_whole_from_networkx && fit.unknown > 0)) {
+    throw DataError(input.name(),
+                    "its names hold its separator, or that is no single sign; write the list with "
+                    "a tab between its names");
+  }
 }
 
 Layout read_top(Input& input, const Request& request, Preamble& preamble) {
-  TopLines(input, preamble).skip(request.read.skip_rows);
+  TopLines top(input, preamble);
+  bool is_from_networkx = false;
+  if (!preamble.is_edge_list) top.skip(request.read.skip_rows);
+  for (TopLines::Line line = top.peek(); line.text.starts_with('#'); line = top.peek()) {
+    is_from_networkx |= line.text.starts_with("# GMT ");
+    top.pass(line, preamble.counts.comment);
+  }
   constexpr std::size_t kSampleBytes = std::size_t{64} << 10;
   std::string_view sample = input.peek(kSampleBytes);
-  if (sample.size() == kSampleBytes) sample = sample.substr(0, sample.find_last_of(" \t,;\r\n"));
+  const bool is_whole = sample.size() < kSampleBytes;
+  if (!is_whole) sample = sample.substr(0, sample.find_last_of(" \t,;\r\n"));
   std::vector<std::string_view> lines = split_words(sample, "\r\n");
-  std::erase_if(lines, [](std::string_view line) { return words_of(line, {}).empty(); });
-  Layout layout{request.read.delimiter ? *request.read.delimiter : tell_separator(lines),
+  std::erase_if(
+      lines, [](std::string_view line) { return words_of(line, {kBlanks, IdKind::name}).empty(); });
+  const std::optional<char> separator =
+      preamble.is_edge_list ? preamble.dialect.separator : request.read.delimiter;
+  Layout layout{separator ? *separator : tell_separator(lines),
                 request.keeps_ids() ? IdKind::vertex : IdKind::integer,
                 request.read.base.value_or(0)};
   layout.limits = request.build.vertices.value_or(layout.limits);
-  std::erase_if(lines, [&](std::string_view line) { return words_of(line, layout).empty(); });
-  if (request.asks_for_names()) layout.kind = IdKind::name;
+  layout.refuses_padding = !request.keeps_ids() && request.build.ids != Ids::compact;
+  if (!request.read.delimiter)
+    require_plain_names(input, lines, layout, is_whole && is_from_networkx);
+  const auto has_padding = [&](std::string_view line) {
+    return std::ranges::any_of(words_of(line, layout), [](std::string_view word) {
+      return is_id(word) && is_padded({word.begin(), word.end()});
+    });
+  };
+  if (request.asks_for_names() ||
+      (!request.ids && layout.refuses_padding && std::ranges::any_of(lines, has_padding)))
+    layout.kind = IdKind::name;
   if (layout.kind != IdKind::integer || request.ids || request.build.ids == Ids::compact)
     return layout;
+  // Among integers, a line that opens with a sign of comments is one.
+  std::erase_if(lines, [&](std::string_view line) { return words_of(line, layout).empty(); });
 
   const auto has_only_ids = [&](std::string_view line) {
     return std::ranges::all_of(words_of(line, layout), is_id);
@@ -231,6 +304,8 @@ class PieceParser {
         static_cast<std::int64_t>(static_cast<std::uint64_t>(id.bits()) - layout_.base);
     if (id.kind != NumberKind::integer || mixes_signs(piece_.marks)) {
       fail(word, "is not an integer id like the others; correct it, or pass `.ids = Ids::names`");
+    } else if (layout_.refuses_padding && is_padded({word.begin(), word.end()})) {
+      fail(word, "is padded, unlike the ids above it; pass `.ids = Ids::names` or `Ids::compact`");
     } else if (layout_.kind == IdKind::vertex && !in_range(vertex, limit)) {
       fail(word, fmt::format("is not one of {} to {}; correct it, or pass `.ids = Ids::compact`",
                              layout_.base, layout_.base + limit - 1));
@@ -258,25 +333,35 @@ class PieceParser {
 };
 
 InputResult read_adjacency_list(Input& input, const InputJob& job) {
-  Preamble preamble;
-  const Layout layout = read_top(input, job.request, preamble);
+  return read_lists(input, job, {});
+}
+
+}  // namespace adjacency_list
+}  // namespace
+
+InputResult read_lists(Input& input, const InputJob& job, text::Preamble preamble) {
+  const adjacency_list::Layout layout = adjacency_list::read_top(input, job.request, preamble);
   InputResult result{
       .declared = {{layout.kind, layout.kind}, job.request.build.vertices, layout.base},
-      .lines = preamble.counts};
-  job.on_declared(result.declared);
+      .lines = preamble.counts,
+      .claims = {.vertices = preamble.claims.vertices},
+      .reading = preamble.reading};
+  result.declared.symmetry = preamble.declared.symmetry;
+  result.declared.bipartite = preamble.declared.bipartite;
+  job.on_declared({result.declared});
   ContentReader content(job.executor, input, job.body.inflate_bytes);
-  Cutter cutter(content, layout, ceil_div(host_piece_bytes(job), 2));
-  const auto parse = [&](Piece& piece, HostBatch& batch) {
-    PieceParser(layout, piece).parse(batch);
+  adjacency_list::Cutter cutter(content, layout, ceil_div(host_piece_bytes(job), 2));
+  const auto parse = [&](adjacency_list::Piece& piece, HostBatch& batch) {
+    adjacency_list::PieceParser(layout, piece).parse(batch);
     if (layout.kind == IdKind::name) batch.intern(job.names, piece.text, piece.lone_sources);
   };
   std::int64_t lines = preamble.lines;
   GrowingArray lone_sources(job.host(), ElementType::int64);
-  const auto tally = [&](const Piece& piece) {
+  const auto tally = [&](const adjacency_list::Piece& piece) {
     lines += piece.line_count();
     if (!piece.fault.empty()) throw DataError(input.name(), piece.fault, lines + 1);
     result.marks |= piece.marks;
-    if (mixes_signs(result.marks))
+    if (text::mixes_signs(result.marks))
       throw DataError(
           input.name(),
           "the ids fit neither all in int64 nor all in uint64; pass `.ids = Ids::names`");
@@ -288,17 +373,15 @@ InputResult read_adjacency_list(Input& input, const InputJob& job) {
         piece.lone_sources,
         lone_sources.extend(std::ssize(piece.lone_sources)).as<std::int64_t>().begin());
   };
-  read_pieces<Piece>(input, job, job.store, std::nullopt,
-                     {[&](Piece& piece) { return cutter.cut(piece); }, parse, tally});
-  if (lone_sources.size() > 0) result.lone_sources = {lone_sources.finish()};
+  read_pieces<adjacency_list::Piece>(
+      input, job, job.store, std::nullopt,
+      {[&](adjacency_list::Piece& piece) { return cutter.cut(piece); }, parse, tally});
+  if (lone_sources.size() > 0) result.lone_ids[0] = {lone_sources.finish()};
   result.is_empty = result.lines.edge == 0;
   result.timings = content.timings();
   check_rows(input.name(), result);
   return result;
 }
-
-}  // namespace adjacency_list
-}  // namespace
 
 constinit const Format kAdjacencyList{
     .name = "adjlist",

@@ -32,7 +32,7 @@ Preamble read_top(Input& input, const Request& request) {
   preamble.declared = {.vertices = Shape{sizes[0], sizes[0]},
                        .symmetry = has_arcs ? Symmetry::none : Symmetry::mirrored,
                        .repeats_are_noise = !has_arcs};
-  preamble.announced_edges = sizes[1];
+  preamble.claims.edges = sizes[1];
   describe_rows(top, preamble, request, {has_arcs ? 1 : 0, ElementType::int64, has_arcs});
   return preamble;
 }

@@ -6,7 +6,7 @@
 #include "core/words.hpp"
 #include "formats/labels.hpp"
 #include "formats/writing.hpp"
-#include "layout/layout.hpp"
+#include "layout/edge_list_top.hpp"
 #include "primitives/ids.hpp"
 
 namespace csrforge {
@@ -37,13 +37,9 @@ void read_beside_graphalytics(const Input& input, const InputJob& job, char sepa
     }
   }
   if (directed == false) result.declared.symmetry = Symmetry::mirrored;
-  if (!directed && !job.request.build.symmetrize) {
-    result.warnings.push_back(located(input.name(), 0,
-                                      "no .properties beside it says whether the graph is "
-                                      "directed; pass `.symmetrize = true` if it is not"));
-  }
   const ReadOptions& read = job.request.read;
-  if (read.labels || read.source_labels || job.request.keeps_ids() || job.request.build.bipartite)
+  if (read.labels || read.source_labels || job.request.keeps_ids() ||
+      job.request.build.bipartite == true)
     return;
   if (const std::unique_ptr<Input> vertices = input.open_beside(kVertices)) {
     // A vertex's properties follow its id. Only names can hold a space between tabs.
@@ -63,6 +59,12 @@ bool loses_last_vertices(const Executor& host, const Relation& graph) {
 
 InputResult read_edge_list(Input& input, const InputJob& job) {
   text::Preamble preamble = text::read_edge_list_top(input, job.request);
+  if (preamble.form != text::Form::edge) {
+    // Only rows of edges can be shared out. The first part takes the others whole.
+    if (job.part && job.part->begin > 0) return {.is_empty = true};
+    return (preamble.form == text::Form::list ? read_lists : read_matrix)(input, job,
+                                                                          std::move(preamble));
+  }
   const char separator = preamble.dialect.separator;
   InputResult result = read_rows(input, job, std::move(preamble));
   if (input.extension() == kEdges) read_beside_graphalytics(input, job, separator, result);
@@ -121,6 +123,11 @@ constinit const Format kEdgeList{.name = "edgelist",
                                  .output = OutputFormat::el,
                                  .write = edge_list::write_edge_list,
                                  .review = edge_list::review_edge_list};
+constinit const Format kDenseMatrix{
+    .name = "matrix",
+    .input = InputFormat::matrix,
+    .takes = kTakesHeader | kTakesDelimiter | kTakesSkipRows | kTakesNames,
+    .read = edge_list::read_edge_list};
 constinit const Format kWeightedEdgeList{.extensions = {".wel"},
                                          .output = OutputFormat::wel,
                                          .write = edge_list::write_weighted_edge_list,

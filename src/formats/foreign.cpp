@@ -25,6 +25,13 @@ constexpr std::string_view kUtf16 =
 constexpr std::string_view kUtf32 =
     "this is UTF-32 text; save it as UTF-8, or convert it with iconv";
 
+constexpr std::string_view kRData =
+    "this is R data; load it in R, and save its edges with write.csv";
+constexpr std::string_view kMatlab =
+    "this is a MATLAB file; load it with scipy.io.loadmat, and pass the matrix to csrforge.build";
+constexpr std::string_view kPickle =
+    "this is a Python pickle; if you trust it, load it in Python and pass it to csrforge.build";
+
 constexpr auto kSignatures = std::to_array<Signature>({
     {0, "\xff\xfe\0\0"sv, kUtf32},
     {0, "\0\0\xfe\xff"sv, kUtf32},
@@ -36,6 +43,29 @@ constexpr auto kSignatures = std::to_array<Signature>({
      "read from a "
      "plain file; use those, or export its id columns as CSV"},
     {0, "\xd0\xcf\x11\xe0", "this is an .xls spreadsheet or a document; save it as CSV"},
+    {0, "RDX2\n", kRData},
+    {0, "RDX3\n", kRData},
+    {0, "RDA2\n", kRData},
+    {0, "RDA3\n", kRData},
+    {0, "X\n\0\0\0"sv, kRData},
+    {0, "MATLAB 5.0", kMatlab},
+    {0, "MATLAB 7.3", kMatlab},
+    {0, "# Created by Octave", kMatlab},
+    {0, "\x80\x02", kPickle},
+    {0, "\x80\x03", kPickle},
+    {0, "\x80\x04\x95", kPickle},
+    {0, "\x80\x05\x95", kPickle},
+    {0, "ccopy_reg\n", kPickle},
+    {0, "(dp0\n", kPickle},
+    {0, "(lp0\n", kPickle},
+    {0, "(dp1\n", kPickle},
+    {0, "(lp1\n", kPickle},
+    {0, "\x89HDF\r\n", "this is an HDF5 file; export its edges as CSV or .npy"},
+    {0, "ARROW1\0"sv,
+     "this is an Arrow or Feather file; read it with pyarrow, and pass the table to "
+     "csrforge.build"},
+    {0, "SQLite format 3", "this is an SQLite database; export its table of edges as CSV"},
+    {0, "\x89PNG", "this is a picture, not an edge list"},
     {0, "%PDF-", "this is a PDF document, not an edge list"},
 });
 
@@ -116,6 +146,17 @@ bool is_pajek(std::string_view text) {
   return text.starts_with("*vertices") || text.starts_with("*network");
 }
 
+bool is_gdf(std::string_view text) { return text.starts_with("nodedef>"); }
+bool is_leda(std::string_view text) { return text.starts_with("leda.graph"); }
+bool is_tulip(std::string_view text) { return text.starts_with("(tlp"); }
+bool is_turtle(std::string_view text) {
+  return text.starts_with("@prefix ") || text.starts_with("@base ");
+}
+
+bool is_ucinet(std::string_view text) {
+  return take(text, "dl") && (take(text, "nr") || take(text, "n")) && text.starts_with('=');
+}
+
 /// Looks for an object's first key, or for a list that holds lists or objects.
 bool is_json(std::string_view text) {
   if (take(text, "[")) {
@@ -140,6 +181,11 @@ constexpr auto kForeignGraphs = std::to_array<ForeignGraph>({
     {is_gml, "GML", "read_gml"},
     {is_dot, "DOT", "nx_pydot.read_dot"},
     {is_pajek, "Pajek", "read_pajek"},
+    {is_leda, "LEDA", "read_leda"},
+    {is_gdf, "GDF", ""},
+    {is_tulip, "Tulip", ""},
+    {is_turtle, "Turtle", ""},
+    {is_ucinet, "UCINET DL", ""},
     {is_json, "JSON", ""},
 });
 

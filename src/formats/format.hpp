@@ -40,13 +40,14 @@ enum class Content : std::uint8_t {
 
 /// The options that describe an input. A format refuses those that it would ignore.
 enum Takes : std::uint8_t {
-  kTakesEnds = 1 << 0,    ///< `source`, `target` and `header`.
+  kTakesEnds = 1 << 0,    ///< `source` and `target`.
   kTakesValues = 1 << 1,  ///< `weight` and `attributes`.
   kTakesDelimiter = 1 << 2,
   kTakesSkipRows = 1 << 3,
   kTakesBase = 1 << 4,
   kTakesNames = 1 << 5,
-  kTakesAll = (1 << 6) - 1
+  kTakesHeader = 1 << 6,
+  kTakesAll = (1 << 7) - 1
 };
 
 struct Format {
@@ -119,8 +120,8 @@ Target target_of(const std::filesystem::path& path, OutputFormat given);
 std::vector<std::string_view> input_format_names();
 std::vector<std::string_view> output_format_names();
 
-extern const Format kAdjacencyList, kCsr, kCsv, kDimacs, kEdgeList, kGalois, kGap, kInt32Pairs,
-    kInt64Pairs, kKonect, kLigra, kMatrixMarket, kMetis, kNpy, kNpz, kOgb, kParquet, kTsv,
-    kWebGraph, kWeightedEdgeList, kWeightedGap;
+extern const Format kAdjacencyList, kCsr, kCsv, kDenseMatrix, kDimacs, kEdgeList, kGalois, kGap,
+    kInt32Pairs, kInt64Pairs, kKonect, kLigra, kMatrixMarket, kMetis, kNpy, kNpz, kOgb, kParquet,
+    kTsv, kWebGraph, kWeightedEdgeList, kWeightedGap;
 
 }  // namespace csrforge

@@ -4,7 +4,7 @@
 #include "core/words.hpp"
 #include "formats/format.hpp"
 #include "layout/declared_rows.hpp"
-#include "layout/layout.hpp"
+#include "layout/sample.hpp"
 
 namespace csrforge {
 namespace {
@@ -39,7 +39,7 @@ Preamble read_top(Input& input, const Request& request) {
   if (const TopLines::Line line = top.peek(); line.kind() == RowKind::comment) {
     const std::vector<std::int64_t> sizes = to_counts(split_words(line.text, " \t%,"));
     if (!sizes.empty() && sizes.size() <= 3) {
-      preamble.announced_edges = sizes[0];
+      preamble.claims.edges = sizes[0];
       const std::int64_t larger = sizes.size() > 1 ? std::max(sizes[1], sizes.back()) : 0;
       if (sizes.size() > 1 && !declared.bipartite) declared.vertices = {larger, larger};
       if (sizes.size() == 3 && declared.bipartite) declared.vertices = {sizes[1], sizes[2]};
@@ -47,13 +47,14 @@ Preamble read_top(Input& input, const Request& request) {
     }
   }
   top.pass_comments();
-  const Layout layout =
-      find_layout(top.sample(), {.header = false, .delimiter = request.read.delimiter});
-  preamble.dialect.separator = layout.separator;
-  preamble.dialect.spaces_too = layout.separator == '\t';
+  const Sample sample = top.sample();
+  const char separator = request.read.delimiter.value_or(likely_separators(sample)[0].separator);
+  const std::vector<SampleRow> rows = split_sample(sample, separator, 1).rows;
+  preamble.dialect.separator = separator;
+  preamble.dialect.spaces_too = separator == '\t';
   // In these two kinds a third column, if there is one, counts repeats.
   const bool may_lack_column = weighting == "positive" || weighting == "multiunweighted";
-  const bool has_column = layout.body().empty() || layout.body().front().width.filled > 2;
+  const bool has_column = rows.empty() || rows.front().width.filled > 2;
   const bool weighted = weighting != "unweighted" && (has_column || !may_lack_column);
   describe_rows(top, preamble, request,
                 {.values = weighted ? 1 : 0, .exact = may_lack_column && !has_column});

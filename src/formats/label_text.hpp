@@ -28,9 +28,10 @@ inline void add_field(std::string_view text, bool quoted, Bytes& bytes) {
 inline void add_cell(std::string_view name, bool exact, Bytes& bytes) {
   const bool is_guarded = !exact && name.find_first_of("=+-@\t\r") == 0;
   // Some spreadsheets split on a semicolon or a tab too, and would run what follows it. A line that
-  // opens with one of the last three signs may be taken for a comment or a blank.
-  const bool is_quoted =
-      name.find_first_of(",;\t\"\r\n") != std::string::npos || name.find_first_of("#%|") == 0;
+  // opens with one of the next three signs may be taken for a comment or a blank, and outer blanks
+  // count only in quotes.
+  const bool is_quoted = name.find_first_of(",;\t\"\r\n") != std::string::npos ||
+                         name.find_first_of("#%| ") == 0 || name.ends_with(' ');
   is_guarded ? add_field(std::string(1, '\'').append(name), is_quoted, bytes)
              : add_field(name, is_quoted, bytes);
 }
@@ -47,14 +48,6 @@ inline bool needs_quotes_as_line(std::string_view name) {
 inline bool looks_packed(std::string_view name) {
   ByteStream top([&](std::span<char> bytes) { return name.copy(bytes.data(), bytes.size()); });
   return packing_of(top) != Packing::none;
-}
-
-/// Gives a field of `text` that fills its line the outer blanks back that stand inside its quotes.
-inline text::Field with_quoted_blanks(text::Field field, std::string_view text) {
-  text::Field wide = field;
-  while (wide.begin > text.begin() && text::is_blank(wide.begin[-1])) --wide.begin;
-  while (wide.end < text.end() && text::is_blank(*wide.end)) ++wide.end;
-  return wide.begin > text.begin() && wide.begin[-1] == '"' ? wide : field;
 }
 
 /// Adds a label from host memory, then `after`. `add_name` adds it if it is a name.

@@ -61,7 +61,7 @@ class LabelReader {
     while (at < text.end()) {
       text::FieldReader<false> reader(at, text.end(), separator_);
       text::Field label = reader.next();
-      if (are_names() && separator_ == '\n') label = with_quoted_blanks(label, text);
+      if (are_names()) label = label.as_name();
       while (!reader.done()) reader.next();
       if (!is_last && text.end() - reader.position() < 2) break;
       if (reader.damage() != text::Damage::none)

@@ -1,20 +1,24 @@
-// Matrix Market's coordinate form: a banner, a size line, and a row for each entry.
+// Matrix Market's : a banner, a size line, and a row for each entry, or for each cell of an array.
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "core/messages.hpp"
 #include "core/words.hpp"
+#include "formats/dense_matrix.hpp"
 #include "formats/format.hpp"
 #include "formats/writing.hpp"
 #include "layout/declared_rows.hpp"
-#include "layout/rules.hpp"
 
 namespace csrforge {
 namespace {
 namespace matrix_market {
 
 using namespace text;
+
+constexpr std::string_view kNoBanner =
+    "the %%MatrixMarket banner is missing; restore it, or pass `.input_format = "
+    "InputFormat::edgelist` if the matrix is not symmetric";
 
 /// Returns what a mirrored entry gets for its value, or nothing if entries are not mirrored.
 std::optional<Reversal> read_symmetry(const TopLines& top, std::string_view word) {
@@ -37,42 +41,20 @@ RowShape read_field(const TopLines& top, std::string_view word) {
                          excerpt(word)));
 }
 
-/// The advice reads the rows as the banner of a general matrix would have them read.
-[[noreturn]] void refuse_without_banner(TopLines& top, const Preamble& preamble) {
-  const std::int64_t first_line = preamble.lines + 1;
-  top.pass_comments();
-  const Layout layout = find_layout(top.sample(), {.header = false});
-  const SampleRows rows = layout.body();
-  std::string advice = "`.input_format = InputFormat::edgelist` if the rows are plain edges";
-  const auto is_count_of_rest = [&](std::int64_t count) {
-    return layout.sample.is_whole ? count + 1 == std::ssize(rows) : count + 1 >= std::ssize(rows);
-  };
-  if (rows.size() > 1 && rows[0].width.filled == 3 &&
-      (rows[1].width.filled == 2 ||
-       std::ranges::any_of(possible_edge_counts(rows[0], rows.subspan(1)), is_count_of_rest))) {
-    const bool starts_at_one = std::min(layout.column(0).smallest, layout.column(1).smallest) >= 1;
-    const std::optional<std::int64_t> sources = to_count(rows[0].fields[0]);
-    const std::optional<std::int64_t> destinations = to_count(rows[0].fields[1]);
-    advice =
-        fmt::format("`.input_format = InputFormat::edgelist` with `.skip_rows = {}`", rows[0].line);
-    if (rows[1].width.filled == 3) advice += ", `.weight = 3`";
-    if (starts_at_one && sources && destinations)
-      advice +=
-          fmt::format(", `.base = 1`, `.vertices = Shape{{{}, {}}}`", *sources, *destinations);
-    advice += fmt::format(" if {} is the size line of a general matrix", excerpt(rows[0].text));
-  }
-  top.refuse("the %%MatrixMarket banner is missing; restore it, or pass " + advice, first_line);
-}
+struct Top {
+  Preamble preamble;
+  RowShape shape;
+  std::optional<Reversal> symmetry;
+};
 
-Preamble read_top(Input& input, const Request& request) {
+Top read_top(Input& input, const Request& request) {
   Preamble preamble;
   TopLines top(input, preamble);
   const std::string banner = first_line(top, preamble, request);
   const std::vector<std::string_view> words = split_words(banner, " \t%");
-  if (words.empty() || words[0] != "matrixmarket") refuse_without_banner(top, preamble);
-  if (words.size() > 2 && words[2] == "array")
-    top.refuse("this is a dense array, not a graph; save it in coordinate form");
-  if (words.size() != 5 || words[1] != "matrix" || words[2] != "coordinate") {
+  if (words.empty() || words[0] != "matrixmarket") top.refuse(std::string(kNoBanner));
+  const bool is_array = words.size() == 5 && words[2] == "array" && words[3] != "pattern";
+  if (words.size() != 5 || words[1] != "matrix" || (words[2] != "coordinate" && !is_array)) {
     top.refuse(fmt::format(
         "the banner {} is not '%%MatrixMarket matrix coordinate FIELD SYMMETRY'; correct it",
         excerpt(top.peek().text)));
@@ -85,29 +67,80 @@ Preamble read_top(Input& input, const Request& request) {
 
   const TopLines::Line line = top.pass_comments();
   const std::vector<std::int64_t> sizes = to_counts(split_words(line.text, " \t"));
-  if (sizes.size() != 3)
-    top.refuse(fmt::format("{} is not the size line, 'rows columns entries'; correct or restore it",
-                           excerpt(line.text)));
+  if (sizes.size() != (is_array ? 2 : 3))
+    top.refuse(fmt::format("{} is not the size line, 'rows columns{}'; correct or restore it",
+                           excerpt(line.text), is_array ? "" : " entries"));
   if (symmetry && sizes[0] != sizes[1])
     top.refuse("the banner says symmetric, but the size is not square; correct either");
   top.pass(line, preamble.counts.header);
   preamble.declared.vertices = {sizes[0], sizes[1]};
-  preamble.announced_edges = sizes[2];
-  preamble.is_triangular = symmetry.has_value();
+  if (!is_array) preamble.claims.edges = sizes[2];
+  if (is_array && (request.read.weight || !request.read.attributes.empty()))
+    top.refuse("an array has no columns to choose from; leave out `.weight` and `.attributes`", 0);
+  preamble.form = is_array ? Form::matrix : Form::edge;
   describe_rows(top, preamble, request, shape);
-  if (!symmetry) return preamble;
-  preamble.declared.symmetry = Symmetry::mirrored;
+  if (!symmetry) return {preamble, shape, symmetry};
+  preamble.declared.symmetry = is_array ? Symmetry::mirrored : Symmetry::either;
   // Without its weights, a skew or hermitian matrix is simply symmetric.
   if (preamble.declared.weight_type()) preamble.declared.columns.front().reversal = *symmetry;
   if (symmetry == Reversal::conjugated && request.read.weight)
     top.refuse("a hermitian matrix needs both parts of its weights; leave out `.weight`", 0);
-  return preamble;
+  return {preamble, shape, symmetry};
+}
+
+/// An array lists its cells column by column. A symmetric one starts each at the diagonal, or below
+/// it if it is skew.
+InputResult read_array(Input& input, const InputJob& job, Top array) {
+  Preamble& preamble = array.preamble;
+  TopLines top(input, preamble);
+  const auto [height, width] = preamble.declared.vertices.value_or(Shape{});
+  const ElementType type = job.request.read.weight_type.value_or(array.shape.type);
+  MatrixEntries entries(job, type);
+  for (std::int64_t column = 0; column < width && height > 0; ++column) {
+    const std::int64_t first = column + (array.symmetry == Reversal::negated ? 1 : 0);
+    for (std::int64_t row = array.symmetry ? first : 0; row < height; ++row) {
+      const TopLines::Line line = top.pass_comments();
+      const std::vector<std::string_view> parts = split_words(line.text, " \t");
+      if (line.size == 0)
+        top.refuse(fmt::format("the {}x{} array ends early; check that the file is complete",
+                               height, width));
+      if (std::ssize(parts) != array.shape.values)
+        top.refuse(fmt::format("{} is not one value of the array; correct it", excerpt(line.text)));
+      if (const std::string fault = entries.add(row, column, parts); !fault.empty())
+        top.refuse(fault);
+      top.pass(line, preamble.counts.edge);
+    }
+  }
+  if (top.pass_comments().size > 0)
+    top.refuse(
+        fmt::format("the {}x{} array has further values; correct the size line", height, width));
+  job.on_declared({preamble.declared});
+  return {.declared = preamble.declared,
+          .edges = entries.store(preamble.declared.weight_type().has_value()),
+          .lines = preamble.counts};
 }
 
 bool is_matrix_market(std::string_view top) { return opening_word(top) == "matrixmarket"; }
 
+/// Without its banner, only entries on both sides of the diagonal show that a matrix is general.
+InputResult read_without_banner(Input& input, InputJob job) {
+  if (std::exchange(job.part, {}).value_or(InputPart{}).begin > 0) return {.is_empty = true};
+  job.request.read.input_format = InputFormat::edgelist;
+  InputResult result = kEdgeList.read(input, job);
+  if ((result.marks & kAboveDiagonal) == 0 || (result.marks & kBelowDiagonal) == 0)
+    throw DataError(input.name(), std::string(kNoBanner), 1);
+  return result;
+}
+
 InputResult read_matrix_market(Input& input, const InputJob& job) {
-  return read_rows(input, job, read_top(input, job.request));
+  const ReadOptions& options = job.request.read;
+  if (options.input_format == InputFormat::automatic && options.skip_rows == 0 &&
+      lower_case(input.peek(4096)).find("matrixmarket") == std::string::npos)
+    return read_without_banner(input, job);
+  Top top = read_top(input, job.request);
+  if (top.preamble.form == Form::edge) return read_rows(input, job, std::move(top.preamble));
+  return job.part && job.part->begin > 0 ? InputResult{.is_empty = true}
+                                         : read_array(input, job, std::move(top));
 }
 
 void write_matrix_market(const WriteJob& job) {

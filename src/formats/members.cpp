@@ -46,12 +46,27 @@ Claim claim_of_lookalike(std::string_view written, std::string_view extension) {
   return is_text ? Claim::possible : Claim::doubtful;
 }
 
+/// Returns what an archive is, if only one program's files have this member.
+std::string_view project_with(const fs::path& member) {
+  const std::string path = lower_case(member.string());
+  if (path == "[content_types].xml" || path == "meta-inf/manifest.xml")
+    return "this is an .xlsx spreadsheet or a document; save it as CSV";
+  if (path == "project_xml" || (path.starts_with("workspace_") && path.ends_with("_xml")))
+    return "this is a Gephi project; export its table of edges as CSV";
+  if (path.starts_with("cytoscapesession"))
+    return "this is a Cytoscape session; export its table of edges as CSV";
+  if (path.ends_with("/data.pkl"))
+    return "this is a PyTorch pickle; if you trust it, load it in Python and pass its edge_index "
+           "to csrforge.build";
+  return {};
+}
+
 Claim claim_of(const fs::path& member) {
   const fs::path path = lower_case(member.string());
   const std::string name = path.filename();
   const std::string extension = without_compression(name).extension();
   if (path.string().starts_with("__macosx") || name.starts_with('.') ||
-      is_among(extension, kDocuments))
+      is_among(extension, kDocuments) || !project_with(member).empty())
     return Claim::none;
   Claim best = Claim::none;
   for (const Format* format : formats()) {
@@ -70,8 +85,9 @@ bool stays_packed(const fs::path& member) {
 }
 
 std::string explain_archive(std::vector<std::string> members) {
-  if (std::ranges::count(members, "[Content_Types].xml") > 0)
-    return "this is an .xlsx spreadsheet or a document; save it as CSV";
+  for (const std::string& member : members) {
+    if (const std::string_view kind = project_with(member); !kind.empty()) return std::string(kind);
+  }
   std::erase_if(members, [](const std::string& member) { return claim_of(member) == Claim::none; });
   for (const Format* format : formats()) {
     if (format->members.explain == nullptr) continue;

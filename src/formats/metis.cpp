@@ -9,6 +9,7 @@
 #include "formats/host_pieces.hpp"
 #include "formats/metis_pieces.hpp"
 #include "formats/writing.hpp"
+#include "layout/reading.hpp"
 #include "primitives/reduce.hpp"
 #include "text/explain.hpp"
 
@@ -34,10 +35,10 @@ Header read_header(Input& input, const ReadOptions& options, text::Preamble& pre
   const bool has_vertex_weights = format / 10 % 10 == 1;
   if (given < 2 || given > 4 || format > 111 || format % 10 > 1 || format / 10 % 10 > 1 ||
       (numbers[3] > 0 && !has_vertex_weights)) {
-    top.refuse(
-        fmt::format("{} is not the METIS header 'n m [fmt [ncon]]'; correct it, or pass "
-                    "`.input_format = InputFormat::edgelist`",
-                    excerpt(line.text)));
+    const std::string message =
+        excerpt(line.text) + " is not the METIS header 'n m [fmt [ncon]]'; correct it";
+    const char* const remedy = ", or pass `.input_format = InputFormat::edgelist`";
+    top.refuse(message + (text::remedy_helps(top.sample(), {options}, remedy) ? remedy : ""));
   }
   Header header{numbers[0], numbers[1]};
   header.layout.leading_numbers =

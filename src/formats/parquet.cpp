@@ -42,7 +42,7 @@ void list_files(const fs::path& folder, Paths above, Paths& files) {
   }
 }
 
-Paths parts_in(const fs::path& folder, std::vector<std::string>& warnings) {
+Paths parts_in(const fs::path& folder) {
   const Pattern note(R"(^(readme|licen[cs]e|notice)|\.(md|crc|md5|sha\d+)$)", true);
   // Such a file may repeat the rows of a finished part.
   const Pattern leftover(R"((~|\.(_COPYING_|bak|inprogress|old|orig|part|tmp))$)");
@@ -59,12 +59,9 @@ Paths parts_in(const fs::path& folder, std::vector<std::string>& warnings) {
     }
   }
   if (parts.empty() || others.empty()) return parts;
-  warnings.push_back(located(
-      others[0].string(), 0,
-      fmt::format("it is no finished Parquet file and was not read{}; move it out of the folder, "
-                  "or start its name with _",
-                  others.size() > 1 ? fmt::format(", like {} more", others.size() - 1) : "")));
-  return parts;
+  throw DataError(others[0],
+                  "it is no finished Parquet file, and may hold edges that the others lack; move "
+                  "it out of the folder, or start its name with _");
 }
 
 void write(const WriteJob& job) {
@@ -88,7 +85,7 @@ ParquetLibrary& parquet_library() {
   return library;
 }
 
-std::vector<ParquetPart> parquet_parts(const Paths& inputs, std::vector<std::string>& warnings) {
+std::vector<ParquetPart> parquet_parts(const Paths& inputs) {
   namespace fs = std::filesystem;
   std::vector<ParquetPart> parts;
   // The folders that all the inputs share say only where the table is.
@@ -96,7 +93,7 @@ std::vector<ParquetPart> parquet_parts(const Paths& inputs, std::vector<std::str
   for (std::size_t input = 0; input < inputs.size() && parquet_library().open; ++input) {
     const fs::path& path = inputs[input];
     std::error_code absent;
-    Paths files = fs::is_directory(path, absent) ? parquet::parts_in(path, warnings) : Paths{};
+    Paths files = fs::is_directory(path, absent) ? parquet::parts_in(path) : Paths{};
     if (files.empty() && !parquet::is_parquet(path)) continue;
     const fs::path folder = (files.empty() ? fs::absolute(path) : fs::absolute(path) / "")
                                 .lexically_normal()

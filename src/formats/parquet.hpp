@@ -25,6 +25,6 @@ struct ParquetPart {
 };
 
 /// Lists the Parquet files among the inputs, those of a folder in order of name.
-std::vector<ParquetPart> parquet_parts(const Paths& inputs, std::vector<std::string>& warnings);
+std::vector<ParquetPart> parquet_parts(const Paths& inputs);
 
 }  // namespace csrforge

@@ -22,11 +22,31 @@ void enter_part(Input& input, const InputPart& part, text::Preamble& preamble) {
   input.narrow_to_lines(part.begin, part.end);
 }
 
+/// A count of edges may take each once or in both directions, and so may the rows.
+void require_announced_edges(const std::string& name, const InputResult& result) {
+  const text::RowClaims& claims = result.claims;
+  const std::int64_t announced = claims.edges.value_or(result.edges);
+  const auto [fewer, more] = std::minmax(announced, result.edges);
+  const bool is_edge_list = claims.line > 0;
+  if (fewer == more ||
+      (more - fewer == fewer && (is_edge_list || result.declared.repeats_are_noise)) ||
+      (is_edge_list && !claims.is_row && announced == fewer))
+    return;
+  const char* const place = claims.is_row ? "this line" : "a comment";
+  std::string message =
+      fmt::format("{} announces {} edges but {} were read; check that the file is complete",
+                  is_edge_list ? place : "the header", announced, result.edges);
+  if (is_edge_list)
+    message += fmt::format(", or pass `.skip_rows = {}` to read it as it is", claims.line);
+  if (claims.is_row) message += ", or `.header = false` if the line is an edge";
+  throw DataError(name, message, claims.line);
+}
+
 /// Returns the ends of the next edge as they are written, if it is among the next rows.
 std::optional<std::array<std::string, 2>> peek_first_edge(Input& input, text::Preamble& preamble) {
   constexpr std::size_t kLongestShown = 1024;
   const text::Dialect& dialect = preamble.dialect;
-  const std::string_view sample = text::TopLines(input, preamble).sample().text;
+  const std::string_view sample = text::TopLines(input, preamble).sample(64).text;
   for (const char* at = sample.begin(); at < sample.end();) {
     const text::Row row = text::parse_row(at, sample.end(), dialect, at);
     if (row.kind == text::RowKind::fault) break;
@@ -49,7 +69,7 @@ std::optional<std::array<std::string, 2>> peek_first_edge(Input& input, text::Pr
 InputResult read_rows(Input& input, const InputJob& job, text::Preamble preamble) {
   const text::Dialect& dialect = preamble.dialect;
   if (!preamble.is_edge_list || preamble.first_row_line > 0 || dialect.has_names())
-    job.on_declared(preamble.declared);
+    job.on_declared({preamble.declared, preamble.used});
   // Before the rows are read, so that a wrong option fails at once.
   require_applicable(job.request.build, preamble.declared);
   const auto first_edge = peek_first_edge(input, preamble);
@@ -62,22 +82,23 @@ InputResult read_rows(Input& input, const InputJob& job, text::Preamble preamble
       .edges = tally.edges,
       .lines = {tally.edges, preamble.counts.header, preamble.counts.comment + tally.comments,
                 preamble.counts.blank + tally.blanks},
-      .marks = preamble.marks | tally.marks,
+      .marks = tally.marks,
       .warnings = preamble.warnings,
       .timings = timings,
       .source_column = dialect.source.column + 1,
       .target_column = dialect.target.column + 1,
       .first_edge = first_edge,
+      .reading = preamble.reading,
+      .used = preamble.used,
   };
-  const int columns =
-      std::max({tally.columns, dialect.widest.filled, dialect.has_dictionaries ? 3 : 0});
+  const int columns = std::max({tally.columns, dialect.widest.filled,
+                                dialect.dictionaries != text::Dictionaries::none ? 3 : 0});
   for (int column = 0; column < std::min<int>(columns, text::kMostFields); ++column) {
     if (!dialect.uses(column) &&
         std::ranges::count(preamble.attributes, column, &text::AttributeRule::column) == 0)
       result.unused_columns.push_back(column + 1);
   }
-  result.claims = {preamble.announced_edges, !preamble.is_edge_list, preamble.is_triangular,
-                   preamble.announced_vertices, preamble.doubts};
+  result.claims = preamble.claims;
   if (job.part) {
     result.last_line = preamble.lines + tally.lines;
   } else {
@@ -90,44 +111,24 @@ void check_rows(const std::string& name, InputResult& result) {
   const auto warn = [&](const std::string& message) {
     result.warnings.push_back(located(name, 0, message));
   };
-  for (const text::Doubt& doubt : result.claims.doubts) {
-    if (!doubt.stands_with(result.edges)) continue;
-    if (doubt.refuses) throw DataError(name, doubt.message, doubt.line);
-    result.warnings.push_back(located(name, doubt.line, doubt.message));
+  text::RowClaims& claims = result.claims;
+  if (claims.may_count_edges && claims.vertices == result.edges) claims.vertices.reset();
+  if (claims.suspect_count == result.edges - 1) {
+    throw DataError(
+        name,
+        fmt::format("this line holds the number of rows below it; pass `.skip_rows = {}` if it is "
+                    "a line of counts, or `.header = false` if it is an edge",
+                    claims.line),
+        claims.line);
   }
-  if (const std::optional<std::int64_t>& announced = result.claims.edges;
-      announced && announced != result.edges) {
-    const std::string finding =
-        fmt::format("announces {} edges but {} were read", *announced, result.edges);
-    // Where a format may list an edge once or in both directions, its header may count either.
-    const auto [fewer, more] = std::minmax(*announced, result.edges);
-    if (result.declared.repeats_are_noise && more - fewer == fewer) {
-      warn(
-          fmt::format("the header {}, so {} taken to give each edge twice; otherwise check that "
-                      "the file is complete",
-                      finding, more == result.edges ? "the rows are" : "the header is"));
-    } else if (result.claims.are_binding) {
-      throw DataError(name, "the header " + finding + "; check that the file is complete");
-    } else {
-      warn("a comment " + finding + "; check that the file is complete");
-    }
-  } else if (result.edges == 0) {
-    warn("the input holds no edges");
-  }
-  const bool on_both_sides =
-      (result.marks & text::kAboveDiagonal) != 0 && (result.marks & text::kBelowDiagonal) != 0;
-  if (on_both_sides && result.claims.is_triangular) {
-    warn(
-        "the matrix is symmetric but has entries on both sides of its diagonal, and all were "
-        "mirrored; `.duplicates = Duplicates::first` merges those given twice");
-  }
+  require_announced_edges(name, result);
+  if (const std::int64_t announced = claims.edges.value_or(result.edges);
+      result.edges > announced && result.edges != 2 * announced)
+    warn(fmt::format("a comment announces {} edges, and all {} rows were read", announced,
+                     result.edges));
+  if (result.edges == 0) warn("the input holds no edges");
   if ((result.marks & text::kVertexWeight) != 0)
     warn("the vertex weights on the lines that start with 'n' are not kept; only edges are read");
-  if ((result.marks & text::kSpreadsheetError) != 0) {
-    warn(
-        "a line that starts with a spreadsheet's error, such as #N/A, was read as a comment; "
-        "correct it if it was an edge");
-  }
 }
 
 }  // namespace csrforge

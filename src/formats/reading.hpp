@@ -31,7 +31,7 @@ struct InputJob {
   EdgeStore& store;
   NameTable& names;
   /// Hears the kinds of id and the columns as soon as the top of the input has shown them.
-  std::function<void(const Declaration&)> on_declared = [](const Declaration&) {};
+  std::function<void(const text::Precedent&)> on_declared = [](const text::Precedent&) {};
   /// If only a part is read, the caller must `check_rows` for all the parts together, if they have
   /// a `last_line`.
   std::optional<InputPart> part{};
@@ -40,15 +40,6 @@ struct InputJob {
 
   /// Returns an executor for arrays in host memory, within the job's limits.
   [[nodiscard]] const Executor& host() const { return store.workspace().paged(); }
-};
-
-/// What the top of an input says of its rows.
-struct RowClaims {
-  std::optional<std::int64_t> edges;
-  bool are_binding = false;
-  bool is_triangular = false;
-  std::optional<std::int64_t> vertices{};
-  std::vector<text::Doubt> doubts{};
 };
 
 struct InputResult {
@@ -65,15 +56,16 @@ struct InputResult {
   std::optional<KnownIds> known_ids;
   /// An input that is a built graph. Its edges are not put in the store.
   std::optional<Relation> graph;
-  RowClaims claims;
+  text::RowClaims claims;
   std::optional<std::int64_t> last_line;
-  /// The next four are as in ReadSummary.
+  /// The next five are as in ReadSummary.
   std::optional<int> source_column{};
   std::optional<int> target_column{};
   std::optional<std::array<std::string, 2>> first_edge{};
   std::optional<std::string> member{};
-  /// As in RawEdges.
-  std::vector<Array> lone_sources{};
+  std::string reading{};
+  text::UsedColumns used{};
+  LoneIds lone_ids{};
   bool is_unchecked = false;
   /// csrforge writes this format with files beside it.
   bool may_have_side_files = false;
@@ -84,6 +76,10 @@ void check_rows(const std::string& name, InputResult& result);
 
 /// Reads the rows below a text format's preamble.
 InputResult read_rows(Input& input, const InputJob& job, text::Preamble preamble);
+
+/// Does the same for adjacency lists, and for a dense matrix.
+InputResult read_lists(Input& input, const InputJob& job, text::Preamble preamble);
+InputResult read_matrix(Input& input, const InputJob& job, text::Preamble preamble);
 
 /// Says whether the path names a .csr file or a folder of shards.
 bool is_stored_graph(const std::filesystem::path& path);

@@ -16,27 +16,17 @@ using In = InputFormat;
 using Out = OutputFormat;
 
 // Recognizers are tried in this order, and then detectors.
-constexpr std::array kFormats{&kEdgeList,
-                              &kWeightedEdgeList,
-                              &kCsv,
-                              &kTsv,
-                              &kMatrixMarket,
-                              &kKonect,
-                              &kDimacs,
-                              &kMetis,
-                              &kAdjacencyList,
-                              &kLigra,
-                              &kNpy,
-                              &kInt32Pairs,
-                              &kInt64Pairs,
-                              &kParquet,
-                              &kCsr,
-                              &kNpz,
-                              &kGap,
-                              &kWeightedGap,
-                              &kGalois,
-                              &kWebGraph,
-                              &kOgb};
+constexpr std::array kFormats{&kEdgeList,      &kWeightedEdgeList,
+                              &kCsv,           &kTsv,
+                              &kMatrixMarket,  &kKonect,
+                              &kDimacs,        &kMetis,
+                              &kAdjacencyList, &kDenseMatrix,
+                              &kLigra,         &kNpy,
+                              &kInt32Pairs,    &kInt64Pairs,
+                              &kParquet,       &kCsr,
+                              &kNpz,           &kGap,
+                              &kWeightedGap,   &kGalois,
+                              &kWebGraph,      &kOgb};
 
 template <class Matches>
 const Format* find_format(Matches matches) {

@@ -59,7 +59,8 @@ Relation assemble(const Executor& executor, std::vector<EdgeTable> batches, Shap
                   const RowLayout& layout);
 
 /// Does as `assemble` does, but each row ascends by the attribute or weight that `order_by` names.
-/// Ties go by the edge ids if there are any, and else keep their order. The ids have been checked.
+/// Ties go by the edge ids if there are any, and else keep their order. With no name, the edge ids
+/// alone decide. The ids have been checked.
 Relation assemble_ordered(const Executor& executor, EdgeTable edges, Shape vertices,
                           const RowLayout& layout, const std::string& order_by);
 

@@ -9,6 +9,8 @@
 #include "graph/assemble.hpp"
 #include "graph/combine.hpp"
 #include "graph/coo.hpp"
+#include "graph/equal_entries.hpp"
+#include "graph/mirror.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
 #include "primitives/ids.hpp"
@@ -73,14 +75,10 @@ Array combine_runs(const Executor& executor, const Relation& merged, const Array
   return results;
 }
 
-}  // namespace
-
-Relation merge_duplicates(const Executor& executor, const Relation& graph, Duplicates policy,
-                          IndexWidth width, std::int64_t first_row) {
+/// A run starts at each entry whose flag in `places` is set. The flags become their sums.
+Relation merge_runs(const Executor& executor, const Relation& graph, const Array& places,
+                    Duplicates policy, IndexWidth width, std::int64_t first_row) {
   const std::int64_t entries = graph.num_edges();
-  const Array places(executor, entries + 1, integer_type_for(executor, entries));
-  for_each(executor, entries, FlagNewColumns{graph.indices, places});
-  for_each(executor, graph.num_rows(), FlagNewRows{graph.offsets, places});
   const std::int64_t runs = scan_in_place(executor, places);
 
   Relation merged = graph;
@@ -110,6 +108,29 @@ Relation merge_duplicates(const Executor& executor, const Relation& graph, Dupli
   executor.synchronize();
   merged.columns = std::move(columns);
   return merged;
+}
+
+}  // namespace
+
+Array flag_new_pairs(const Executor& executor, const Relation& graph) {
+  const std::int64_t entries = graph.num_edges();
+  Array flags(executor, entries + 1, integer_type_for(executor, entries));
+  for_each(executor, entries, FlagNewColumns{graph.indices, flags});
+  for_each(executor, graph.num_rows(), FlagNewRows{graph.offsets, flags});
+  return flags;
+}
+
+Relation merge_duplicates(const Executor& executor, const Relation& graph, Duplicates policy,
+                          IndexWidth width, std::int64_t first_row) {
+  return merge_runs(executor, graph, flag_new_pairs(executor, graph), policy, width, first_row);
+}
+
+Relation drop_listed_reverses(const Executor& executor, Relation graph, IndexWidth width) {
+  const Array is_reverse = column_values(graph.columns, kIsReverse).value_or(Array{});
+  std::erase_if(graph.columns, [](const TableColumn& column) { return column.key == kIsReverse; });
+  const Array kept = flag_unmatched(executor, graph, is_reverse);
+  std::erase_if(graph.columns, [](const TableColumn& column) { return column.key == kIsStored; });
+  return merge_runs(executor, graph, kept, Duplicates::first, width, 0);
 }
 
 }  // namespace csrforge

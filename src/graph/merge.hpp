@@ -16,6 +16,14 @@ namespace csrforge {
 Relation merge_duplicates(const Executor& executor, const Relation& graph, Duplicates policy,
                           IndexWidth width, std::int64_t first_row);
 
+/// Drops one entry with kIsReverse for each entry without it that has the same ends and values, and
+/// then the mirror's columns. The graph has sorted rows. Waits for the stream.
+Relation drop_listed_reverses(const Executor& executor, Relation graph, IndexWidth width);
+
+/// Returns a flag for each entry, and room for their total. An entry with other ends than the one
+/// before it has its flag set. Does not wait.
+Array flag_new_pairs(const Executor& executor, const Relation& graph);
+
 struct FlagNewColumns {
   IntegerReader indices;
   IntegerWriter flags;

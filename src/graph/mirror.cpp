@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "primitives/for_each.hpp"
+#include "primitives/id_steps.hpp"
 #include "primitives/ids.hpp"
 
 namespace csrforge {
@@ -34,8 +35,7 @@ Mirrored mirror(const Executor& executor, const EdgeTable& edges, const MirrorOp
            CountCopies{options, unmirrored, edges.sources, edges.destinations, places});
   const std::int64_t size = scan_in_place(executor, places);
 
-  const EdgeTable copies =
-      allocate_edges(executor, size, edges.sources.type(), schema_of(edges.columns));
+  EdgeTable copies = allocate_edges(executor, size, edges.sources.type(), schema_of(edges.columns));
   for_each(
       executor, edges.size(),
       MirrorEnds{places, edges.sources, edges.destinations, copies.sources, copies.destinations});
@@ -49,6 +49,15 @@ Mirrored mirror(const Executor& executor, const EdgeTable& edges, const MirrorOp
              MirrorValues{places, values, copies.columns[at].values,
                           sign_bits_to_flip(reversal, values.type()), negates_integer});
   }
+  const auto add_marks = [&](const ColumnKey& key, std::int64_t marked, ValueBits flipped) {
+    const Array marks = zeros(executor, edges.size(), ElementType::int32);
+    for_each(executor, marked, Fill{marks, 1});
+    copies.columns.push_back({key, {executor, size, ElementType::int32}});
+    for_each(executor, edges.size(),
+             MirrorValues{places, marks, copies.columns.back().values, flipped, false});
+  };
+  if (options.marks_reverses) add_marks(kIsReverse, 0, {1});
+  if (options.marks_stored) add_marks(kIsStored, unmirrored, {});
   if (!options.drops_loops) return {copies};
   const std::int64_t single = options.adds_reverses ? id_at(executor, places, unmirrored) : size;
   return {copies, edges.size() - single - ((size - single) / 2)};

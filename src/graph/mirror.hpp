@@ -10,8 +10,15 @@
 
 namespace csrforge {
 
+inline const ColumnKey kIsReverse{Role::scratch, "reverse"};
+inline const ColumnKey kIsStored{Role::scratch, "stored"};
+
 struct MirrorOptions {
   bool adds_reverses = false;
+  /// The column kIsReverse tells the reverses from the edges that were given.
+  bool marks_reverses = false;
+  /// The column kIsStored tells the unmirrored edges, which stand for no reverse of a later one.
+  bool marks_stored = false;
   bool drops_loops = false;
 
   [[nodiscard]] bool changes_edges() const { return adds_reverses || drops_loops; }

@@ -112,8 +112,8 @@ Relation assemble_ordered(const Executor& executor, EdgeTable edges, Shape verti
 
   RowSorter sorter(executor, std::exchange(edges.side(layout.row_side()), {}), graph.num_rows(),
                    std::move(edges.columns));
-  if (sorts_ids) sorter.sort_by(kEdgeIds);
-  sorter.sort_by(column_for(order_by));
+  if (sorts_ids || order_by.empty()) sorter.sort_by(kEdgeIds);
+  if (!order_by.empty()) sorter.sort_by(column_for(order_by));
   graph.columns = sorter.take_columns();
   graph.offsets = with_type(executor, sorter.offsets(), offset_type);
   graph.indices = graph.columns.back().values;

@@ -1,5 +1,6 @@
 // The GPU's instances of the steps on a graph.
 #include "graph/combine.hpp"
+#include "graph/equal_entries.hpp"
 #include "graph/merge.hpp"
 #include "graph/mirror.hpp"
 #include "graph/order_keys.hpp"
@@ -29,6 +30,9 @@ template void for_each(Cuda, std::int64_t, const FlagNewColumns&);
 template void for_each(Cuda, std::int64_t, const FlagNewRows&);
 template void for_each(Cuda, std::int64_t, const ListRuns&);
 template void for_each(Cuda, std::int64_t, const CountRuns&);
+template void for_each(Cuda, std::int64_t, const FlagNewValues&);
+template void for_each(Cuda, std::int64_t, const HashValues&);
+template void for_each(Cuda, std::int64_t, const FlagUnmatched&);
 template void for_each(Cuda, std::int64_t, const CombineRuns<std::int32_t>&);
 template void for_each(Cuda, std::int64_t, const CombineRuns<std::int64_t>&);
 template void for_each(Cuda, std::int64_t, const CombineRuns<float>&);

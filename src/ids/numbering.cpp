@@ -83,9 +83,7 @@ Labels renumber(const Executor& executor, const RawEdges& edges, int side, Ids w
   std::vector<Array> inputs;
   inputs.reserve(ids.size() + 1);
   for (const Array* some : ids) inputs.push_back(*some);
-  for (const Array& lone : edges.lone_sources) {
-    if (side == 0) inputs.push_back(on_device(executor, lone));
-  }
+  for (const Array& lone : edges.lone(side)) inputs.push_back(on_device(executor, lone));
   const std::optional<KnownIds> known = edges.known(side);
   if (known) inputs.push_back(listed_on_device(executor, *known));
   const bool is_names = way == Ids::names;
@@ -119,22 +117,21 @@ NumberingPlan plan_numbering(RawEdges& edges, std::int64_t size, const Numbering
   const auto way_of = [&](int side, std::int64_t largest) {
     if (declared.ids.at(side) == IdKind::name) return Ids::names;
     const std::optional<KnownIds> known = edges.known(side);
-    if (options.compacts || (known && !known->kept)) return Ids::compact;
+    if (options.compacts || declared.has_gaps || (known && !known->kept)) return Ids::compact;
     const bool are_dense = is_dense(largest - known.value_or(KnownIds{}).size(), size);
     return declared.ids.at(side) == IdKind::vertex || are_dense ? Ids::keep : Ids::compact;
   };
   declared.bipartite |= options.bipartite || (is_rectangular(declared.vertices) &&
                                               way_of(0, edges.largest_id) != Ids::keep);
   require_known_sets(edges);
-  for (const Array& lone : edges.lone_sources) size += lone.size();
+  for (const Array& lone : edges.lone(0)) size += lone.size();
   NumberingPlan plan;
   for (const int side : {0, 1}) {
     const bool needs_own =
         declared.bipartite && !declared.vertices && declared.ids.at(side) != IdKind::name;
     std::int64_t largest = needs_own ? largest_id(side) : edges.largest_id;
-    for (const Array& lone : edges.lone_sources) {
-      if (needs_own && side == 0)
-        largest = std::max(largest, largest_id_of(Executor({.threads = 1}), lone));
+    for (const Array& lone : edges.lone(side)) {
+      if (needs_own) largest = std::max(largest, largest_id_of(Executor({.threads = 1}), lone));
     }
     plan.ways.at(side) = way_of(side, largest);
     if (plan.ways.at(side) != Ids::keep) {

@@ -59,12 +59,4 @@ Labels renumber(const Executor& executor, const RawEdges& edges, int side, Ids w
 /// Declares the edges as numbered, once they have the labels of every set. Returns the way taken.
 Ids finish_numbering(RawEdges& edges, const NumberingPlan& plan);
 
-/// Adds the warning, if it is due, for edges that are not yet numbered. Waits for the stream.
-void warn_of_unused_ids(const Executor& executor, const RawEdges& edges,
-                        const BuildOptions& options, std::vector<std::string>& warnings);
-
-/// Does the same for `size` edges that are elsewhere, as far as their number shows it.
-void warn_of_unused_ids(std::int64_t size, const RawEdges& edges, const BuildOptions& options,
-                        std::vector<std::string>& warnings);
-
 }  // namespace csrforge

@@ -33,6 +33,7 @@ enum class Symmetry : std::uint8_t {
   none,
   mirrored,  ///< Each edge is given once, and its reverse is to be added.
   listed,    ///< Both directions of each edge are given.
+  either,  ///< An edge may be given once or in both directions, and gets the reverse that it lacks.
 };
 
 struct Declaration {
@@ -48,6 +49,8 @@ struct Declaration {
   bool unique = false;
   /// Repeats mean nothing in this format, so they go unless the options say otherwise.
   bool repeats_are_noise = false;
+  /// The vertices are the ids that occur, which have gaps between them.
+  bool has_gaps = false;
   /// The number of edges at the start that get no reverse, even where the others do.
   std::int64_t unmirrored = 0;
   /// The unmirrored edges have their reverses among them already.
@@ -71,6 +74,9 @@ struct KnownIds {
   [[nodiscard]] std::int64_t size() const { return kept.value_or(ids.size()); }
 };
 
+/// The sources and the destinations, in host memory, that may have no edge.
+using LoneIds = std::array<std::vector<Array>, 2>;
+
 struct RawEdges {
   /// There is at least one batch, which may be empty.
   std::vector<EdgeTable> batches;
@@ -87,11 +93,10 @@ struct RawEdges {
   std::array<std::optional<Labels>, 2> labels{};
   /// Once a column of categories is numbered, its key leads to the names that its codes stand for.
   std::map<ColumnKey, Labels> categories{};
-  /// The number of distinct ids that a comment in the input announces.
+  /// The number of vertices that a comment or a line of counts announces.
   std::optional<std::int64_t> announced_vertices{};
 
-  /// The ids, in host memory, of sources that may have no edge. `largest_id` counts them.
-  std::vector<Array> lone_sources{};
+  LoneIds lone_ids{};
 
   /// The ids are left for the sort to check, which throws IdOutOfRange.
   bool is_unchecked = false;
@@ -99,6 +104,14 @@ struct RawEdges {
   std::optional<Relation> built{};
 
   [[nodiscard]] std::int64_t size() const { return size_of(batches); }
+  /// Returns the lone ids of the set of vertices that holds a side. `largest_id` counts them.
+  [[nodiscard]] std::vector<Array> lone(int side) const {
+    if (side >= kFirstColumn) return {};
+    std::vector<Array> ids = lone_ids.at(side);
+    if (!declared.bipartite)
+      ids.insert(ids.end(), lone_ids.at(1 - side).begin(), lone_ids.at(1 - side).end());
+    return ids;
+  }
   /// Returns the known ids of a side as EdgeTable counts them, which for a column are none.
   [[nodiscard]] std::optional<KnownIds> known(int side) const {
     return side < kFirstColumn ? known_ids.at(side) : std::nullopt;

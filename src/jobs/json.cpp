@@ -25,6 +25,7 @@ std::string to_json(const ReadSummary& summary) {
       {"source_column", or_null(summary.source_column)},
       {"target_column", or_null(summary.target_column)},
       {"first_edge", or_null(summary.first_edge)},
+      {"reading", summary.reading},
       {"edges_filtered", summary.edges_filtered},
       {"vertices_removed", summary.vertices_removed},
       {"edges_removed", summary.edges_removed},

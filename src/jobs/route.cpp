@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/stage_clock.hpp"
-#include "ids/numbering.hpp"
+#include "ids/vertex_count.hpp"
 #include "options/options.hpp"
 #include "partition/ranged_build.hpp"
 
@@ -71,18 +71,18 @@ JobResult run_route(Workspace& workspace, const Job& job) {
   RawEdges edges;
   stage("read", [&] {
     edges = read_edges(workspace, job, summary);
-    // The search for unused ids reads the spilled edges where they lie.
+    // Counting the ids reads the spilled edges where they lie.
     if (edges.spilled > 0) workspace.mappings().start_watching();
-    warn_of_unused_ids(executor, edges, job.build, summary.warnings);
+    settle_vertices(executor, edges, job.build, job.counts_only_used_ids);
   });
   if (job.progress) job.progress({Stage::build});
   const Plan plan = make_plan(job.build, edges);
   std::pair<BuiltGraph, BuildCounts> built;
   stage("build", [&] { built = build_within(workspace, plan, std::move(edges), job.progress); });
-  add_counts(summary, plan, built.second);
   const auto* const stream = std::get_if<GraphStream>(&built.first);
   const Relation& head = stream != nullptr ? stream->head : std::get<Relation>(built.first);
   summary.graph = head.properties();
+  add_counts(summary, built.second, summary.graph);
   summary.num_edges = stream != nullptr ? stream->num_edges : head.num_edges();
   if (summary.vertices_removed > 0 && vertex_count(head) == 0)
     summary.warnings.emplace_back("no vertex is left; lower `.min_degree`");

@@ -122,8 +122,9 @@ StatsSummary stats(const Paths& inputs, const StatsOptions& options,
   build.order_by.reset();
   build.edge_ids = false;
   GraphStatistics statistics;
-  const auto work = [&](Workspace& workspace, const Job& job) {
+  const auto work = [&](Workspace& workspace, Job job) {
     const Executor& executor = workspace.executor();
+    job.counts_only_used_ids = true;
     JobResult result = run_route(workspace, job);
     ConvertSummary& summary = result.summary;
     if (progress) progress({Stage::measure});

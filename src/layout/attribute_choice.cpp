@@ -8,10 +8,9 @@
 
 #include "builder/conditions.hpp"
 #include "core/messages.hpp"
-#include "core/pattern.hpp"
 #include "core/words.hpp"
 #include "graph/attributes.hpp"
-#include "text/explain.hpp"
+#include "layout/column_names.hpp"
 
 namespace csrforge::text {
 namespace {
@@ -22,14 +21,6 @@ bool opens_with_iso_date(std::string_view field) {
   return std::ranges::equal(field.substr(0, kShape.size()), kShape, [](char letter, char shape) {
     return shape == '0' ? is_digit(letter) : letter == shape;
   });
-}
-
-/// Finds dates such as `1 Mar 2023` and `March 1, 2023`.
-bool has_written_date(std::string_view field) {
-  constexpr std::size_t kLongest = 64;
-  static const Pattern date(
-      R"(\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?[ -](\d\d?,? )?\d\d)", true);
-  return field.size() <= kLongest && date.is_in(field);
 }
 
 /// An integer too large for int64 stays one, since float64 would round it without a word.
@@ -45,32 +36,26 @@ AttributeType type_of_value(std::string_view field) {
 
 class Chooser {
  public:
-  Chooser(const Layout& layout, const Request& request, std::optional<ElementType> weight_type)
-      : layout_(layout),
-        request_(request),
-        weight_type_(weight_type),
-        header_(layout.heading.header ? layout.names : Fields{}) {}
+  Chooser(const Reading& reading, const Values& values, const Request& request,
+          std::optional<ElementType> weight_type)
+      : reading_(reading), values_(values), request_(request), weight_type_(weight_type) {}
 
-  AttributeChoice choose() {
+  AttributeRules choose() {
     std::vector<std::string> names;
-    names.reserve(request_.read.attributes.size());
-    for (const AttributeColumn& attribute : request_.read.attributes)
-      names.push_back(add_attribute(attribute));
-    if (const auto fault = fault_in_names(names); fault && choice_.problem.empty())
-      choice_.problem = *fault + "; give `.attributes` a name, as in NAME=COLUMN";
+    for (const auto& [column, name, type] : values_.attributes) {
+      add(std::get<int>(column) - 1, {Role::attribute, name}, type);
+      names.push_back(name);
+    }
+    if (const auto fault = fault_in_names(names))
+      refuse(*fault + "; give `.attributes` a name, as in NAME=COLUMN");
     for (const std::string& text : request_.build.where) add_tested(text);
-    std::ranges::sort(choice_.rules, {}, &AttributeRule::key);
-    return std::move(choice_);
+    std::ranges::sort(rules_, {}, &AttributeRule::key);
+    return std::move(rules_);
   }
 
  private:
-  /// Returns the attribute's name.
-  std::string add_attribute(const AttributeColumn& attribute) {
-    const int column = find_column(attribute.column, header_, choice_.problem).value_or(0);
-    std::string name(attribute.name.empty() ? field_at(header_, column) : attribute.name);
-    if (name.empty()) name = fmt::format("column_{}", column + 1);
-    add(column, {Role::attribute, name}, attribute.type);
-    return name;
+  [[noreturn]] void refuse(const std::string& message) const {
+    throw Refusal(message, reading_.header ? reading_.header->line : 0);
   }
 
   void add_tested(const std::string& text) {
@@ -78,29 +63,31 @@ class Chooser {
     const ColumnKey tested{Role::tested, name};
     if ((name == "weight" && weight_type_) || has_rule(column_for(name)) || has_rule(tested))
       return;
-    const std::vector<int> called = columns_called(header_, name);
-    const std::int64_t number = called.size() == 1 ? called[0] + 1 : whole_number(name).value_or(0);
-    const auto columns = std::max<std::int64_t>(std::ssize(header_), widest_row());
+    const std::vector<int> called = columns_called(reading_.names, name);
+    const std::int64_t number = called.size() == 1
+                                    ? called[0] + 1
+                                    : reading_.matching(text_as<int>(name).value_or(0) - 1) + 1;
+    const auto columns = std::max<std::int64_t>(std::ssize(reading_.names), widest_row());
     if (number < 1 || number > (columns > 0 ? columns : std::int64_t{kMostFields})) {
-      if (columns > 0) choice_.problem = explain_unknown(text, columns);
+      if (columns > 0) refuse(explain_unknown(text, columns));
       // An input with no rows and no header has any column that is asked of it.
       return add(0, tested, type_of_value(value));
     }
     const int column = static_cast<int>(number - 1);
     std::optional<AttributeType> type;
-    if (layout_.body().empty()) type = type_of_value(value);
-    if (column == layout_.columns.weight && weight_type_ && is_real(*weight_type_))
+    if (reading_.body().empty()) type = type_of_value(value);
+    if (column == values_.weight && weight_type_ && is_real(*weight_type_))
       type = static_cast<AttributeType>(*weight_type_);
-    for (const AttributeRule& rule : choice_.rules) {
+    for (const AttributeRule& rule : rules_) {
       if (rule.column == column) type = rule.type;
     }
     add(column, tested, type);
   }
 
   [[nodiscard]] std::string explain_unknown(const std::string& text, std::int64_t columns) const {
-    std::vector<std::string> names = header_;
+    std::vector<std::string> names = reading_.names;
     if (weight_type_) names.emplace_back("weight");
-    for (const AttributeRule& rule : choice_.rules) {
+    for (const AttributeRule& rule : rules_) {
       if (const std::string& name = rule.key.name; std::ranges::count(names, name) == 0)
         names.push_back(name);
     }
@@ -110,12 +97,12 @@ class Chooser {
   }
 
   [[nodiscard]] bool has_rule(const ColumnKey& name) const {
-    return std::ranges::count(choice_.rules, name, &AttributeRule::key) > 0;
+    return std::ranges::count(rules_, name, &AttributeRule::key) > 0;
   }
 
   [[nodiscard]] int widest_row() const {
     int fields = 0;
-    for (const SampleRow& row : layout_.body()) fields = std::max(fields, row.width.fields);
+    for (const SampleRow& row : reading_.body()) fields = std::max(fields, row.width.fields);
     return fields;
   }
 
@@ -123,33 +110,25 @@ class Chooser {
     AttributeRule rule{column, given.value_or(AttributeType::int64), name, given.has_value()};
     if (const ColumnType* const earlier = find_key(request_.columns, name); !given)
       rule.type = earlier != nullptr ? earlier->attribute_type() : tell_type(rule);
-    choice_.rules.push_back(rule);
+    rules_.push_back(rule);
   }
 
-  AttributeType tell_type(const AttributeRule& rule) {
+  [[nodiscard]] AttributeType tell_type(const AttributeRule& rule) const {
     std::optional<AttributeType> type;
-    std::string_view text;
-    int numbers = 0;
-    int values = 0;
-    for (const SampleRow& row : layout_.body()) {
-      const std::string_view field = field_at(row.fields, rule.column);
+    bool has_text = false;
+    for (const SampleRow& row : reading_.body()) {
+      const std::string_view field = trimmed(row[rule.column]);
+      // A column that nobody asked for is kept as text, rather than refused for a gap.
+      has_text |=
+          field.empty() && request_.read.attributes.empty() && rule.key.role == Role::attribute;
       if (field.empty()) continue;
       const AttributeType own = type_of_value(field);
-      if (own == AttributeType::time && !type) return own;
-      const bool is_number = own == AttributeType::int64 || own == AttributeType::float64;
-      if (!is_number && text.empty()) text = field;
+      if (own == AttributeType::time && !type && !request_.read.attributes.empty()) return own;
+      has_text |= own == AttributeType::category ||
+                  (type && (own == AttributeType::time) != (type == AttributeType::time));
       if (!type || own == AttributeType::float64) type = own;
-      numbers += is_number ? 1 : 0;
-      ++values;
     }
-    if (text.empty()) return type.value_or(type_without_values(rule));
-    if (2 * numbers >= values || type_of_field(text) != FieldType::text || has_written_date(text)) {
-      choice_.warnings.push_back(fmt::format(
-          "column {} was taken as a category, since {} is no number and no ISO 8601 time; correct "
-          "that, or pass `.attributes` {} to confirm",
-          rule.column + 1, excerpt(text), spell_attribute(rule, header_, AttributeType::category)));
-    }
-    return AttributeType::category;
+    return has_text ? AttributeType::category : type.value_or(type_without_values(rule));
   }
 
   /// With no rows to go by, the type is one that the tests of `where` can be run on.
@@ -161,29 +140,25 @@ class Chooser {
     return AttributeType::int64;
   }
 
-  const Layout& layout_;
+  const Reading& reading_;
+  const Values& values_;
   const Request& request_;
   std::optional<ElementType> weight_type_;
-  Fields header_;
-  AttributeChoice choice_;
+  AttributeRules rules_;
 };
 
 }  // namespace
 
-AttributeChoice choose_attributes(const Layout& layout, const Request& request,
-                                  std::optional<ElementType> weight_type) {
-  return Chooser(layout, request, weight_type).choose();
+AttributeRules choose_attributes(const Reading& reading, const Values& values,
+                                 const Request& request, std::optional<ElementType> weight_type) {
+  return Chooser(reading, values, request, weight_type).choose();
 }
 
-void describe_attributes(TopLines& top, Preamble& preamble, const Layout& layout,
+void describe_attributes(Preamble& preamble, const Reading& reading, const Values& values,
                          const Request& request) {
-  const AttributeChoice choice =
-      choose_attributes(layout, request, preamble.dialect.stored_weight_type());
-  const std::int64_t line = layout.heading.header ? layout.heading.header->line : 0;
-  if (!choice.problem.empty()) top.refuse(choice.problem, line);
-  for (const std::string& warning : choice.warnings) top.warn(warning, line);
-  preamble.attributes = choice.rules;
-  preamble.declared.columns = with_attributes(preamble.declared.columns, choice.rules);
+  preamble.attributes =
+      choose_attributes(reading, values, request, preamble.dialect.stored_weight_type());
+  preamble.declared.columns = with_attributes(preamble.declared.columns, preamble.attributes);
 }
 
 }  // namespace csrforge::text

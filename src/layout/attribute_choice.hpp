@@ -5,24 +5,18 @@
 #include <string>
 #include <vector>
 
-#include "layout/layout.hpp"
+#include "layout/values.hpp"
 #include "text/attribute_rules.hpp"
 
 namespace csrforge::text {
 
-struct AttributeChoice {
-  AttributeRules rules{};
-  std::vector<std::string> warnings{};
-  /// The `cause; remedy`, if the options cannot be followed.
-  std::string problem{};
-};
+/// Returns a rule for each attribute, and for each further column that `where` tests. `weight_type`
+/// is that of the weights, if there are any. Throws Refusal if the options cannot be followed.
+AttributeRules choose_attributes(const Reading& reading, const Values& values,
+                                 const Request& request, std::optional<ElementType> weight_type);
 
-/// `weight_type` is that of the layout's column of weights, if it has one.
-AttributeChoice choose_attributes(const Layout& layout, const Request& request,
-                                  std::optional<ElementType> weight_type);
-
-/// Sets the preamble's rules and columns, once its dialect is known. Throws DataError on a problem.
-void describe_attributes(TopLines& top, Preamble& preamble, const Layout& layout,
+/// Sets the preamble's rules and columns, once its dialect is known.
+void describe_attributes(Preamble& preamble, const Reading& reading, const Values& values,
                          const Request& request);
 
 }  // namespace csrforge::text

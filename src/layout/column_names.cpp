@@ -1,4 +1,4 @@
-// The vocabulary of headers, and finding pairs of names with it.
+// The vocabulary of headers. Each list has its words between blanks.
 #include "layout/column_names.hpp"
 
 #include <fmt/format.h>
@@ -14,55 +14,67 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-/// Each side lists its alternatives between blanks.
 struct Direction {
   std::string_view source;
   std::string_view target;
+  /// The evidence of the two words alone.
+  double evidence;
 };
 
-/// Names that mark an end when they are a column's whole name.
-constexpr auto kStandardNames = std::to_array<Direction>({
-    {"source src", "target destination dst"},
-    {"from", "to"},
-    {"node1", "node2"},
-    {"fromnodeid", "tonodeid"},
-});
-
-/// Words that mark an end inside a longer name.
-constexpr auto kDirectionWords = std::to_array<Direction>({
-    {"source src", "target destination dest dst"},
-    {"from", "to"},
-    {"start", "end"},
-    {"origin", "dest destination"},
-    {"sender", "receiver recipient"},
-    {"head", "tail"},
-    {"subject", "object"},
-    {"u", "v"},
+constexpr auto kDirections = std::to_array<Direction>({
+    {"source src sources", "target destination dest dst tgt trg sink targets", 13},
+    {"from", "to", 12},
+    {"origin orig", "dest destination", 9},
+    {"start", "end", 7},
+    {"sender", "receiver recipient", 9},
+    {"head", "tail", 9},
+    {"subject", "object", 8},
+    {"init", "term", 7},
+    {"ego", "alter", 9},
+    {"citing", "cited", 9},
+    {"caller", "callee", 9},
+    {"payer", "payee", 9},
+    {"follower", "followee followed", 9},
+    {"origen origem quelle", "destino ziel", 9},
+    {"u", "v", 6},
+    {"i", "j", 5},
+    {"h", "t", 5},
 });
 
 /// There is one list for each Topic, in their order.
 constexpr auto kTopicWords = std::to_array<std::string_view>({
     "time timestamp datetime date year yr month week day hour minute second sec ms epoch ts dt at "
-    "utc valid effective",
-    "type kind class category degree weight count size bytes length score db database pos position "
-    "offset frame span lat latitude lon lng longitude",
-    "node vertex id name entity gene protein interactor user person author character actor player "
-    "team item word station stop city country airport bus page paper drug member account",
-    "edge link arc interaction relation relationship row record transaction trip",
-    "user uid userid customer customerid reviewer reviewerid visitorid buyer reader listener",
-    "item iid itemid movie movieid product productid book bookid isbn asin song track artist game "
-    "anime business video article recipe",
+    "utc valid effective when since created updated quarter",
+    "weight wt cost distance dist length len value score rating rate count capacity amount total "
+    "sum strength frequency freq similarity probability prob correlation flow volume demand price "
+    "quantity duration size bytes stars km miles confidence peso poids gewicht",
+    "type kind class category label relation relationship rel predicate layer group sign status "
+    "sex gender age role line color colour mode action db database pos position offset frame lat "
+    "latitude lon lng "
+    "longitude",
+    "id idx index key uid uuid guid no code rowid unnamed",
+    "edge link arc interaction row record transaction trip event",
+    "node vertex name entity interactor character team bus account parent child friend neighbor "
+    "neighbour who whom",
+    "user uid customer reviewer visitor buyer reader listener person people author actor player "
+    "employee member student patient",
+    "item iid movie film product book isbn asin song track artist album game anime business video "
+    "recipe",
+    "paper article document doc page post tweet publication",
+    "word tag keyword hashtag topic",
+    "station stop city country airport location venue territory",
+    "company organisation organization club course project",
+    "order invoice basket session",
+    "drug compound chemical",
+    "gene protein",
+    "disease",
 });
-
-/// More pairs than this tell nothing more.
-constexpr std::size_t kMostPairs = 32;
 
 bool is_among(std::string_view word, std::string_view list) {
   for (std::size_t at = list.find(word); !word.empty() && at != std::string_view::npos;
        at = list.find(word, at + 1)) {
     const std::size_t end = at + word.size();
-    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' '))
-      return word.find(' ') == std::string_view::npos;
+    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
   }
   return false;
 }
@@ -73,75 +85,51 @@ bool is_letter(char letter) {
   return is_upper(letter) || is_lower(letter) || static_cast<unsigned char>(letter) >= 0x80;
 }
 
-/// A name with a direction word, and its other words.
-struct Mention {
-  int column;
-  Words rest;
-  bool is_first_word;
-  bool is_last_word;
-};
-
-std::vector<Mention> mentions_of(const std::vector<Words>& names, std::string_view list) {
-  std::vector<Mention> mentions;
-  for (int column = 0; column < std::ssize(names) && mentions.size() < kMostPairs; ++column) {
-    Words rest = names[column];
-    const auto found =
-        std::ranges::find_if(rest, [&](const std::string& word) { return is_among(word, list); });
-    if (found == rest.end()) continue;
-    const bool is_first = found == rest.begin();
-    const bool is_last = found + 1 == rest.end();
-    rest.erase(found);
-    mentions.push_back({column, std::move(rest), is_first, is_last});
-  }
-  return mentions;
+bool is_known_word(std::string_view word) {
+  return std::ranges::any_of(kTopicWords,
+                             [&](std::string_view list) { return is_among(word, list); }) ||
+         std::ranges::any_of(kDirections, [&](const Direction& direction) {
+           return is_among(word, direction.source) || is_among(word, direction.target);
+         });
 }
 
-/// Names that agree in their other words pair with each other. Only if there are none such do
-/// others pair, as `:START_ID(Person)` does with `:END_ID(Town)`.
-std::vector<NamedPair> worded_pairs(const std::vector<Words>& names, const Direction& direction) {
-  std::vector<NamedPair> symmetric;
-  std::vector<NamedPair> others;
-  const std::vector<Mention> targets = mentions_of(names, direction.target);
-  for (const Mention& source : mentions_of(names, direction.source)) {
-    for (const Mention& target : targets) {
-      if (source.column == target.column) continue;
-      const NamedPair pair{{source.column, target.column},
-                           NamedPair::Kind::worded,
-                           direction.source,
-                           source.rest == target.rest};
-      const bool in_same_place = (source.is_first_word && target.is_first_word) ||
-                                 (source.is_last_word && target.is_last_word);
-      if (pair.is_symmetric) {
-        symmetric.push_back(pair);
-      } else if (in_same_place && direction.source.size() > 1) {
-        others.push_back(pair);
-      }
-    }
+/// Databases fold `sourceId` to `sourceid`, so known words are parted again.
+void add_word(std::string word, Words& words) {
+  for (const std::string_view ending : {"id", "node", "name"}) {
+    if (word.size() < ending.size() + 2 || !word.ends_with(ending) || is_known_word(word)) continue;
+    Words opening;
+    add_word(word.substr(0, word.size() - ending.size()), opening);
+    if (!is_known_word(opening[0])) continue;
+    words.insert(words.end(), opening.begin(), opening.end());
+    word = ending;
   }
-  return symmetric.empty() ? others : symmetric;
+  words.push_back(word);
 }
 
-bool are_twins(std::string_view one, std::string_view other) {
-  const std::string_view stem = stem_of_twins(one, other);
-  if (stem.size() == one.size() || one.size() != other.size()) return false;
-  const std::string_view suffix = one.substr(stem.size() + 1);
-  const std::string marks = lower_case(std::string{one[stem.size()], other[stem.size()]});
-  return is_among(marks, "01 12 ab") && suffix == other.substr(stem.size() + 1) &&
-         (suffix.empty() || words_of(suffix) == Words{"id"}) &&
-         std::ranges::any_of(stem, is_letter) && std::ranges::none_of(stem, is_digit);
+Words without(Words words, std::string_view list) {
+  std::erase_if(words, [&](const std::string& word) { return is_among(word, list); });
+  return words;
+}
+
+/// Returns `person` of Neo4j's `:START_ID(Person)`, and nothing for other names.
+std::string_view id_space(std::string_view name) {
+  const std::size_t open = name.find("_id(");
+  return open == std::string_view::npos ? "" : name.substr(open + 4);
 }
 
 }  // namespace
 
 std::vector<int> columns_called(const Fields& names, std::string_view name) {
-  std::vector<int> exact;
-  std::vector<int> any_case;
+  std::array<std::vector<int>, 3> found;
+  const std::string lower = lower_case(name);
   for (int column = 0; column < std::ssize(names); ++column) {
-    if (names[column] == name) exact.push_back(column);
-    if (names[column].size() == name.size() && lower_case(names[column]) == lower_case(name))
-      any_case.push_back(column);
+    const std::string_view own = names[column];
+    if (own == name) found[0].push_back(column);
+    if (lower_case(own.substr(0, name.size())) != lower) continue;
+    if (own.size() == name.size()) found[1].push_back(column);
+    if (own.substr(name.size()).starts_with(':')) found[2].push_back(column);
   }
-  return exact.empty() ? any_case : exact;
+  return !found[0].empty() ? found[0] : found.at(found[1].empty() ? 2 : 1);
 }
 
 std::string show_names(const Fields& names) {
@@ -159,93 +147,88 @@ std::vector<std::string> words_of(std::string_view name) {
         in_word && at > begin && is_upper(name[at]) &&
         (is_lower(name[at - 1]) || (at + 1 < name.size() && is_lower(name[at + 1])));
     if (in_word && !starts_word) continue;
-    if (at > begin) words.push_back(lower_case(name.substr(begin, at - begin)));
+    if (at > begin) add_word(lower_case(name.substr(begin, at - begin)), words);
     begin = in_word ? at : at + 1;
-  }
-  // Databases fold `sourceId` to `sourceid`.
-  for (const std::string_view ending : {"id", "node"}) {
-    if (words.empty() || !words[0].ends_with(ending)) continue;
-    const std::string opening = words[0].substr(0, words[0].size() - ending.size());
-    const auto has_it = [&](const Direction& direction) {
-      return is_among(opening, direction.source) || is_among(opening, direction.target);
-    };
-    if (opening.size() < 2 || std::ranges::none_of(kDirectionWords, has_it)) continue;
-    words[0] = ending;
-    words.insert(words.begin(), opening);
   }
   return words;
 }
 
-std::vector<NamedPair> standard_pairs(const Fields& names) {
-  const auto columns_among = [&](std::string_view list) {
-    std::vector<int> columns;
-    for (int column = 0; column < std::ssize(names) && columns.size() < 2; ++column) {
-      if (names[column].size() <= list.size() && is_among(lower_case(names[column]), list))
-        columns.push_back(column);
+ColumnName::ColumnName(std::string_view name)
+    : text_(lower_case(trimmed(name))), words_(words_of(name)) {
+  for (const std::string& word : words_) {
+    const std::string_view singular = std::string_view(word).substr(
+        0, word.size() - (word.size() > 3 && word.ends_with('s') ? 1 : 0));
+    for (std::size_t at = 0; at < kTopicWords.size(); ++at) {
+      if (is_among(word, kTopicWords.at(at)) || is_among(singular, kTopicWords.at(at)))
+        topics_.set(at);
     }
-    return columns;
-  };
-  std::vector<NamedPair> pairs;
-  for (const Direction& direction : kStandardNames) {
-    for (const int source : columns_among(direction.source)) {
-      for (const int target : columns_among(direction.target))
-        pairs.push_back({{source, target}, NamedPair::Kind::standard, direction.source});
+    for (std::size_t at = 0; at < kDirections.size(); ++at) {
+      if (is_among(word, kDirections.at(at).source)) sources_.set(at);
+      if (is_among(word, kDirections.at(at).target)) targets_.set(at);
     }
   }
-  return pairs;
 }
 
-std::vector<NamedPair> named_pairs(const Fields& names) {
-  std::vector<NamedPair> pairs = standard_pairs(names);
-  const auto add = [&](const NamedPair& pair) {
-    const auto is_same = [&](const Ends& known) { return known == pair; };
-    if (pairs.size() < kMostPairs && std::ranges::none_of(pairs, is_same)) pairs.push_back(pair);
-  };
-  std::vector<Words> words(names.size());
-  std::ranges::transform(names, words.begin(), words_of);
-  for (const Direction& direction : kDirectionWords)
-    std::ranges::for_each(worded_pairs(words, direction), add);
-  for (int column = 0; column + 1 < std::ssize(names); ++column) {
-    if (are_twins(names[column], names[column + 1]))
-      add({{column, column + 1}, NamedPair::Kind::twins});
-  }
-  for (NamedPair& pair : pairs) {
-    std::string next = names[pair.target];
-    ++next.back();
-    pair.starts_series = field_at(names, pair.target + 1) == next;
-  }
-  return pairs;
+bool ColumnName::describes() const {
+  return is_about(Topic::time) || is_about(Topic::amount) || is_about(Topic::kind);
 }
 
-std::optional<int> misplaced_end(const Fields& names) {
-  for (int column = 0; column < std::ssize(names); ++column) {
-    const std::string name = lower_case(names[column]);
-    for (const Direction& direction : kStandardNames) {
-      const bool is_misplaced = (column != 0 && is_among(name, direction.source)) ||
-                                (column != 1 && is_among(name, direction.target));
-      if (is_misplaced && columns_called(names, names[column]).front() == column) return column;
+bool ColumnName::names_vertex() const { return (topics_ >> static_cast<int>(Topic::vertex)).any(); }
+
+bool ColumnName::names_index() const {
+  const bool is_bare = is_about(Topic::id) && (text_.find_first_of("12") == std::string::npos) &&
+                       (words_.size() == 1 || words_[0] == "index");
+  return text_.empty() ||
+         (!names_vertex() && !names_an_end() && (is_bare || is_about(Topic::edge)));
+}
+
+double ColumnName::pairs_with(const ColumnName& target) const {
+  double best = 0;
+  for (std::size_t at = 0; at < kDirections.size(); ++at) {
+    if (!sources_[at] || !target.targets_[at]) continue;
+    const Direction& direction = kDirections.at(at);
+    const Words rest = without(words_, direction.source);
+    double evidence = direction.evidence;
+    if (!rest.empty()) evidence = std::min(evidence, kWordedPair + 1);
+    if (rest != without(target.words_, direction.target))
+      evidence = direction.source.size() > 1 ? std::min(evidence, kWordedPair) - 1 : 0;
+    best = std::max(best, describes() && target.describes() && !names_vertex() ? 0 : evidence);
+  }
+  return best;
+}
+
+bool ColumnName::is_twin_of(const ColumnName& second) const {
+  const auto [own, other] = std::ranges::mismatch(text_, second.text_);
+  if (text_.size() != second.text_.size() || words_.empty() || describes()) return false;
+  if (own == text_.end()) return true;
+  const bool is_number =
+      is_digit(*own) && *other == *own + 1 && own != text_.begin() && !is_digit(own[-1]);
+  const bool is_letter =
+      *own == 'a' && *other == 'b' && words_.size() > 1 && std::ranges::count(words_, "a") > 0;
+  return (is_number || is_letter) && std::equal(own + 1, text_.end(), other + 1) &&
+         (own + 1 == text_.end() || !is_digit(own[1]));
+}
+
+bool ColumnName::is_apart_from(const ColumnName& other) const {
+  if (!id_space(text_).empty() && !id_space(other.text_).empty())
+    return id_space(text_) != id_space(other.text_);
+  const auto own = topics_ >> static_cast<int>(Topic::person);
+  const auto others = other.topics_ >> static_cast<int>(Topic::person);
+  return own.any() && others.any() && (own & others).none();
+}
+
+double best_pair_of(const Fields& names) {
+  constexpr std::size_t kMostNames = 256;
+  const std::vector<ColumnName> parsed(
+      names.begin(), names.begin() + static_cast<int>(std::min(names.size(), kMostNames)));
+  double best = 0;
+  for (const ColumnName& source : parsed) {
+    for (const ColumnName& target : parsed) {
+      if (source.names_an_end() && &source != &target)
+        best = std::max(best, source.pairs_with(target));
     }
   }
-  return std::nullopt;
-}
-
-std::string_view stem_of_twins(std::string_view one, std::string_view other) {
-  return {one.begin(), std::ranges::mismatch(one, other).in1};
-}
-
-bool is_about(std::string_view name, Topic topic) {
-  return std::ranges::any_of(words_of(name), [&](const std::string& word) {
-    const std::string_view list = kTopicWords.at(static_cast<std::size_t>(topic));
-    const bool may_be_plural =
-        (topic == Topic::user || topic == Topic::item) && word.ends_with('s');
-    return is_among(word, list) ||
-           (may_be_plural && is_among(word.substr(0, word.size() - 1), list));
-  });
-}
-
-bool is_index_name(std::string_view name) {
-  const std::string lower = lower_case(name);
-  return lower.empty() || lower == "id" || lower == "index" || lower == "unnamed: 0";
+  return best;
 }
 
 }  // namespace csrforge::text

@@ -1,41 +1,17 @@
 // What the names of columns say: which two are an edge's ends, and what the others are about.
 #pragma once
 
-#include <optional>
+#include <bitset>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "layout/profile.hpp"
+#include "text/split_fields.hpp"
 
 namespace csrforge::text {
 
-/// Two columns, counted from 0.
-struct Ends {
-  int source = 0;
-  int target = 1;
-
-  [[nodiscard]] bool are_first_two() const { return *this == Ends{}; }
-  friend bool operator==(const Ends&, const Ends&) = default;
-};
-
-/// Two columns whose names belong together.
-struct NamedPair : Ends {
-  enum class Kind : std::uint8_t {
-    standard,  ///< Whole names that leave no doubt, such as `source` and `target`.
-    worded,    ///< Names that hold direction words, such as `from_id` and `to_id`.
-    twins      ///< Names that differ only in their number or letter, such as `gene1` and `gene2`.
-  };
-  Kind kind = Kind::standard;
-  /// The direction word of the source, such as `from`.
-  std::string_view word{};
-  /// The two names are the same but for what makes them a pair.
-  bool is_symmetric = true;
-  /// The next name goes on counting, as in `V1,V2,V3`, so the names only number the columns.
-  bool starts_series = false;
-};
-
-/// Returns the columns of that name. Letter case counts only if some column has it exactly.
+/// Returns the columns of that name. Letter case, and a type as in `weight:float`, count only if
+/// some column has the name exactly.
 std::vector<int> columns_called(const Fields& names, std::string_view name);
 
 /// Returns the names as one excerpt for a message.
@@ -45,22 +21,62 @@ std::string show_names(const Fields& names);
 /// case.
 std::vector<std::string> words_of(std::string_view name);
 
-/// Both return a few pairs at most. The second lists the standard pairs first, and the twins last.
-std::vector<NamedPair> standard_pairs(const Fields& names);
-std::vector<NamedPair> named_pairs(const Fields& names);
+/// From `person` on, the topics are kinds of vertex that have id spaces of their own.
+enum class Topic : std::uint8_t {
+  time,
+  amount,
+  kind,
+  id,
+  edge,
+  vertex,
+  person,
+  item,
+  document,
+  term,
+  place,
+  group,
+  order,
+  drug,
+  gene,
+  disease
+};
 
-/// Returns a column whose standard name is of one end only, and does not match its place.
-std::optional<int> misplaced_end(const Fields& names);
+class ColumnName {
+ public:
+  explicit ColumnName(std::string_view name);
 
-/// Returns what twin names have in common before they differ.
-std::string_view stem_of_twins(std::string_view one, std::string_view other);
+  [[nodiscard]] bool is_about(Topic topic) const {
+    return topics_[static_cast<std::size_t>(topic)];
+  }
+  /// Whether it names a time, an amount or a kind.
+  [[nodiscard]] bool describes() const;
+  [[nodiscard]] bool names_vertex() const;
+  [[nodiscard]] bool names_an_end() const { return (sources_ | targets_).any(); }
+  /// Whether it is what programs call a column of row numbers, such as `id` or nothing.
+  [[nodiscard]] bool names_index() const;
+  /// Whether headers commonly have one of its words.
+  [[nodiscard]] bool is_known() const { return topics_.any() || names_an_end(); }
 
-enum class Topic : std::uint8_t { time, property, vertex, edge, user, item };
+  /// Returns the evidence that this names the sources and `target` the targets, or 0 for none.
+  [[nodiscard]] double pairs_with(const ColumnName& target) const;
+  /// Whether the two differ only as `gene1` and `gene2`, or `Interactor A` and `Interactor B`, do.
+  [[nodiscard]] bool is_twin_of(const ColumnName& second) const;
+  /// Whether the two name different kinds of vertex, as `user` and `movie` do.
+  [[nodiscard]] bool is_apart_from(const ColumnName& other) const;
 
-/// Whether a word of the name is one of those that the topic is known by.
-bool is_about(std::string_view name, Topic topic);
+ private:
+  std::string text_;
+  std::vector<std::string> words_;
+  std::bitset<16> topics_;
+  /// A bit for each pair of direction words.
+  std::bitset<32> sources_;
+  std::bitset<32> targets_;
+};
 
-/// Whether it is what programs call a column of row numbers, such as `id` or nothing.
-bool is_index_name(std::string_view name);
+/// The evidence of names such as `from_id` and `to_id`. Plain `source` and `target` have more.
+inline constexpr double kWordedPair = 7;
+
+/// Returns the evidence of the best pair among the names.
+double best_pair_of(const Fields& names);
 
 }  // namespace csrforge::text

@@ -11,13 +11,21 @@ namespace {
 
 /// A format that declares its rows has no header, so the options can only number their columns.
 void describe_further_columns(TopLines& top, Preamble& preamble, const Request& request) {
-  Layout layout;
-  layout.sample = split_sample(top.sample(), preamble.dialect.separator);
-  std::erase_if(layout.sample.rows, [&](const SampleRow& row) {
+  SplitSample sample = split_sample(top.sample(), preamble.dialect.separator);
+  std::erase_if(sample.rows, [&](const SampleRow& row) {
     return classify_line(row.text.begin(), row.text.end(), preamble.dialect) != RowKind::edge;
   });
-  layout.columns.weight = preamble.dialect.weight_column;
-  describe_attributes(top, preamble, layout, request);
+  Reading reading{.sample = std::make_shared<SplitSample>(std::move(sample)),
+                  .ends = {preamble.dialect.source.column, preamble.dialect.target.column}};
+  reading.profile = std::make_shared<Profile>(reading.body());
+  Request own = request;
+  own.read.drop_weights = preamble.dialect.weight_column < 0;
+  if (!own.read.drop_weights) own.read.weight = preamble.dialect.weight_column + 1;
+  try {
+    describe_attributes(preamble, reading, choose_values(reading, own), request);
+  } catch (const Refusal& refusal) {
+    top.refuse(refusal.message, 0);
+  }
 }
 
 }  // namespace

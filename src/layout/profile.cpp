@@ -1,144 +1,204 @@
-// Splitting a sample into rows, and describing their columns.
+// Describing columns, and comparing them by their keys.
 #include "layout/profile.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
-#include <utility>
+
+#include "core/words.hpp"
 
 namespace csrforge::text {
 namespace {
 
-using namespace std::string_view_literals;
-
 /// In a pattern, `9` is a digit and `8` a digit that may be missing. A date may have a time after
 /// it.
-bool opens_with_pattern(std::string_view field, std::string_view pattern) {
+bool opens_with_pattern(std::string_view cell, std::string_view pattern) {
   for (const char wanted : pattern) {
     const bool is_met =
-        !field.empty() && (is_digit(wanted) ? is_digit(field.front()) : field.front() == wanted);
+        !cell.empty() && (is_digit(wanted) ? is_digit(cell.front()) : cell.front() == wanted);
     if (!is_met && wanted != '8') return false;
-    field.remove_prefix(is_met ? 1 : 0);
+    cell.remove_prefix(is_met ? 1 : 0);
   }
-  return field.empty() || field.front() == 'T' || field.front() == ' ';
+  return cell.empty() || cell.front() == 'T' || cell.front() == ' ';
 }
 
-bool is_time(std::string_view field) {
-  constexpr std::array kPatterns{"9999-98-98"sv, "9999/98/98"sv, "98/98/9988"sv, "98-98-9999"sv,
-                                 "98.98.9999"sv, "98:99:99"sv,   "99:99"sv};
-  return std::ranges::any_of(
-      kPatterns, [&](std::string_view pattern) { return opens_with_pattern(field, pattern); });
+bool is_time(std::string_view cell) {
+  constexpr std::array kPatterns{"9999-98-98", "9999/98/98", "98/98/9988", "98-98-9999",
+                                 "98.98.9999", "98:99:99",   "99:99"};
+  return is_digit(cell[0]) && std::ranges::any_of(kPatterns, [&](const char* pattern) {
+           return opens_with_pattern(cell, pattern);
+         });
 }
 
-bool has_decimal_comma(std::string_view field) {
-  const std::size_t comma = field.find(',');
-  const auto is_digits = [](std::string_view text) {
-    return !text.empty() && std::ranges::all_of(text, is_digit);
-  };
-  return comma != std::string_view::npos && is_digits(field.substr(comma + 1)) &&
-         is_number(field.substr(0, comma));
+bool has_decimal_comma(std::string_view cell) {
+  const std::size_t comma = cell.find(',');
+  return comma != std::string_view::npos && to_count(cell.substr(comma + 1)) &&
+         is_number(cell.substr(0, comma));
+}
+
+/// Sorts the keys and removes their repeats. Returns the pairs of them that were equal.
+double count_collisions(std::vector<std::int64_t>& keys) {
+  std::ranges::sort(keys);
+  double collisions = 0;
+  for (std::size_t at = 1, before = 0; at < keys.size(); ++at) {
+    before = keys[at] == keys[at - 1] ? before + 1 : 0;
+    collisions += static_cast<double>(before);
+  }
+  keys.erase(std::ranges::unique(keys).begin(), keys.end());
+  return collisions;
 }
 
 ColumnProfile profile_column(SampleRows rows, int column) {
-  ColumnProfile profile;
+  ColumnProfile profile{.rows = static_cast<int>(rows.size())};
   std::array<int, 5> counts{};
-  const auto count_of = [&](FieldType type) -> int& { return counts.at(static_cast<int>(type)); };
-  double previous = 0;
+  const auto count_of = [&](CellKind kind) -> int& { return counts.at(static_cast<int>(kind)); };
+  std::vector<std::int64_t> names;
+  std::optional<double> previous;
   for (const SampleRow& row : rows) {
-    const std::string_view field = field_at(row.fields, column);
-    const FieldType type = type_of_field(field);
-    ++count_of(type);
-    if (type != FieldType::empty) profile.values.push_back(field);
-    if (type != FieldType::integer) continue;
-    const Number number = parse_number(field.begin(), field.end());
-    const double value = (number.negative ? -1 : 1) * static_cast<double>(number.magnitude);
-    if (count_of(type) == 1) previous = profile.smallest = profile.largest = value;
-    profile.smallest = std::min(profile.smallest, value);
-    profile.largest = std::max(profile.largest, value);
-    profile.rises += value > previous ? 1 : 0;
-    profile.falls += value < previous ? 1 : 0;
+    const std::string_view cell = row[column];
+    const CellKind kind = kind_of(cell);
+    const std::int64_t key = profile.keys.emplace_back(key_of(cell));
+    ++count_of(kind);
+    if (kind == CellKind::missing) continue;
+    profile.distinct.push_back(key);
+    ++profile.spellings.at(
+        static_cast<int>(kind == CellKind::text ? spelling_of(cell) : Spelling::number));
+    if (kind == CellKind::text && names.size() < 3 && std::ranges::count(names, key) == 0)
+      names.push_back(key);
+    const std::string_view digits = trimmed(cell);
+    if (kind == CellKind::integer)
+      profile.has_padding |= digits != cell || is_padded({digits.begin(), digits.end()});
+    const std::optional<double> value =
+        kind == CellKind::integer ? static_cast<double>(key)
+                                  : text_as<double>(digits.substr(digits.starts_with('+') ? 1 : 0));
+    profile.not_numbers += value ? 0 : 1;
+    if (!value) continue;
+    profile.smallest = previous ? std::min(profile.smallest, *value) : *value;
+    profile.largest = previous ? std::max(profile.largest, *value) : *value;
+    profile.falls += previous > value ? 1 : 0;
+    profile.steps += previous == *value - 1 ? 1 : 0;
     previous = value;
   }
-  if (2 * count_of(FieldType::time) > std::ssize(profile.values)) {
-    profile.type = FieldType::time;
-  } else if (count_of(FieldType::text) + count_of(FieldType::time) > 0) {
-    profile.type = FieldType::text;
-  } else if (!profile.values.empty()) {
-    profile.type = count_of(FieldType::fraction) > 0 ? FieldType::fraction : FieldType::integer;
-  }
-  std::ranges::sort(profile.values);
-  profile.values.erase(std::ranges::unique(profile.values).begin(), profile.values.end());
+  const int values = static_cast<int>(profile.distinct.size());
+  profile.missing = profile.rows - values;
+  if (values > 0) profile.kind = CellKind::integer;
+  if (2 * count_of(CellKind::fraction) > values) profile.kind = CellKind::fraction;
+  if (const int texts = count_of(CellKind::text);
+      2 * texts > values || (names.size() == 3 && 20 * texts >= values))
+    profile.kind = CellKind::text;
+  if (2 * count_of(CellKind::time) > values) profile.kind = CellKind::time;
+  profile.collisions =
+      count_collisions(profile.distinct) / std::max(1.0, 0.5 * values * (values - 1));
   return profile;
+}
+
+/// Returns the distinct values from `least` to `most`.
+std::span<const std::int64_t> values_within(const ColumnProfile& column, double least,
+                                            double most) {
+  return {std::ranges::partition_point(
+              column.distinct, [&](std::int64_t key) { return static_cast<double>(key) < least; }),
+          std::ranges::partition_point(
+              column.distinct, [&](std::int64_t key) { return static_cast<double>(key) <= most; })};
+}
+
+int count_shared(std::span<const std::int64_t> one, std::span<const std::int64_t> other) {
+  std::vector<std::int64_t> both;
+  std::ranges::set_intersection(one, other, std::back_inserter(both));
+  return static_cast<int>(both.size());
+}
+
+/// Says how far the integers that two columns share exceed those that chance would have them share.
+double excess_of_integers(const ColumnProfile& one, const ColumnProfile& other) {
+  // Counts and weights crowd among the smallest numbers.
+  constexpr double kCrowded = 100;
+  const double least = std::max({one.smallest, other.smallest, kCrowded});
+  const double most = std::min(one.largest, other.largest);
+  if (most < least) return 0;
+  const auto own = values_within(one, least, most);
+  const auto others = values_within(other, least, most);
+  const double by_chance = static_cast<double>(own.size() * others.size()) / (most - least + 1);
+  const double excess = count_shared(own, others) - by_chance;
+  return std::max(0.0, excess / (std::min(one.size(), other.size()) - by_chance + 2));
 }
 
 }  // namespace
 
-SplitSample split_sample(const Sample& sample, char separator) {
-  SplitSample split;
-  const Dialect dialect{.separator = separator};
-  const char* const begin = sample.text.begin();
-  const char* const end = sample.text.end();
-  std::int64_t lines = sample.lines_before;
-  std::optional<SampleLine> comment;
-  for (const char* at = begin; at < end;) {
-    // Millions of blank lines may come here, so each is passed with as little work as possible.
-    if (is_line_end(*at)) {
-      at = pass_line_end(at, end);
-      ++lines;
-      continue;
-    }
-    const Row row = parse_row(at, end, dialect, at);
-    const bool is_content = row.kind != RowKind::comment && row.kind != RowKind::blank;
-    if (is_content && split.rows.size() == kSampleRows) return split;
-    if (row.damage == Damage::open_quote || row.damage == Damage::text_after_quote) {
-      split.unfinished = split_fields({at, find_line_end(at, end)}, separator);
-      return split;
-    }
-    const char* const next = pass_line_end(row.end, end);
-    lines += 1 + row.quoted_line_breaks;
-    const SampleLine line{{at, row.end},
-                          lines,
-                          static_cast<std::size_t>(at - begin),
-                          static_cast<std::size_t>(next - begin)};
-    if (row.kind == RowKind::comment) comment = line;
-    if (is_content) {
-      split.rows.push_back({line, split_fields(line.text, separator), row.width,
-                            std::exchange(comment, {}),
-                            holds_only_numbers(at, row.end, separator)});
-    }
-    at = next;
-  }
-  split.is_whole = sample.ends_input;
-  return split;
+CellKind kind_of(std::string_view cell) {
+  cell = trimmed(cell);
+  const NumberKind kind = parse_number(cell.begin(), cell.end()).kind;
+  if (kind == NumberKind::integer || kind == NumberKind::rounded) return CellKind::integer;
+  if (is_missing({cell.begin(), cell.end()})) return CellKind::missing;
+  const bool is_long_id = kind == NumberKind::beyond_64_bits && std::ranges::all_of(cell, is_digit);
+  if (std::uint64_t bits = 0; !is_long_id && (parse_real<double>(cell.begin(), cell.end(), bits) ||
+                                              has_decimal_comma(cell)))
+    return CellKind::fraction;
+  return is_time(cell) ? CellKind::time : CellKind::text;
 }
 
-FieldType type_of_field(std::string_view field) {
-  if (field.empty()) return FieldType::empty;
-  const NumberKind kind = parse_number(field.begin(), field.end()).kind;
-  if (kind == NumberKind::fraction || has_decimal_comma(field)) return FieldType::fraction;
-  if (kind != NumberKind::text) return FieldType::integer;
-  return is_time(field) ? FieldType::time : FieldType::text;
-}
-
-std::vector<ColumnProfile> profile_columns(SampleRows rows) {
-  int width = 0;
-  for (const SampleRow& row : rows) width = std::max(width, row.width.filled);
-  std::vector<ColumnProfile> columns(std::min(width, kProfiledColumns));
-  for (int column = 0; column < std::ssize(columns); ++column)
-    columns[column] = profile_column(rows, column);
-  return columns;
-}
-
-bool holds_unix_times(const ColumnProfile& column) {
-  const auto lies_within = [&](double unit) {
-    return column.smallest >= 5e8 * unit && column.largest <= 2.1e9 * unit;
+Spelling spelling_of(std::string_view cell) {
+  const auto count = [&](int (*test)(int)) {
+    return std::ranges::count_if(
+        cell, [&](unsigned char letter) { return letter < 0x80 && test(letter) != 0; });
   };
-  return column.type == FieldType::integer && (lies_within(1) || lies_within(1000));
+  const auto lower = count(islower);
+  const auto upper = count(isupper);
+  const auto underscores = std::ranges::count(cell, '_');
+  if (is_number(cell)) return Spelling::number;
+  if (2 * count(isascii) < std::ssize(cell)) return Spelling::foreign;
+  if (count(isblank) > 0) return Spelling::words;
+  if (count(isdigit) > 0) return Spelling::code;
+  if (count(ispunct) > underscores) return Spelling::signs;
+  if (upper == 0) return underscores > 0 ? Spelling::snake : Spelling::lower;
+  if (lower == 0) return Spelling::upper;
+  return upper == 1 && cell[0] <= 'Z' ? Spelling::capital : Spelling::mixed;
+}
+
+std::int64_t key_of(std::string_view cell) {
+  const Number number = parse_number(cell.begin(), cell.end());
+  return number.kind == NumberKind::integer
+             ? number.bits()
+             : static_cast<std::int64_t>(std::hash<std::string_view>{}(cell));
+}
+
+bool ColumnProfile::holds_unix_times() const {
+  return holds_numbers() && std::ranges::any_of(std::array{1e0, 1e3, 1e6, 1e9}, [&](double unit) {
+           return smallest >= 5e8 * unit && largest <= 2.1e9 * unit;
+         });
+}
+
+const ColumnProfile& Profile::operator[](int column) const {
+  const auto known = columns_.find(column);
+  return known != columns_.end() ? known->second : columns_[column] = profile_column(rows_, column);
 }
 
 int shared_values(const ColumnProfile& one, const ColumnProfile& other) {
-  std::vector<std::string_view> both;
-  std::ranges::set_intersection(one.values, other.values, std::back_inserter(both));
-  return static_cast<int>(both.size());
+  return count_shared(one.distinct, other.distinct);
+}
+
+double affinity(const ColumnProfile& one, const ColumnProfile& other) {
+  const double shared = shared_values(one, other);
+  if (shared == 0 || one.kind != other.kind) return 0;
+  const double all = one.size() + other.size() - shared;
+  // A few values are shared by categories too, such as two columns of roles.
+  const double trust = all / (all + 4);
+  if (one.kind != CellKind::text)
+    return std::max(trust * shared / all, excess_of_integers(one, other));
+  return trust *
+         ((0.5 * shared / (shared + 1)) + (0.5 * shared / std::min(one.size(), other.size())));
+}
+
+PairCounts count_pairs(const ColumnProfile& one, const ColumnProfile& other) {
+  std::vector<std::int64_t> pairs(one.keys.size());
+  std::ranges::transform(one.keys, other.keys, pairs.begin(),
+                         [](std::uint64_t first, std::uint64_t second) {
+                           return static_cast<std::int64_t>(mix_bits(first) + second);
+                         });
+  const double collisions = count_collisions(pairs);
+  return {static_cast<int>(pairs.size()), collisions};
+}
+
+bool are_renamings(const ColumnProfile& one, const ColumnProfile& other) {
+  return count_pairs(one, other).distinct <= 1.05 * std::min(one.size(), other.size());
 }
 
 }  // namespace csrforge::text

@@ -1,87 +1,102 @@
-// The first rows of an input as one separator splits them, and what their columns hold. The limits
-// here bound the time and memory that telling a layout takes.
+// What the columns of a sample hold, and what two of them have in common.
 #pragma once
 
 #include <array>
-#include <cstddef>
 #include <cstdint>
-#include <optional>
-#include <span>
+#include <map>
 #include <string_view>
 #include <vector>
 
-#include "text/preamble.hpp"
-#include "text/split_fields.hpp"
+#include "layout/sample.hpp"
 
 namespace csrforge::text {
 
-/// The separators are tried in this order, which breaks ties.
-inline constexpr std::array kSeparators{'\t', ',', ';', '|', kBlanks, kDoubleColon};
+/// `missing` is nothing, or a mark such as `NA`. `time` is a date or a time of day.
+enum class CellKind : std::uint8_t { missing, integer, fraction, time, text };
 
-inline constexpr std::size_t kSampleRows = 200;
-inline constexpr int kProfiledColumns = 64;
+CellKind kind_of(std::string_view cell);
 
-struct SampleLine {
-  std::string_view text;
-  /// The number of the line in the input. A row with quoted line breaks has that of its last.
-  std::int64_t line = 0;
-  /// The bytes of the sample before and through this line.
-  std::size_t begin = 0;
-  std::size_t end = 0;
+/// How a cell is spelled. Names of one set of vertices tend to be spelled alike.
+enum class Spelling : std::uint8_t {
+  number,
+  lower,
+  snake,
+  capital,
+  upper,
+  mixed,
+  words,
+  code,
+  signs,
+  foreign
 };
+inline constexpr int kSpellings = 10;
 
-/// A row that is neither a comment nor blank.
-struct SampleRow : SampleLine {
-  Fields fields{};
-  /// The width counts the fields past kMostFields too.
-  Width width{};
-  /// The last comment since the row before.
-  std::optional<SampleLine> comment_above{};
-  bool is_all_numbers = false;
-};
+Spelling spelling_of(std::string_view cell);
 
-using SampleRows = std::span<const SampleRow>;
-
-struct SplitSample {
-  std::vector<SampleRow> rows;
-  /// The first line of a further row, whose end is unknown because a quote in it is open.
-  std::optional<Fields> unfinished{};
-  /// The input has no other rows.
-  bool is_whole = false;
-};
-
-/// Splits up to kSampleRows rows, which refer to the sample's text.
-SplitSample split_sample(const Sample& sample, char separator);
-
-/// `fraction` is numbers that are not all integers, and `time` is dates or times of day.
-enum class FieldType : std::uint8_t { empty, integer, fraction, time, text };
-
-FieldType type_of_field(std::string_view field);
+/// An integer is its own key, and any other cell has a hash.
+std::int64_t key_of(std::string_view cell);
 
 struct ColumnProfile {
-  FieldType type = FieldType::empty;
-  /// The distinct values in byte order. They refer to the rows' fields.
-  std::vector<std::string_view> values{};
-  // The rest describes integers only.
+  /// The kind of most cells, or `text` if there are too many names to be slips.
+  CellKind kind = CellKind::missing;
+  int rows = 0;
+  int missing = 0;
+  /// The cells that are not missing, and no number with a decimal point.
+  int not_numbers = 0;
+  bool has_padding = false;
+  std::array<int, kSpellings> spellings{};
+  /// Each row's key, and the distinct ones in order, less those of missing cells.
+  std::vector<std::int64_t> keys{};
+  std::vector<std::int64_t> distinct{};
+  /// The chance that two rows have the same value.
+  double collisions = 0;
+  // The rest describes numbers only.
   double smallest = 0;
   double largest = 0;
-  /// The numbers of rows whose value is above, and below, that of the row before.
-  int rises = 0;
+  /// The rows whose value is below that of the row before, and those where it is one more.
   int falls = 0;
+  int steps = 0;
 
-  [[nodiscard]] int distinct() const { return static_cast<int>(values.size()); }
-  [[nodiscard]] bool may_hold_ids() const {
-    return type == FieldType::integer || type == FieldType::text;
+  [[nodiscard]] int size() const { return static_cast<int>(distinct.size()); }
+  [[nodiscard]] bool has(std::int64_t key) const {
+    return std::ranges::binary_search(distinct, key);
   }
+  [[nodiscard]] bool holds_numbers() const {
+    return kind == CellKind::integer || kind == CellKind::fraction;
+  }
+  [[nodiscard]] bool counts_rows() const { return rows >= 2 && 10 * steps >= 9 * (rows - 1); }
+  /// Whether all are seconds, or thousandths or millionths or billionths of one, from 1970 to a day
+  /// between 1985 and 2036.
+  [[nodiscard]] bool holds_unix_times() const;
 };
 
-/// Describes the first kProfiledColumns columns.
-std::vector<ColumnProfile> profile_columns(SampleRows rows);
+/// Describes a column when it is first asked for.
+class Profile {
+ public:
+  explicit Profile(SampleRows rows) : rows_(rows) {}
 
-/// Whether all are seconds or milliseconds from 1970 to a day between 1985 and 2036.
-bool holds_unix_times(const ColumnProfile& column);
+  [[nodiscard]] SampleRows rows() const { return rows_; }
+  const ColumnProfile& operator[](int column) const;
 
-/// Counts the distinct values that both columns hold.
+ private:
+  SampleRows rows_;
+  mutable std::map<int, ColumnProfile> columns_;
+};
+
 int shared_values(const ColumnProfile& one, const ColumnProfile& other);
+
+/// Says from 0 to 1 how surely two columns draw on one set of values.
+double affinity(const ColumnProfile& one, const ColumnProfile& other);
+
+struct PairCounts {
+  int distinct = 0;
+  /// The pairs of rows that agree in both columns.
+  double collisions = 0;
+};
+
+PairCounts count_pairs(const ColumnProfile& one, const ColumnProfile& other);
+
+/// Whether each value of one column goes with one value of the other, as an id does with its name.
+bool are_renamings(const ColumnProfile& one, const ColumnProfile& other);
 
 }  // namespace csrforge::text

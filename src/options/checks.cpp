@@ -52,7 +52,8 @@ void require_valid_labels(const ReadOptions& options, const BuildOptions& build)
   const bool keeps_ids = text::Request{options, build}.keeps_ids();
   if (has_sides && keeps_ids)
     throw UsageError("labels contradict `.ids = Ids::keep`, `.base` and `.vertices`");
-  if (options.labels && (keeps_ids || build.bipartite) && !is_stored_graph(*options.labels)) {
+  if (options.labels && (keeps_ids || build.bipartite == true) &&
+      !is_stored_graph(*options.labels)) {
     throw UsageError(
         "a text file as `.labels` numbers one set of vertices, so it contradicts `.ids = "
         "Ids::keep`, "

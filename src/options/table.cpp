@@ -73,10 +73,23 @@ void set_device(C& options, const V& value) {
       value.text == "auto" ? std::nullopt : std::optional(Device::parse(value.text));
 }
 
-void set_no_header(C& options, const V& value) {
-  if (options.read.header == value.truth())
-    throw UsageError("`.header` and `.no_header` contradict each other");
-  options.read.header = !value.truth();
+/// Sets the field of the switch whose name lacks the `no-`.
+template <auto Field>
+void set_opposite(C& options, const V& value) {
+  if (field_of(options, Field) == value.truth()) {
+    throw UsageError(
+        fmt::format("`.{0}` and `.no_{0}` contradict each other", value.option.name.substr(3)));
+  }
+  field_of(options, Field) = !value.truth();
+}
+
+void set_no_symmetrize(C& options, const V& value) {
+  if (value.truth()) set_opposite<&B::symmetrize>(options, value);
+  options.read.no_symmetrize = value.truth();
+}
+
+void set_no_bipartite(C& options, const V& value) {
+  if (value.truth()) set_opposite<&B::bipartite>(options, value);
 }
 
 void add_attribute(C& options, const V& value) {
@@ -116,7 +129,8 @@ const std::vector<Option>& option_table() {
        Scope::files,
        {Kind::column, add_attribute, true},
        "[NAME=]COLUMN[:TYPE]",
-       "keep a further column, as int32, int64, float32, float64, time or category"},
+       "keep a further column, as int32, int64, float32, float64, time or category; all keeps "
+       "every one"},
       {"where",
        input,
        Scope::graph,
@@ -127,7 +141,7 @@ const std::vector<Option>& option_table() {
       {"no-header",
        input,
        Scope::files,
-       {Kind::flag, set_no_header},
+       {Kind::flag, set_opposite<&R::header>},
        "",
        "the first row is an edge"},
       {"skip-rows", input, Scope::files, count<&R::skip_rows>(), "N",
@@ -147,11 +161,17 @@ const std::vector<Option>& option_table() {
        "strings",
        {"auto", "keep", "compact", "names"}},
       {"base", vertices, Scope::arrays, count<&R::base, 1>(), "0|1",
-       "the smallest id; never guessed (default: 0)"},
+       "the smallest id (default: 0, unless the input counts its vertices from 1)"},
       {"vertices", vertices, Scope::graph, parsed<&B::vertices, Kind::shape, &V::shape>(), "N|NxM",
        "the vertex count, or sources x destinations"},
       {"bipartite", vertices, Scope::arrays, flag<&B::bipartite>(), "",
        "sources and destinations are separate sets"},
+      {"no-bipartite",
+       vertices,
+       Scope::arrays,
+       {Kind::flag, set_no_bipartite},
+       "",
+       "they are one set, even if the columns are called users and items"},
       {"labels", vertices, Scope::arrays, words<&R::labels, Kind::labels>(), "FILE",
        "one label a line, line k for vertex k; or a .csr file's numbering"},
       {"source-labels", vertices, Scope::arrays, words<&R::source_labels, Kind::labels>(), "FILE",
@@ -160,6 +180,12 @@ const std::vector<Option>& option_table() {
        "FILE", "and for its destinations"},
       {"symmetrize", cleaning, Scope::graph, flag<&B::symmetrize>(), "",
        "add the reverse of every edge; implies --duplicates first"},
+      {"no-symmetrize",
+       cleaning,
+       Scope::graph,
+       {Kind::flag, set_no_symmetrize},
+       "",
+       "store each row as it is listed, even if the input says undirected"},
       {"drop-self-loops", cleaning, Scope::graph, flag<&B::drop_self_loops>(), "",
        "the vertex count does not change"},
       {"duplicates",

@@ -52,10 +52,14 @@ AttributeColumn OptionValue::attribute() const {
   if (const std::size_t colon = rest.rfind(':'); colon != std::string_view::npos) {
     const std::vector<std::string_view>& types = attribute_type_names();
     const auto found = std::ranges::find(types, rest.substr(colon + 1));
-    if (found == types.end())
+    // Any other ending may be part of a column's name, as in `timestamp:float`.
+    if (found != types.end()) {
+      result.type = static_cast<AttributeType>(found - types.begin());
+      rest = rest.substr(0, colon);
+    } else if (const std::string_view column = rest.substr(0, colon);
+               whole_number(column.substr(column.find('=') + 1))) {
       refuse(fmt::format("[NAME=]COLUMN[:TYPE] with one of {} as TYPE", fmt::join(types, ", ")));
-    result.type = static_cast<AttributeType>(found - types.begin());
-    rest = rest.substr(0, colon);
+    }
   }
   if (const std::size_t sign = rest.find('='); sign != std::string_view::npos) {
     result.name = rest.substr(0, sign);

@@ -159,7 +159,7 @@ void Partitioner::run(const RangeVisitor& visit) {
     const bool fits = std::max(size_of(range.batches), range.end_row() - first_row) <= capacity_;
     if (!fits && range.end != after(range.first)) {
       split_and_queue(std::move(range), as_they_are, 1);
-    } else if (!fits && (plan_.merges() || plan_.orders())) {
+    } else if (!fits && (plan_.drops_entries() || plan_.orders())) {
       // One edge's repeats must be merged in one go, and one row must be ordered so.
       visit(first_row, build(store_.last_resort(), std::move(range)));
     } else {

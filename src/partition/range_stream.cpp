@@ -49,7 +49,7 @@ class RangeStream {
     });
     // The vocabularies that it may hold are large, and of no more use.
     numbering = {};
-    if (!plan_.merges()) return counts;
+    if (!plan_.drops_entries()) return counts;
     const std::int64_t unmerged = std::exchange(tally_, {CategoryUse(head_.columns)}).entries;
     build_ranges([&](Entries entries) {
       tally_.add(executor_for(entries), entries.indices.size(), entries.columns);
@@ -88,7 +88,7 @@ class RangeStream {
       entries.columns = tally_.categories.recode(executor_for(entries), std::move(entries.columns));
       visit(with_types(executor_for(entries), entries, head_));
     };
-    if (!plan_.merges()) build_ranges(pass_on);
+    if (!plan_.drops_entries()) build_ranges(pass_on);
     for (; !merged_.empty(); merged_.pop_front()) pass_on(merged_.front());
   }
 

@@ -22,13 +22,15 @@ std::int64_t entry_bytes(const Executor& executor, const Plan& plan, const RawEd
   const bool has_wide_ids =
       is_forced_wide || integer_type_for(executor, 2 * edges.size()) == ElementType::int64;
   if (plan.adds_edge_ids()) bytes += has_wide_ids ? 8 : 4;
-  return bytes + (is_forced_wide ? 2 : 0);
+  return bytes + (is_forced_wide ? 2 : 0) + (plan.mirroring.marks_reverses ? 4 : 0) +
+         (plan.mirroring.marks_stored ? 4 : 0);
 }
 
-/// Ordering a row adds a key to each entry.
+/// Ordering a row adds a key to each entry, and so does comparing the values of repeats.
 std::int64_t entry_bytes_in_range(const Executor& executor, const Plan& plan,
                                   const RawEdges& edges) {
-  return entry_bytes(executor, plan, edges) + (plan.orders() ? 8 : 0);
+  return entry_bytes(executor, plan, edges) + (plan.orders() ? 8 : 0) +
+         (plan.compares_values() ? 16 : 0);
 }
 
 /// Returns how many entries a range may hold.
@@ -110,8 +112,8 @@ bool fits_at_once(const Workspace& workspace, const Plan& plan, const RawEdges& 
   for (const std::vector<int>& set : numbering.sets) {
     known += edges.known(set[0]).value_or(KnownIds{}).size();
     sides += std::ssize(set);
+    for (const Array& lone : edges.lone(set[0])) known += lone.size();
   }
-  for (const Array& lone : edges.lone_sources) known += numbering.sets.empty() ? 0 : lone.size();
   if (!fits_with(known) || numbering.sets.empty()) return fits_with(known);
   // Counting the distinct ids costs a pass, so that is spared where all of them may be distinct.
   if (fits_with((sides * edges.size()) + known, edges.names->bound())) return true;

@@ -33,7 +33,7 @@ std::int64_t estimate_vertices(const Workspace& workspace, const RawEdges& edges
                                const std::vector<int>& sides) {
   const KnownIds known = edges.known(sides[0]).value_or(KnownIds{});
   std::vector<Array> ids{known.ids};
-  if (sides[0] == 0) ids.insert(ids.end(), edges.lone_sources.begin(), edges.lone_sources.end());
+  std::ranges::copy(edges.lone(sides[0]), std::back_inserter(ids));
   for (const EdgeTable& batch : edges.batches) {
     for (const int side : sides) ids.push_back(batch.side(side));
   }
@@ -106,7 +106,7 @@ RangedNumbering number_spilled(const Workspace& workspace, RawEdges& edges, cons
   }
   edges.names.reset();
   edges.known_ids = {};
-  edges.lone_sources.clear();
+  edges.lone_ids = {};
   for (auto& [name, categories] : edges.categories)
     categories = copy_into(executor, categories, workspace.host());
   finish_numbering(edges, numbering.plan);

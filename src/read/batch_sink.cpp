@@ -71,7 +71,9 @@ InputResult BatchSink::result() const {
 
 /// The result has no attributes yet.
 Declaration BatchSink::declaration_for(const EdgeColumns& batch) const {
-  const auto& [read, build, earlier, columns] = job_.request;
+  const ReadOptions& read = job_.request.read;
+  const BuildOptions& build = job_.request.build;
+  const std::optional<std::array<IdKind, 2>>& earlier = job_.request.ids;
   const bool has_names = batch.sources.name_offsets || batch.destinations.name_offsets;
   const bool has_labels = read.labels || read.source_labels || read.destination_labels;
   // Ids that count from another graph's base may still have to be renumbered.
@@ -92,8 +94,8 @@ Declaration BatchSink::declaration_for(const EdgeColumns& batch) const {
                   .base = read.base.value_or(0),
                   .columns = weights_schema(batch.weights ? std::optional(batch.weights->type())
                                                           : std::nullopt)};
-  if (batch.sources.size() == 0 && !build.bipartite) own.ids[1] = own.ids[0];
-  if (own.ids[0] != own.ids[1] && !build.bipartite)
+  if (batch.sources.size() == 0 && build.bipartite != true) own.ids[1] = own.ids[0];
+  if (own.ids[0] != own.ids[1] && build.bipartite != true)
     throw DataError(
         "one end has names and the other integers; pass `.bipartite = true` or `.ids = "
         "Ids::names`");

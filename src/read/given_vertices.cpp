@@ -63,7 +63,8 @@ GivenVertices::GivenVertices(const Workspace& workspace, const ReadOptions& opti
 }
 
 void GivenVertices::prepare(text::Request& request) const {
-  request.build.bipartite |= has_two_sets_;
+  if (has_two_sets_) request.build.bipartite = true;
+  if (has_one_set_ && !request.build.bipartite) request.build.bipartite = false;
   const auto is_typed = [](const std::optional<Side>& side) {
     return side && (side->labels || side->kept);
   };
@@ -129,7 +130,7 @@ KnownIds GivenVertices::known_ids(const Side& side, const LabelJob& job,
 
 std::array<std::optional<KnownIds>, 2> GivenVertices::known_ids(
     LabelJob job, const text::Request& asked, const std::function<void()>& while_waiting) const {
-  if (has_one_set_ && (asked.build.bipartite || job.declared.bipartite))
+  if (has_one_set_ && (asked.build.bipartite == true || job.declared.bipartite))
     throw DataError(
         sides_[0].value_or(Side{}).file,
         "it has one set of vertices, and this graph has two; leave out `.bipartite`, or "

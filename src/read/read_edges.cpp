@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cmath>
 #include <deque>
 #include <future>
@@ -21,7 +22,7 @@
 namespace csrforge {
 namespace {
 
-using Precedent = std::optional<Declaration>;
+using Precedent = std::optional<text::Precedent>;
 
 /// Reading has to start again, since a guess at the graph in an archive was not confirmed.
 struct FailedGuess : std::exception {};
@@ -213,6 +214,7 @@ RawEdges read_once(Workspace& workspace, const Job& job, bool may_guess, ReadSum
   text::Request request = asked;
   given.prepare(request);
   if (grown) request.columns = declaration_of(*grown).columns;
+  request.grows = grown.has_value();
 
   EdgeStore store(workspace);
   InputResult all{.is_empty = true};
@@ -221,7 +223,7 @@ RawEdges read_once(Workspace& workspace, const Job& job, bool may_guess, ReadSum
   for (std::size_t index = 0; index < sources.size(); ++index) {
     const auto& [path, read] = sources[index];
     const auto request_now = [&] {
-      return all.is_empty ? request : request.following(all.declared);
+      return all.is_empty ? request : request.following({all.declared, all.used});
     };
     if (!read && (index == 0 || sources[index - 1].read)) {
       const std::span<const Source> rest = sources.subspan(first_file = index);
@@ -242,7 +244,7 @@ RawEdges read_once(Workspace& workspace, const Job& job, bool may_guess, ReadSum
                                      [&] { readers ? readers->report() : poll_cancel(); });
   if (!known[0] && !known[1]) known.fill(all.known_ids);
   if (grown) all.declared = declare_growth(*grown, first_input, all, job.build, summary.warnings);
-  all.declared.bipartite |= request.build.bipartite;
+  settle_declaration(all, request);
 
   RawEdges edges = store.take(all.declared);
   edges.is_unsigned = (all.marks & text::kUnsignedId) != 0;
@@ -255,9 +257,11 @@ RawEdges read_once(Workspace& workspace, const Job& job, bool may_guess, ReadSum
   } else if (const std::optional<Relation>& stored = grown ? grown : all.graph) {
     prepend_entries(workspace, *stored, grown.has_value(), edges);
   }
-  edges.lone_sources = all.lone_sources;
-  for (const Array& lone : all.lone_sources)
-    edges.largest_id = std::max(edges.largest_id, largest_id_of(workspace.paged(), lone));
+  edges.lone_ids = all.lone_ids;
+  for (const std::vector<Array>& side : all.lone_ids) {
+    for (const Array& lone : side)
+      edges.largest_id = std::max(edges.largest_id, largest_id_of(workspace.paged(), lone));
+  }
   if (all.may_have_side_files && job.sources.size() == 1)
     take_side_files(first_input,
                     {executor, workspace.paged(), job.read, job.build, all.graph.has_value()},
@@ -273,6 +277,7 @@ void add_to_summary(const InputResult& result, ReadSummary& summary) {
     summary.target_column = result.target_column;
     summary.first_edge = result.first_edge;
   }
+  if (summary.reading.empty() && result.edges > 0) summary.reading = result.reading;
   if (!summary.member) summary.member = result.member;
   summary.edges_read += result.edges;
   summary.lines.edge += result.lines.edge;
@@ -308,11 +313,12 @@ void combine(InputResult& all, const InputResult& later, const std::filesystem::
         "not one list; "
         "convert each by itself, or pass `.drop_weights = true` if only the weights differ");
   }
+  if (all.is_empty) std::tie(all.used, all.claims) = std::tie(later.used, later.claims);
   all.declared = later.declared;
   all.is_empty = false;
   all.marks |= later.marks;
-  all.lone_sources.insert(all.lone_sources.end(), later.lone_sources.begin(),
-                          later.lone_sources.end());
+  for (const int side : {0, 1})
+    std::ranges::copy(later.lone_ids.at(side), std::back_inserter(all.lone_ids.at(side)));
   // The count in one input's comment says nothing of the vertices of several.
   if (later.claims.vertices != all.claims.vertices) all.claims.vertices.reset();
   if (later.known_ids) all.known_ids = later.known_ids;
@@ -320,6 +326,16 @@ void combine(InputResult& all, const InputResult& later, const std::filesystem::
     throw DataError(path,
                     "with this input, the ids fit neither all in int64 nor all in uint64; pass "
                     "`.ids = Ids::names`");
+}
+
+void settle_declaration(InputResult& all, const text::Request& request) {
+  Declaration& declared = all.declared;
+  declared.bipartite |= request.build.bipartite == true;
+  // Rows on one side of the diagonal list no edge twice, which spares the search for such edges.
+  const unsigned sides = all.marks & (text::kAboveDiagonal | text::kBelowDiagonal);
+  if (declared.symmetry == Symmetry::either && declared.ids[0] != IdKind::name &&
+      std::has_single_bit(sides))
+    declared.symmetry = Symmetry::mirrored;
 }
 
 std::int64_t stored_bytes(const std::filesystem::path& input) {

@@ -18,6 +18,8 @@ struct Job {
   bool times_stages = true;
   /// The table in which a source has interned names already, if one has.
   std::shared_ptr<NameTable> names{};
+  /// Where the input says nothing of its vertices, an id that never occurs is none.
+  bool counts_only_used_ids = false;
 };
 
 /// Returns the size of a regular file, and 0 for anything else.
@@ -29,6 +31,9 @@ bool can_be_read_again(const std::filesystem::path& input);
 void add_to_summary(const InputResult& result, ReadSummary& summary);
 /// Takes `later` into `all`, or throws DataError if they cannot be one list.
 void combine(InputResult& all, const InputResult& later, const std::filesystem::path& path);
+
+/// Completes the declaration of all the inputs together.
+void settle_declaration(InputResult& all, const text::Request& request);
 
 /// Returns the sources' edges in order. Several files are read side by side, and the
 /// error thrown is that of the first one to have any, unless that is a pipe and has stalled.

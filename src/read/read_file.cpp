@@ -17,7 +17,7 @@ void require_taken_options(const std::string& name, const text::Request& request
   const bool restates_base = read.base == 1 && format.is_text();
   const std::pair<bool, const char*> conflicts[] = {
       {(read.source || read.target) && lacks(kTakesEnds), "`.source` or `.target`"},
-      {read.header && lacks(kTakesEnds), "`.header = true` or `.header = false`"},
+      {read.header && lacks(kTakesHeader), "`.header = true` or `.header = false`"},
       {read.delimiter && lacks(kTakesDelimiter), "`.delimiter`"},
       {read.skip_rows > 0 && lacks(kTakesSkipRows), "`.skip_rows`"},
       {read.weight && lacks(kTakesValues), "`.weight`"},
@@ -34,6 +34,9 @@ void require_taken_options(const std::string& name, const text::Request& request
 }
 
 InputResult apply_common_options(InputResult result, const std::string& name, const InputJob& job) {
+  if (Symmetry& symmetry = result.declared.symmetry;
+      job.request.read.no_symmetrize && symmetry != Symmetry::listed)
+    symmetry = Symmetry::none;
   std::optional<Shape>& declared = result.declared.vertices;
   if (const std::optional<Shape>& wanted = job.request.build.vertices;
       wanted && declared && wanted != declared) {

@@ -36,7 +36,7 @@ Labels read_names(const Executor& host, const fs::path& path) {
   std::int64_t size = offsets.extend(1).as<std::int64_t>()[0] = 0;
   for (const char* at = text.begin(); at < text.end();) {
     text::FieldReader<false> reader(at, text.end(), '\n');
-    const text::Field name = with_quoted_blanks(reader.next(), text);
+    const text::Field name = reader.next().as_name();
     if (reader.damage() != text::Damage::none)
       throw DataError(path, "a quote is never closed, or the file is not text");
     for (const char* letter = name.begin; letter < name.end;
@@ -115,7 +115,7 @@ class SideReader {
     }
     if (declared.ids[0] == IdKind::name || (edges_.labels[0] && side != 1) ||
         (edges_.labels[1] && side != 0) ||
-        (side >= 0 && (declared.symmetry != Symmetry::none || job_.build.symmetrize)))
+        (side >= 0 && (declared.symmetry != Symmetry::none || job_.build.symmetrize == true)))
       throw DataError(file, "the graph's vertices cannot take these labels");
     declared.ids.fill(IdKind::vertex);
     declared.vertices = shape;

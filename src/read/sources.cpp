@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "formats/dense_matrix.hpp"
 #include "formats/parquet.hpp"
 #include "ids/raw_columns.hpp"
 #include "read/batch_sink.hpp"
@@ -19,10 +20,35 @@ InputResult drain(const BatchReader& next, const InputJob& job,
   return sink.result();
 }
 
+InputResult read_table(const Table& table, const TablePlan& plan, const BatchReader& next,
+                       const InputJob& job, std::optional<std::int64_t> size = {}) {
+  InputResult result;
+  if (plan.form == text::Form::matrix) {
+    MatrixRows rows(job, plan.used);
+    visit_matrix_rows(job.host(), table, plan, [&](auto cells) { rows.add(cells); });
+    result = rows.finish();
+  } else {
+    InputJob own = job;
+    if (plan.used.has_two_sets) own.request.build.bipartite = true;
+    result = drain(next, own, size);
+    result.declared.bipartite = plan.used.has_two_sets;
+    if (plan.is_undirected) result.declared.symmetry = Symmetry::either;
+    result.source_column = plan.columns[0].number;
+    result.target_column = plan.columns[1].number;
+  }
+  result.unused_columns = plan.unused_columns;
+  result.reading = plan.reading;
+  result.used = plan.used;
+  return result;
+}
+
 }  // namespace
 
-Source memory_source(const BatchReader& next, std::int64_t size) {
-  return {{}, [=](const InputJob& job) { return drain(next, job, size); }};
+Source table_source(const Table& table, const TablePlan& plan, const BatchReader& next) {
+  return {{}, [=](const InputJob& job) {
+            return read_table(table, plan, next, job,
+                              std::reduce(plan.group_rows.begin(), plan.group_rows.end()));
+          }};
 }
 
 Source memory_source(const EdgeColumns& edges) {
@@ -48,23 +74,21 @@ Source parquet_source(const PlannedFile& file, std::int64_t first_group, std::in
                       const std::function<void(std::int64_t)>& on_rows) {
   const auto read = [=](const InputJob& job) {
     const TablePlan& plan = file.plan;
-    if (plan.columns.empty()) return InputResult{.is_empty = true};
+    if (plan.columns.empty() || (plan.form == text::Form::matrix && first_group > 0))
+      return InputResult{.is_empty = true};
     InputResult result;
     std::optional<std::array<std::string, 2>> first_edge;
     in_file(file.path, [&] {
-      const BatchReader next = table_batches(job.host(), parquet_library().open(file.path), plan,
-                                             first_group, end_group, &first_edge);
+      const Table table = parquet_library().open(file.path);
+      const BatchReader next =
+          table_batches(job.host(), table, plan, first_group, end_group, &first_edge);
       const auto reporting = [&] {
         std::optional<EdgeColumns> batch = next();
         if (batch && on_rows) on_rows(batch->sources.size());
         return batch;
       };
-      result = drain(reporting, job);
+      result = read_table(table, plan, reporting, job);
     });
-    result.unused_columns = plan.unused_columns;
-    if (first_group == 0) result.warnings = plan.warnings;
-    result.source_column = plan.columns[0].number;
-    result.target_column = plan.columns[1].number;
     result.first_edge = first_edge;
     return result;
   };

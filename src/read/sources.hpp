@@ -25,8 +25,10 @@ std::vector<Source> file_sources(const Paths& inputs, const ReadOptions& read,
 Source parquet_source(const PlannedFile& file, std::int64_t first_group, std::int64_t end_group,
                       const std::function<void(std::int64_t)>& on_rows = {});
 
-/// Edges in memory, of which there are `size`. Their arrays last until the graph is built.
-CSRFORGE_EXPORT Source memory_source(const BatchReader& next, std::int64_t size);
+/// A table in memory, whose edges `next` gives, and edges in memory. Their arrays last until the
+/// graph is built.
+CSRFORGE_EXPORT Source table_source(const Table& table, const TablePlan& plan,
+                                    const BatchReader& next);
 CSRFORGE_EXPORT Source memory_source(const EdgeColumns& edges);
 
 /// The batches of a format that a program reads itself.

@@ -95,10 +95,10 @@ Declaration declare_growth(const Relation& stored, const std::filesystem::path& 
   }
   declared.unique = false;
   declared.starts_symmetric = stored.symmetric;
-  if (stored.symmetric || !options.symmetrize) declared.unmirrored = stored.num_edges();
-  if (declared.symmetry == Symmetry::listed && options.symmetrize && !stored.symmetric)
+  if (stored.symmetric || options.symmetrize != true) declared.unmirrored = stored.num_edges();
+  if (declared.symmetry == Symmetry::listed && options.symmetrize == true && !stored.symmetric)
     declared.symmetry = Symmetry::none;
-  if (stored.symmetric && !options.symmetrize && declared.symmetry == Symmetry::none &&
+  if (stored.symmetric && options.symmetrize != true && declared.symmetry == Symmetry::none &&
       added.edges > 0) {
     warnings.push_back(located(path.string(), 0,
                                "it was symmetric, and the further edges were added in one "

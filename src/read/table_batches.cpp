@@ -3,9 +3,11 @@
 #include <numeric>
 
 #include "core/messages.hpp"
+#include "core/words.hpp"
 #include "primitives/ids.hpp"
 #include "read/tables.hpp"
 #include "table/columns.hpp"
+#include "text/explain.hpp"
 
 namespace csrforge {
 namespace {
@@ -48,19 +50,50 @@ TypedColumn column_in(const Executor& host, const TypedBatch& batch, const Plann
   return column;
 }
 
+Scan scan_for(const TablePlan& plan, std::int64_t first_group, std::int64_t end_group) {
+  Scan scan{{}, first_group, end_group};
+  std::vector<PlannedColumn> columns = plan.columns;
+  if (plan.direction) columns.push_back(*plan.direction);
+  for (const PlannedColumn& column : columns) {
+    if (!column.range && !column.key_type && std::ranges::count(scan.columns, column.name) == 0)
+      scan.columns.push_back(column.name);
+  }
+  return scan;
+}
+
+void require_one_direction(const TypedColumn& column, std::int64_t rows, bool is_undirected) {
+  for (std::int64_t row = 0; row < rows; ++row) {
+    if ((lower_case(text_at(column, row)) == "undirected") != is_undirected)
+      throw DataError(text::explain_directions(column.name));
+  }
+}
+
 }  // namespace
+
+void visit_matrix_rows(const Executor& host, const Table& table, const TablePlan& plan,
+                       const std::function<void(std::span<const std::string_view>)>& visit) {
+  const TypedBatches next = table.scan(scan_for(plan, 0, std::ssize(plan.group_rows)));
+  for (std::int64_t before = 0; const std::optional<TypedBatch> batch = next();
+       before += batch->rows) {
+    std::vector<TypedColumn> columns;
+    columns.reserve(plan.columns.size());
+    for (const PlannedColumn& planned : plan.columns)
+      columns.push_back(column_in(host, *batch, planned, before));
+    std::vector<std::string> cells(columns.size());
+    for (std::int64_t row = 0; row < batch->rows; ++row) {
+      std::ranges::transform(columns, cells.begin(),
+                             [&](const TypedColumn& column) { return text_at(column, row); });
+      visit(std::vector<std::string_view>(cells.begin(), cells.end()));
+    }
+  }
+}
 
 BatchReader table_batches(const Executor& host, const Table& table, const TablePlan& plan,
                           std::int64_t first_group, std::int64_t end_group,
                           std::optional<std::array<std::string, 2>>* first_edge) {
-  Scan scan{{}, first_group, end_group};
-  for (const PlannedColumn& column : plan.columns) {
-    if (!column.range && !column.key_type && std::ranges::count(scan.columns, column.name) == 0)
-      scan.columns.push_back(column.name);
-  }
   const std::int64_t rows_before =
       std::reduce(plan.group_rows.begin(), plan.group_rows.begin() + first_group);
-  return [=, next = table.scan(scan), row = rows_before,
+  return [=, next = table.scan(scan_for(plan, first_group, end_group)), row = rows_before,
           fields =
               std::optional(TypedBatch{0, table.fields})]() mutable -> std::optional<EdgeColumns> {
     std::optional<TypedBatch> batch = next();
@@ -72,6 +105,9 @@ BatchReader table_batches(const Executor& host, const Table& table, const TableP
     columns.reserve(plan.columns.size());
     for (const PlannedColumn& planned : plan.columns)
       columns.push_back(column_in(host, *batch, planned, row));
+    if (plan.direction)
+      require_one_direction(column_in(host, *batch, *plan.direction, row), batch->rows,
+                            plan.is_undirected);
     row += batch->rows;
     EdgeColumns edges{ids_of(host, columns[0], plan.as_names),
                       ids_of(host, columns[1], plan.as_names)};

@@ -10,23 +10,39 @@
 #include "core/pattern.hpp"
 #include "core/words.hpp"
 #include "formats/parquet.hpp"
-#include "layout/table_columns.hpp"
+#include "layout/attribute_choice.hpp"
+#include "layout/column_names.hpp"
 #include "read/tables.hpp"
 
 namespace csrforge {
 namespace {
 
-using text::Origin;
+/// Where a table's column comes from. Only a stored one has a sure place among the others.
+enum class Origin : std::uint8_t {
+  stored,
+  index,  ///< pandas held it as a level of the index, with a name.
+  unnamed_index,
+  key  ///< The name of a folder holds it.
+};
+
 /// Each key's distinct values in all the files.
 using KeyValues = std::map<std::string, std::vector<std::string>>;
 
-struct Candidate : text::SampledColumn {
+struct Candidate {
+  std::string name;
+  Origin origin = Origin::stored;
   PlannedColumn planned{};
   /// Null unless the table stores the column.
   const TypedColumn* field = nullptr;
   /// The types that pandas has recorded.
   std::string written_as{};
+  /// The column's place in the frame that pandas wrote, if that is recorded.
+  std::optional<int> written_at{};
+  /// The first rows, as text.
+  text::Fields sample{};
 };
+
+constexpr std::int64_t kCellsSampled = 1 << 17;
 
 template <class Number>
 bool are_all(const std::vector<std::string>& values) {
@@ -39,60 +55,100 @@ class TablePlanner {
   TablePlanner(const text::Request& request, KeyValues keys, bool keeps_types)
       : request_(request), keys_(std::move(keys)), keeps_types_(keeps_types) {}
 
-  TablePlan plan(const Table& table, const ParquetPart& part) {
+  TablePlan plan(const Table& table, const ParquetPart& part) try {
     rows_ = std::reduce(table.group_rows.begin(), table.group_rows.end());
     list_columns(table, part);
-    const text::TableChoice choice = choose(table);
-    if (choice.weight < 0 && request_.read.weight_type && !keeps_types_)
-      throw DataError(
-          "`.weight_type` was given but no weights are read; name their column with `.weight`");
-    TablePlan plan{{},
-                   choice.weight >= 0,
-                   request_.read.weight_type,
-                   request_.build.ids == Ids::names,
-                   table.group_rows,
-                   {},
-                   choice.warnings};
-    const auto add = [&](int at) -> PlannedColumn& {
-      const Candidate& column = columns_.at(at);
-      if (std::ranges::count(columns_, column.name, &Candidate::name) > 1)
-        throw DataError(
-            fmt::format("more than one column is called {}; rename one", excerpt(column.name)));
-      PlannedColumn& planned = plan.columns.emplace_back(column.planned);
-      planned.name = column.name;
-      planned.number = at + 1;
-      if (column.origin == Origin::key)
-        planned.key_type = key_types_.try_emplace(column.name, key_type(at, choice)).first->second;
-      return planned;
-    };
-    add(choice.source);
-    add(choice.target);
-    if (plan.has_weights) {
-      const bool is_whole = stated_type(add(choice.weight)) == AttributeType::int64;
-      if (!plan.weight_type && !keeps_types_)
-        plan.weight_type = is_whole ? ElementType::int64 : ElementType::float64;
+    take_sample(table);
+    const text::Reading reading = text::choose_reading(sample(), request_);
+    const text::Values values = text::choose_values(reading, request_);
+    has_two_sets_ = values.has_two_sets;
+    TablePlan plan{.weight_type = request_.read.weight_type,
+                   .group_rows = table.group_rows,
+                   .form = reading.form,
+                   .used = text::used_columns(reading, values),
+                   .is_undirected = values.is_undirected,
+                   .reading = text::describe_choice(reading, values)};
+    if (reading.form == text::Form::edge) {
+      plan_edges(reading, values, plan);
+    } else {
+      plan.columns.resize(columns_.size());
+      const std::vector<int> places = possible_orders().back();
+      for (int at = 0; at < std::ssize(columns_); ++at)
+        plan.columns[places[at]] = planned(at, {-1, -1});
     }
-    for (const text::AttributeRule& rule : choice.attributes) {
-      PlannedColumn& planned = add(rule.column);
-      planned.attribute = rule.key.name;
-      planned.is_tested = rule.key.role == Role::tested;
-      planned.type =
-          attribute_types_.try_emplace(rule.key.name, type_for(rule, planned)).first->second;
+    for (int at = 0; at < std::ssize(columns_); ++at) {
+      if (std::ranges::count(plan.columns, at + 1, &PlannedColumn::number) == 0 &&
+          at != values.direction && columns_[at].origin != Origin::unnamed_index)
+        plan.unused_columns.push_back(at + 1);
     }
-    for (int number = 1; number <= std::ssize(columns_); ++number) {
-      if (std::ranges::count(plan.columns, number, &PlannedColumn::number) == 0)
-        plan.unused_columns.push_back(number);
-    }
+    if (!request_.earlier) request_.earlier = plan.used;
     return plan;
+  } catch (const text::Refusal& refusal) {
+    throw DataError(refusal.message);
   }
 
  private:
-  [[nodiscard]] std::optional<int> find(const std::string& name, bool in_any_case = false) const {
+  PlannedColumn planned(int at, const text::Ends& ends) {
+    if (at >= std::ssize(columns_)) {
+      throw DataError(fmt::format("it has no column {}; name the source and target among {}",
+                                  at + 1, text::show_names(names())));
+    }
+    const Candidate& column = columns_[at];
+    if (std::ranges::count(columns_, column.name, &Candidate::name) > 1)
+      throw DataError(
+          fmt::format("more than one column is called {}; rename one", excerpt(column.name)));
+    PlannedColumn result = column.planned;
+    result.name = column.name;
+    result.number = at + 1;
+    if (column.origin == Origin::key)
+      result.key_type = key_types_.try_emplace(column.name, key_type(at, ends)).first->second;
+    return result;
+  }
+
+  void plan_edges(const text::Reading& reading, const text::Values& values, TablePlan& plan) {
+    const text::Ends ends = reading.ends;
+    if (std::max(ends.source, ends.target) >= std::ssize(columns_))
+      planned(std::max(ends.source, ends.target), ends);
+    plan.columns = {planned(ends.source, ends), planned(ends.target, ends)};
+    // As in text, one set of vertices has names if either end has.
+    plan.as_names =
+        request_.build.ids == Ids::names ||
+        (!has_two_sets_ &&
+         stated_type(plan.columns[0]).has_value() != stated_type(plan.columns[1]).has_value() &&
+         values.ids[0] == IdKind::name);
+    plan.has_weights = values.weight >= 0;
+    if (plan.has_weights) {
+      const bool is_whole = stated_type(plan.columns.emplace_back(planned(values.weight, ends))) ==
+                            AttributeType::int64;
+      if (!plan.weight_type && !keeps_types_)
+        plan.weight_type = is_whole ? ElementType::int64 : ElementType::float64;
+    } else if (plan.weight_type && !keeps_types_) {
+      throw DataError(
+          "`.weight_type` was given but no weights are read; name their column with `.weight`");
+    }
+    if (values.direction >= 0) plan.direction = planned(values.direction, ends);
+    const std::optional weight_type =
+        plan.has_weights ? std::optional(request_.read.weight_type.value_or(ElementType::float64))
+                         : std::nullopt;
+    for (const text::AttributeRule& rule :
+         text::choose_attributes(reading, values, request_, weight_type)) {
+      PlannedColumn& column = plan.columns.emplace_back(planned(rule.column, ends));
+      column.attribute = rule.key.name;
+      column.is_tested = rule.key.role == Role::tested;
+      column.type =
+          attribute_types_.try_emplace(rule.key.name, type_for(rule, column)).first->second;
+    }
+  }
+
+  [[nodiscard]] text::Fields names() const {
     text::Fields names(columns_.size());
     std::ranges::transform(columns_, names.begin(), &Candidate::name);
-    const std::vector<int> found = text::columns_called(names, name);
-    return !found.empty() && (in_any_case || names[found[0]] == name) ? std::optional(found[0])
-                                                                      : std::nullopt;
+    return names;
+  }
+
+  [[nodiscard]] std::optional<int> find(const std::string& name) const {
+    const auto found = std::ranges::find(columns_, name, &Candidate::name);
+    return found != columns_.end() ? std::optional<int>(found - columns_.begin()) : std::nullopt;
   }
 
   void list_columns(const Table& table, const ParquetPart& part) try {
@@ -108,17 +164,15 @@ class TablePlanner {
     const auto hidden = std::ranges::count_if(table.fields, is_hidden);
     const bool needs_index =
         hidden >= 2 && std::ssize(table.fields) + std::ssize(part.keys) - hidden < 2;
-    const ReadOptions& read = request_.read;
     columns_.clear();
+    // An index that has no name comes last, so that it moves no column's number.
+    std::vector<Candidate> last;
     for (const TypedColumn& field : table.fields) {
-      const Column name = field.name;
-      if (is_hidden(field) && !needs_index && name != read.source && name != read.target &&
-          name != read.weight)
-        continue;
       const bool is_unnamed =
           field.name.starts_with("__index_level_") || field.name == "__null_dask_index__";
       const Origin named = is_level(field.name) ? Origin::index : Origin::stored;
-      columns_.push_back({{field.name, is_unnamed ? Origin::unnamed_index : named}, {}, &field});
+      (is_hidden(field) && !needs_index ? last : columns_)
+          .push_back({field.name, is_unnamed ? Origin::unnamed_index : named, {}, &field});
     }
     for (const json& level : levels) {
       if (!level.is_object() || level.at("name").is_null()) continue;
@@ -130,11 +184,12 @@ class TablePlanner {
       const bool has_all_rows =
           range[1] > 0 ? past >= 0 && past < range[1] : past <= 0 && past > range[1];
       if (has_all_rows && !find(name) && !keys_.contains(name))
-        columns_.push_back({{name, Origin::index}, {.range = range}});
+        columns_.push_back({name, Origin::index, {.range = range}});
     }
     for (const auto& [name, value] : part.keys) {
-      if (!find(name)) columns_.push_back({{name, Origin::key}, {.key = value}});
+      if (!find(name)) columns_.push_back({name, Origin::key, {.key = value}});
     }
+    columns_.insert(columns_.end(), last.begin(), last.end());
     for (int place = 0; const json& written : pandas.value("columns", json::array())) {
       const json& name = written.value("field_name", written.at("name"));
       const std::optional<int> at = name.is_string() ? find(name) : std::nullopt;
@@ -148,9 +203,15 @@ class TablePlanner {
   }
 
   void take_sample(const Table& table) {
-    Scan scan{{}, 0, std::ssize(table.group_rows), text::kSampleRows};
-    for (const Candidate& column : std::span(columns_).first(
-             std::min<std::size_t>(columns_.size(), text::kProfiledColumns))) {
+    // A later file is matched to the first, which takes few rows.
+    Scan scan{{},
+              0,
+              std::ssize(table.group_rows),
+              request_.earlier ? 16 : static_cast<std::int64_t>(text::kSampleRows)};
+    // As in text, wide rows make the sample shorter.
+    scan.top_rows = std::clamp<std::int64_t>(
+        kCellsSampled / std::max<std::int64_t>(std::ssize(columns_), 1), 8, scan.top_rows);
+    for (const Candidate& column : columns_) {
       if (column.field != nullptr && column.field->kind != ValueKind::unsupported &&
           std::ranges::count(columns_, column.name, &Candidate::name) == 1)
         scan.columns.push_back(column.name);
@@ -162,7 +223,7 @@ class TablePlanner {
         std::string& field = column.sample.emplace_back();
         if (const auto& range = column.planned.range)
           field = std::to_string((*range)[0] + (row * (*range)[1]));
-        // Only the kind of a time matters to the rules.
+        // Only the kind of a time is evidence.
         if (stored != top.columns.end())
           field = stored->is_temporal ? "1970-01-01" : text_at(*stored, row);
         // One file has only one value of a key, which would make it look like no end.
@@ -172,36 +233,56 @@ class TablePlanner {
     }
   }
 
-  text::TableChoice choose(const Table& table) {
-    std::string doubt;
-    for (const text::Fields& used : decided_) {
-      const std::optional<int> source = find(used[0], true);
-      const std::optional<int> target = find(used[1], true);
-      if (source && target) {
-        text::Request request = request_;
-        request.read.source = *source + 1;
-        request.read.target = *target + 1;
-        if (const auto weight = used.size() > 2 ? find(used[2], true) : std::nullopt)
-          request.read.weight = *weight + 1;
-        text::TableChoice choice =
-            choose_table_columns({columns_.begin(), columns_.end()}, request);
-        choice.warnings.clear();
-        return choice;
-      }
-      if (source || target)
-        doubt = fmt::format("an earlier file's ends are {} and {}, but it lacks one",
-                            excerpt(used[0]), excerpt(used[1]));
+  static bool is_index(const Candidate& column) {
+    return column.origin == Origin::index || column.origin == Origin::unnamed_index;
+  }
+
+  /// An index may have stood before the other columns or after them. So may a key, unless pandas
+  /// has recorded its place.
+  [[nodiscard]] std::vector<std::vector<int>> possible_orders() const {
+    const auto places_by = [&](const auto& rank) {
+      std::vector<int> order(columns_.size());
+      std::iota(order.begin(), order.end(), 0);
+      std::ranges::stable_sort(order, {}, [&](int at) { return rank(columns_[at]); });
+      std::vector<int> places(order.size());
+      for (int place = 0; const int at : order) places[at] = place++;
+      return places;
+    };
+    const auto place_of = [](const Candidate& column, int unrecorded) {
+      return column.written_at.value_or(column.origin == Origin::key ? unrecorded : 0);
+    };
+    return {places_by([&](const Candidate& column) {
+              return is_index(column) ? INT32_MAX : place_of(column, INT32_MAX - 1);
+            }),
+            places_by([&](const Candidate& column) {
+              return is_index(column) ? -2 : place_of(column, -1);
+            })};
+  }
+
+  [[nodiscard]] std::shared_ptr<const text::SplitSample> sample() const {
+    const auto sample = std::make_shared<text::SplitSample>();
+    sample->is_table = true;
+    sample->rows.resize(1 + (columns_.empty() ? 0 : columns_[0].sample.size()));
+    sample->is_whole = std::ssize(sample->rows) == rows_ + 1;
+    for (const Candidate& column : columns_) {
+      const bool is_asked_for = request_.read.source == Column(column.name) ||
+                                request_.read.target == Column(column.name) ||
+                                request_.read.weight == Column(column.name);
+      const std::string_view name = column.origin == Origin::unnamed_index && !is_asked_for
+                                        ? ""
+                                        : std::string_view(column.name);
+      for (std::size_t row = 0; row < sample->rows.size(); ++row)
+        sample->rows[row].width.add(
+            !sample->rows[row]
+                 .cells.emplace_back(row == 0 ? name : column.sample[row - 1])
+                 .empty() ||
+            row == 0);
+      sample->is_loose.push_back(column.origin != Origin::stored ||
+                                 column.field->kind == ValueKind::unsupported);
     }
-    take_sample(table);
-    text::TableChoice choice = choose_table_columns({columns_.begin(), columns_.end()}, request_);
-    text::Fields& used = decided_.emplace_back(
-        text::Fields{columns_[choice.source].name, columns_[choice.target].name});
-    if (choice.weight >= 0) used.push_back(columns_[choice.weight].name);
-    if (!doubt.empty())
-      choice.warnings.push_back(
-          fmt::format("{}, so {} and {} were taken; name the files' columns alike", doubt,
-                      excerpt(used[0]), excerpt(used[1])));
-    return choice;
+    if (std::ranges::count(columns_, Origin::stored, &Candidate::origin) < std::ssize(columns_))
+      sample->orders = possible_orders();
+    return sample;
   }
 
   /// A folder's name has no type, so the values in all of them and the other end tell it.
@@ -217,8 +298,8 @@ class TablePlanner {
     if (at == ends.source || at == ends.target) {
       const Candidate& other = columns_[ends.source + ends.target - at];
       bool is_text = other.field != nullptr && other.field->kind == ValueKind::text;
-      if (request_.build.bipartite || other.origin == Origin::key)
-        is_text = are_names(column) || (!request_.build.bipartite && are_names(other));
+      if (has_two_sets_ || other.origin == Origin::key)
+        is_text = are_names(column) || (!has_two_sets_ && are_names(other));
       if (is_text || request_.build.ids == Ids::names ||
           Pattern("str|unicode").is_in(column.written_as))
         return ElementType::uint8;
@@ -254,13 +335,12 @@ class TablePlanner {
     return stated_type(planned).value_or(is_time ? AttributeType::time : AttributeType::category);
   }
 
-  const text::Request& request_;
+  text::Request request_;
   KeyValues keys_;
   bool keeps_types_;
+  bool has_two_sets_ = false;
   std::vector<Candidate> columns_;
   std::int64_t rows_ = 0;
-  /// The names of the ends and any weight, in each file whose columns were new.
-  std::vector<text::Fields> decided_;
   std::map<std::string, ElementType> key_types_;
   std::map<std::string, std::optional<AttributeType>> attribute_types_;
 };
@@ -274,11 +354,10 @@ TablePlan plan_table(const Table& table, const ReadOptions& read, const BuildOpt
 
 std::vector<PlannedFile> plan_parquet(const Paths& inputs, const ReadOptions& read,
                                       const BuildOptions& build) {
-  std::vector<std::string> warnings;
-  const std::vector<ParquetPart> parts = parquet_parts(inputs, warnings);
+  const std::vector<ParquetPart> parts = parquet_parts(inputs);
   if (parts.empty()) return {};
   if (read.header || read.skip_rows > 0 || read.delimiter || read.member ||
-      read.input_format != InputFormat::automatic) {
+      (read.input_format != InputFormat::automatic && read.input_format != InputFormat::matrix)) {
     throw UsageError(
         "each of `.header`, `.skip_rows`, `.delimiter`, `.input_format` and `.member` is for text, "
         "and the input is Parquet");
@@ -298,8 +377,6 @@ std::vector<PlannedFile> plan_parquet(const Paths& inputs, const ReadOptions& re
       if (!even_if_empty && std::reduce(table.group_rows.begin(), table.group_rows.end()) == 0)
         return files.push_back({part.path, part.input});
       files.push_back({part.path, part.input, planner.plan(table, part)});
-      for (std::string& warning : files.back().plan.warnings)
-        warning = located(part.path.string(), 0, warning);
     });
   };
   for (const ParquetPart& part : parts) add(part, false);
@@ -310,8 +387,10 @@ std::vector<PlannedFile> plan_parquet(const Paths& inputs, const ReadOptions& re
     files.front() = files.back();
     files.pop_back();
   }
-  std::vector<std::string>& first = std::ranges::find_if(files, has_plan)->plan.warnings;
-  first.insert(first.begin(), warnings.begin(), warnings.end());
+  if (parts.size() > 1 && std::ranges::any_of(files, [](const PlannedFile& file) {
+        return file.plan.form == text::Form::matrix;
+      }))
+    throw DataError(parts.front().path, "it is part of a matrix; write the matrix as one file");
   return files;
 }
 

@@ -8,6 +8,7 @@
 #include "csrforge/read.hpp"
 #include "table/table.hpp"
 #include "table/typed_column.hpp"
+#include "text/preamble.hpp"
 
 namespace csrforge {
 
@@ -34,7 +35,13 @@ struct TablePlan {
   bool as_names = false;
   std::vector<std::int64_t> group_rows{};
   std::vector<int> unused_columns{};
-  std::vector<std::string> warnings{};
+  /// For a matrix, `columns` are any names of its rows and then its cells.
+  text::Form form = text::Form::edge;
+  text::UsedColumns used{};
+  /// A column that must call every edge as the first is called.
+  std::optional<PlannedColumn> direction{};
+  bool is_undirected = false;
+  std::string reading{};
 };
 
 /// Plans a table in memory, whose values keep their types.
@@ -58,6 +65,10 @@ std::vector<PlannedFile> plan_parquet(const std::vector<std::filesystem::path>& 
 CSRFORGE_EXPORT BatchReader table_batches(
     const Executor& host, const Table& table, const TablePlan& plan, std::int64_t first_group,
     std::int64_t end_group, std::optional<std::array<std::string, 2>>* first_edge = nullptr);
+
+/// Gives each row of a table that is a matrix, with its cells as text.
+void visit_matrix_rows(const Executor& host, const Table& table, const TablePlan& plan,
+                       const std::function<void(std::span<const std::string_view>)>& visit);
 
 /// Runs `work`, and gives a DataError that names no file this path.
 void in_file(const std::filesystem::path& path, const std::function<void()>& work);

@@ -16,6 +16,7 @@ namespace csrforge::text {
 CSRFORGE_HOST_DEVICE inline bool parse_attribute(Field field, AttributeType type,
                                                  const char* origin, std::uint64_t& bits) {
   if (type == AttributeType::category) {
+    field = field.as_name();
     bits = NameText(field.begin, field.end, field.escaped).pack(origin);
     return true;
   }

@@ -39,14 +39,26 @@ struct EndRule {
   std::int64_t header_size = -1;
 };
 
+/// What becomes of NetworkX's `{...}` behind the first two fields. It is no part of a row's width.
+enum class Dictionaries : std::uint8_t {
+  none,
+  ignored,
+  weightless,  ///< The top had no weight, so a later one would be lost.
+  weighted     ///< An edge that has no weight gets 1, as in NetworkX.
+};
+
 struct Dialect {
   char separator = kBlanks;
   /// Tabs were detected, not given, so a later row without any may use spaces.
   bool spaces_too = false;
   /// If set, the letter that opens every edge. Lines that open with `c` or `n` are then comments.
   char tag = 0;
-  /// NetworkX's `{...}` may follow the first two fields, and is then no part of the row's width.
-  bool has_dictionaries = false;
+  Dictionaries dictionaries = Dictionaries::none;
+  /// Nobody has said that the ids are integers, so `007` must not be taken for `7`.
+  bool refuses_padding = false;
+  /// What every row must say in `direction_column`, if that is not -1.
+  bool is_undirected = false;
+  int direction_column = -1;
   EndRule source{0};
   EndRule target{1};
   std::int64_t base = 0;
@@ -75,17 +87,21 @@ struct Dialect {
   [[nodiscard]] bool separates(char byte) const {
     return byte == separator || byte == (separator == kBlanks ? '\t' : separator);
   }
+  /// Whether only the full grammar reads the rows.
+  [[nodiscard]] bool is_rare() const {
+    return dictionaries != Dictionaries::none || direction_column >= 0 ||
+           separator == kDoubleColon || stored_weight_type() == ElementType::complex128;
+  }
   /// Whether rows hold more than integer ids.
   [[nodiscard]] bool is_rich() const {
-    return has_names() || weight_column >= 0 || tag != 0 || has_dictionaries ||
-           separator == kDoubleColon;
+    return has_names() || weight_column >= 0 || tag != 0 || is_rare();
   }
   [[nodiscard]] std::optional<ElementType> stored_weight_type() const {
     return weight_column >= 0 ? std::optional(weight_type) : std::nullopt;
   }
   [[nodiscard]] bool uses(int column) const {
     return column == source.column || column == target.column || column == weight_column ||
-           (tag != 0 && column == 0) ||
+           (tag != 0 && column == 0) || column == direction_column ||
            (stored_weight_type() == ElementType::complex128 && column == weight_column + 1);
   }
 };

@@ -26,10 +26,17 @@ std::string explain_damage(Damage damage, std::string_view line) {
                      damage == Damage::open_quote ? "is never closed" : "runs on into a later row");
 }
 
+std::string_view if_helpful(const Preamble& preamble, std::string_view remedy) {
+  return preamble.helps(remedy) ? remedy : "";
+}
+
 std::string explain_id(std::string_view id, int column, const Preamble& preamble) {
   const std::string subject = fmt::format("{} in column {}", excerpt(id), column + 1);
+  // As a name, the mark of a missing id would join all the edges that lack one.
   const std::string_view or_names =
-      preamble.is_edge_list ? ", or pass `.ids = Ids::names` to take ids as text" : "";
+      preamble.is_edge_list && !is_missing({id.begin(), id.end()})
+          ? if_helpful(preamble, ", or pass `.ids = Ids::names` to take ids as text")
+          : "";
   switch (parse_number(id.begin(), id.end()).kind) {
     case NumberKind::rounded:
       // Taking such ids as names would join the vertices that the rounding has made equal.
@@ -121,13 +128,29 @@ std::string explain_row(const Row& row, std::string_view line, const Preamble& p
           "{} has no column {} when split at {}; complete the row, or pass `.delimiter`",
           excerpt(line), row.faulty_column + 1, describe_separator(dialect.separator));
     case Fault::empty_field:
-      return fmt::format("column {} is empty in {}; fill it in or remove the row{}",
-                         row.faulty_column + 1, excerpt(line),
-                         dialect.separator == '\t'
-                             ? ", or pass `.delimiter = ' '` if the tabs only align columns"
-                             : "");
+      return fmt::format(
+          "column {} is empty in {}; fill it in or remove the row{}", row.faulty_column + 1,
+          excerpt(line),
+          dialect.separator == '\t'
+              ? if_helpful(preamble, ", or pass `.delimiter = ' '` if the tabs only align columns")
+              : "");
     case Fault::not_an_id:
       return explain_id(id, row.faulty_column, preamble);
+    case Fault::padded_id:
+      return fmt::format(
+          "{} in column {} is padded, unlike the ids above it; pass `.ids = Ids::names` to keep "
+          "ids as written, or `.ids = Ids::compact` to take them as integers",
+          excerpt(row.faulty_field.as_name().text()), row.faulty_column + 1);
+    case Fault::error_cell:
+      return explain_error_cell(line);
+    case Fault::other_direction:
+      return explain_directions("the column " +
+                                excerpt(field_at(preamble.header, dialect.direction_column)));
+    case Fault::late_weight:
+      return fmt::format(
+          "{} has a weight, unlike the rows above it; pass `.weight = 3` to give those the weight "
+          "1, or `.drop_weights = true`",
+          excerpt(line));
     case Fault::out_of_range:
       return explain_range(
           id,
@@ -163,10 +186,11 @@ std::string explain_row(const Row& row, std::string_view line, const Preamble& p
       break;
   }
   return fmt::format(
-      "{} has {} numbers and an earlier row has {}, as in an adjacency list; if it is one, pass "
-      "`.input_format = InputFormat::adjlist`, and if each row is one edge, name its columns with "
-      "`.source` and `.target`",
-      excerpt(line), row.width.filled, dialect.numbers.filled);
+      "{} has {} numbers and an earlier row has {}; write one edge a row{}", excerpt(line),
+      row.width.filled, dialect.numbers.filled,
+      if_helpful(
+          preamble,
+          ", or pass `.input_format = InputFormat::adjlist` if the rows are adjacency lists"));
 }
 
 }  // namespace
@@ -184,9 +208,11 @@ std::string explain_fault(const Row& row, const char* begin, std::int64_t line,
   std::string message = explain_row(row, text, preamble);
   if (!preamble.is_edge_list || !preamble.header.empty()) return message;
   if (about_fields && line == preamble.first_row_line)
-    message += fmt::format("; if this line is no edge, pass `.skip_rows = {}`", line);
+    message += if_helpful(preamble,
+                          fmt::format("; if this line is no edge, pass `.skip_rows = {}`", line));
   if (row.fault == Fault::ragged && line == preamble.first_row_line + 1)
-    message += fmt::format(", or pass `.skip_rows = {}` if the row above is no edge", line - 1);
+    message += if_helpful(
+        preamble, fmt::format(", or pass `.skip_rows = {}` if the row above is no edge", line - 1));
   return message;
 }
 
@@ -225,6 +251,16 @@ std::string explain_weight(std::string_view weight, ElementType type) {
            " has a decimal comma or a thousands separator; write it with a decimal point alone";
 
   return subject + " is not a number; correct it, or pass `.drop_weights = true`";
+}
+
+std::string explain_directions(const std::string& column) {
+  return column +
+         " calls some edges directed and others undirected; pass `.symmetrize = true` to mirror "
+         "them all, or `.symmetrize = false` to mirror none";
+}
+
+std::string explain_error_cell(std::string_view line) {
+  return excerpt(line) + " starts with a spreadsheet's error; correct the cell, or remove the row";
 }
 
 std::string explain_long_row(std::string_view text) {

@@ -12,6 +12,8 @@ namespace csrforge::text {
 std::string explain_fault(const Row& row, const char* begin, std::int64_t line,
                           const Preamble& preamble);
 
+std::string explain_directions(const std::string& column);
+std::string explain_error_cell(std::string_view line);
 std::string explain_weight(std::string_view weight, ElementType type);
 
 /// For a row that starts with `text` and is longer than kMaxLineBytes.

@@ -65,9 +65,35 @@ struct Field {
   const char* end = nullptr;
   /// The field holds doubled quotes, which each stand for one.
   bool escaped = false;
+  /// Some of the blanks that were trimmed stood inside its quotes.
+  bool has_quoted_blanks = false;
 
   [[nodiscard]] CSRFORGE_HOST_DEVICE bool empty() const { return begin == end; }
+  [[nodiscard]] std::string_view text() const { return {begin, end}; }
+
+  /// Returns the field as a name, which has all that its quotes enclose.
+  [[nodiscard]] CSRFORGE_HOST_DEVICE Field as_name() const {
+    Field name = *this;
+    while (has_quoted_blanks && is_blank(name.begin[-1])) --name.begin;
+    while (has_quoted_blanks && is_blank(*name.end)) ++name.end;
+    return name;
+  }
 };
+
+/// Whether the field is `word`, which is in lower case, whatever the case of its letters.
+CSRFORGE_HOST_DEVICE inline bool spells(Field field, const char* word) {
+  for (; !field.empty() && *word != 0; ++field.begin, ++word) {
+    if (*field.begin != *word && (*word < 'a' || (*field.begin | 0x20) != *word)) return false;
+  }
+  return field.empty() && *word == 0;
+}
+
+/// Whether the field is empty, or is how some program writes a number that it lacks.
+CSRFORGE_HOST_DEVICE inline bool is_missing(Field field) {
+  return field.empty() || spells(field, "na") || spells(field, "nan") || spells(field, "n/a") ||
+         spells(field, "null") || spells(field, "none") || spells(field, "\\n") ||
+         spells(field, "#n/a") || spells(field, "<na>");
+}
 
 /// What makes it unsafe to say where a row ends.
 enum class Damage : std::uint8_t { none, open_quote, text_after_quote, zero_byte };
@@ -99,14 +125,16 @@ class FieldReader {
     return field;
   }
 
-  /// Passes the rest of the line if it opens with a brace, whatever separators and quotes it holds.
-  CSRFORGE_HOST_DEVICE void skip_dictionary() {
+  /// Takes the rest of the line if it opens with a brace, whatever separators and quotes it holds.
+  CSRFORGE_HOST_DEVICE Field take_dictionary() {
     skip_padding();
-    if (at_ == end_ || *at_ != '{') return;
+    const char* const begin = at_;
+    if (at_ == end_ || *at_ != '{') return {};
     for (; !at_line_end(); ++at_) {
       if (*at_ == 0) damage_ = Damage::zero_byte;
     }
     done_ = true;
+    return {begin, at_};
   }
 
  private:
@@ -152,7 +180,8 @@ class FieldReader {
       damage_ = Damage::open_quote;
       return {opening, at_};
     }
-    const Field inside{opening + 1, at_++, escaped};
+    const Field inside{opening + 1, at_, escaped, is_blank(opening[1]) || is_blank(at_[-1])};
+    ++at_;
     if (separator_ != kBlanks) skip_padding();
     if (at_field_end()) return inside;
     // `"5" pipe` is harmless text. Across lines, an unpaired quote has swallowed rows.

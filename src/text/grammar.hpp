@@ -8,6 +8,7 @@
 
 #include "text/attribute_fields.hpp"
 #include "text/dialect.hpp"
+#include "text/dictionary.hpp"
 
 namespace csrforge::text {
 
@@ -18,6 +19,10 @@ enum class Fault : std::uint8_t {
   missing_field,
   empty_field,
   not_an_id,
+  padded_id,
+  error_cell,
+  other_direction,
+  late_weight,
   bad_weight,
   bad_attribute,
   out_of_range,
@@ -33,8 +38,7 @@ inline constexpr unsigned kNegativeId = 1;
 inline constexpr unsigned kUnsignedId = 2;
 inline constexpr unsigned kAboveDiagonal = 4;
 inline constexpr unsigned kBelowDiagonal = 8;
-inline constexpr unsigned kSpreadsheetError = 16;
-inline constexpr unsigned kVertexWeight = 32;
+inline constexpr unsigned kVertexWeight = 16;
 
 CSRFORGE_HOST_DEVICE inline bool mixes_signs(unsigned marks) {
   return (marks & kNegativeId) != 0 && (marks & kUnsignedId) != 0;
@@ -122,6 +126,12 @@ CSRFORGE_HOST_DEVICE bool holds_only_numbers(const char* at, const char* end, ch
   return true;
 }
 
+/// Whether an integer has leading zeros, or blanks inside its quotes.
+CSRFORGE_HOST_DEVICE inline bool is_padded(Field id) {
+  const char* const digits = id.begin + (!id.empty() && !is_digit(*id.begin) ? 1 : 0);
+  return id.has_quoted_blanks || (id.end - digits > 1 && *digits == '0' && is_digit(digits[1]));
+}
+
 /// The fields of a row that a dialect uses.
 struct UsedFields {
   Field first;
@@ -133,16 +143,19 @@ struct UsedFields {
 
 /// Sets `id`, or else the row's fault. Names are packed from `origin`.
 template <bool Rich>
-CSRFORGE_HOST_DEVICE bool read_end(Field field, const EndRule& rule, std::int64_t base,
+CSRFORGE_HOST_DEVICE bool read_end(Field field, const EndRule& rule, const Dialect& dialect,
                                    const char* origin, std::int64_t& id, Row& row) {
   if (Rich && rule.kind == IdKind::name) {
+    field = field.as_name();
     if (field.empty()) return row.fail(Fault::not_an_id, rule.column, field);
     id = NameText(field.begin, field.end, field.escaped).pack(origin);
     return true;
   }
   const Number number = parse_number(field.begin, field.end);
   if (number.kind != NumberKind::integer) return row.fail(Fault::not_an_id, rule.column, field);
-  id = static_cast<std::int64_t>(static_cast<std::uint64_t>(number.bits()) - base);
+  if (dialect.refuses_padding && is_padded(field))
+    return row.fail(Fault::padded_id, rule.column, field);
+  id = static_cast<std::int64_t>(static_cast<std::uint64_t>(number.bits()) - dialect.base);
   if (rule.kind == IdKind::vertex && (number.negative || !in_range(id, rule.count)))
     return row.fail(Fault::out_of_range, rule.column, field);
   row.marks |= sign_mark(number);
@@ -179,12 +192,19 @@ CSRFORGE_HOST_DEVICE bool read_edge(const UsedFields& used, const Dialect& diale
     if (is_header_name(used.source, dialect.source) && is_header_name(used.target, dialect.target))
       return row.fail(Fault::repeated_header);
   }
-  if (!read_end<Rich>(used.source, dialect.source, dialect.base, origin, row.source, row) ||
-      !read_end<Rich>(used.target, dialect.target, dialect.base, origin, row.destination, row)) {
+  if (!read_end<Rich>(used.source, dialect.source, dialect, origin, row.source, row) ||
+      !read_end<Rich>(used.target, dialect.target, dialect, origin, row.destination, row)) {
     return false;
   }
   row.marks |= side_of_diagonal(row.source, row.destination);
   return !Rich || dialect.weight_column < 0 || read_weight(used, dialect, row);
+}
+
+CSRFORGE_HOST_DEVICE inline Field dictionary_weight(Field dictionary, const Dialect& dialect) {
+  const Field weight = weight_in(dictionary);
+  const char* const one = "1";
+  return weight.empty() && dialect.dictionaries == Dictionaries::weighted ? Field{one, one + 1}
+                                                                          : weight;
 }
 
 template <bool Rich, class Attributes>
@@ -192,6 +212,7 @@ CSRFORGE_HOST_DEVICE Row parse_fields(const char* at, const char* end, const Dia
                                       char separator, const char* origin, Attributes attributes) {
   Row row;
   UsedFields used;
+  bool is_other_direction = false;
   FieldReader<Rich> fields(at, end, separator);
   while (!fields.done()) {
     const Field field = fields.next();
@@ -202,7 +223,10 @@ CSRFORGE_HOST_DEVICE Row parse_fields(const char* at, const char* end, const Dia
       if (column == 0) used.first = field;
       if (column == dialect.weight_column) used.weight = field;
       if (column == dialect.weight_column + 1) used.imaginary = field;
-      if (column == 1 && dialect.has_dictionaries) fields.skip_dictionary();
+      if (column == dialect.direction_column)
+        is_other_direction = spells(field, "undirected") != dialect.is_undirected;
+      if (column == 1 && dialect.dictionaries != Dictionaries::none)
+        used.weight = dictionary_weight(fields.take_dictionary(), dialect);
     }
     attributes.take(column, field, separator, end, origin);
     row.width.add(!field.empty());
@@ -217,6 +241,10 @@ CSRFORGE_HOST_DEVICE Row parse_fields(const char* at, const char* end, const Dia
   if (const int missing = attributes.missing_column(); missing >= 0) {
     row.fail(missing < width.fields ? Fault::bad_attribute : Fault::missing_field);
     row.faulty_column = missing;
+  } else if (Rich && is_other_direction) {
+    row.fail(Fault::other_direction);
+  } else if (Rich && dialect.dictionaries == Dictionaries::weightless && !used.weight.empty()) {
+    row.fail(Fault::late_weight);
   } else if (dialect.is_too_wide(width)) {
     row.fail(Fault::too_wide);
   } else if (dialect.is_ragged_for_numbers(width) && holds_only_numbers<Rich>(at, end, separator)) {
@@ -231,10 +259,10 @@ CSRFORGE_HOST_DEVICE Row parse_row(const char* at, const char* end, const Dialec
                                    const char* origin, Attributes attributes = {}) {
   const RowKind kind = classify_line<Rich>(at, end, dialect);
   if (kind != RowKind::edge) {
-    return {.kind = kind,
+    return {.kind = opens_with_cell_error(at, end) ? RowKind::fault : kind,
             .end = find_line_end(at, end),
-            .marks = (opens_with_cell_error(at, end) ? kSpreadsheetError : 0) |
-                     (Rich && opens_with_vertex_tag(at, end) ? kVertexWeight : 0)};
+            .marks = Rich && opens_with_vertex_tag(at, end) ? kVertexWeight : 0,
+            .fault = Fault::error_cell};
   }
   for (char separator = dialect.separator;; separator = kBlanks) {
     const Row row = parse_fields<Rich>(at, end, dialect, separator, origin, attributes);

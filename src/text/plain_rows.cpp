@@ -108,6 +108,7 @@ class PlainRow {
 
   bool read_id(const EndRule& rule, std::int64_t& id) {
     const Digits digits = read_digits(at_);
+    if (dialect_.refuses_padding && *at_ == '0' && digits.count > 1) return false;
     at_ += digits.count;
     id = static_cast<std::int64_t>(digits.value - dialect_.base);
     largest_id = std::max(largest_id, id);
@@ -215,9 +216,7 @@ const char* read_plain_rows(const char* at, const char* end, const char* origin,
                           arrays.destinations + tally.edges, tally);
     at = read_rows<true>(at, end, origin, dialect, arrays, tally, none);
   }
-  const bool has_plain_rows = !dialect.has_dictionaries && dialect.separator != kDoubleColon &&
-                              dialect.stored_weight_type() != ElementType::complex128;
-  if (!has_plain_rows) return at;
+  if (dialect.is_rare()) return at;
   return arrays.attributes.empty()
              ? read_rows<false>(at, end, origin, dialect, arrays, tally, none)
              : read_rows<false>(at, end, origin, dialect, arrays, tally, some);

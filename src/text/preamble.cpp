@@ -46,12 +46,14 @@ TopLines::Line TopLines::pass_comments(const Dialect& dialect) {
   }
 }
 
-Sample TopLines::sample() {
-  constexpr std::size_t kSampleBytes = std::size_t{64} << 10;
+Sample TopLines::sample(std::size_t most_rows) {
+  // Each row may take this many bytes on average.
+  constexpr std::size_t kRowBytes = 256;
   // The sample grows past that size until it has this many rows, or reaches the line limit.
-  constexpr int kFewestRows = 4;
+  constexpr std::size_t kFewestRows = 8;
   std::size_t size = 0;
-  for (int rows = 0; size < kSampleBytes || (rows < kFewestRows && size < kMaxLineBytes);) {
+  for (std::size_t rows = 0;
+       rows <= most_rows && size < (rows < kFewestRows ? kMaxLineBytes : most_rows * kRowBytes);) {
     const Line line = peek(size);
     if (line.size == 0) break;
     size += line.size;

@@ -3,18 +3,42 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "bytes/input.hpp"
+#include "bytes/output.hpp"
 #include "csrforge/read.hpp"
 #include "text/attribute_rules.hpp"
-#include "text/doubt.hpp"
 #include "text/grammar.hpp"
 
 namespace csrforge::text {
+
+/// The rows that are looked at to choose a reading.
+inline constexpr std::size_t kSampleRows = 4096;
+
+/// A row is one edge, a vertex with its neighbours, or a row of a dense matrix.
+enum class Form : std::uint8_t { edge, list, matrix };
+
+/// How an input's columns were used, counted from 0. Without a `width`, it has no columns.
+struct UsedColumns {
+  std::vector<std::string> names{};
+  int width = 0;
+  int source = 0;
+  int target = 1;
+  int weight = -1;
+  std::vector<std::pair<int, std::string>> attributes{};
+  bool has_two_sets = false;
+};
+
+/// What the first input that has rows decides for the later ones.
+struct Precedent {
+  Declaration declared{};
+  UsedColumns used{};
+};
 
 struct Request {
   ReadOptions read;
@@ -23,10 +47,30 @@ struct Request {
   std::optional<std::array<IdKind, 2>> ids{};
   /// A column that an earlier input has keeps its type, unless the options give one.
   Schema columns{};
+  /// The `columns` are those of a stored graph that grows.
+  bool grows = false;
+  std::optional<UsedColumns> earlier{};
+  /// Beside its rows, an input's name and comments are evidence.
+  std::filesystem::path filename{};
+  bool is_undirected = false;
 
-  /// Returns the request for an input that comes after one with this declaration.
-  [[nodiscard]] Request following(const Declaration& earlier) const {
-    return {read, build, ids.value_or(earlier.ids), columns.empty() ? earlier.columns : columns};
+  /// Returns the request for an input that comes after this one.
+  [[nodiscard]] Request following(const Precedent& first) const {
+    Request later = *this;
+    later.ids = ids.value_or(first.declared.ids);
+    if (columns.empty()) later.columns = first.declared.columns;
+    if (!earlier) later.earlier = first.used;
+    return later;
+  }
+  /// Whether the file's extension is that of a format with nothing but edges.
+  [[nodiscard]] bool is_bare() const {
+    const std::string extension = extension_of(filename);
+    return extension == ".el" || extension == ".wel" || extension == ".e";
+  }
+  /// Whether the options or the extension say that each row is one edge.
+  [[nodiscard]] bool is_surely_edges() const {
+    return read.input_format == InputFormat::edgelist || is_bare() || read.source || read.target ||
+           read.weight || !read.attributes.empty();
   }
   /// Whether the options make ids vertex numbers.
   [[nodiscard]] bool keeps_ids() const {
@@ -39,30 +83,44 @@ struct Request {
   }
 };
 
+/// What the top of an input says of its rows. Only the whole input can be held against that.
+struct RowClaims {
+  std::optional<std::int64_t> edges{};
+  std::optional<std::int64_t> vertices{};
+  /// In an edge list, the line that gives the counts. It is 0 in a format that defines them.
+  std::int64_t line = 0;
+  /// That line is no comment, and so might have been an edge.
+  bool is_row = false;
+  /// If the edges turn out to be as many as `vertices`, it counted them.
+  bool may_count_edges = false;
+  /// The first row was taken for an edge, but is in doubt if this many follow it.
+  std::optional<std::int64_t> suspect_count{};
+};
+
 /// What stands above an input's first edge, and how the rows below are to be read.
 struct Preamble {
   Dialect dialect;
   AttributeRules attributes;
   Declaration declared;
   bool is_edge_list = false;
-  /// Its entries should lie on one side of the diagonal.
-  bool is_triangular = false;
+  Form form = Form::edge;
+  /// For a matrix, these are its names, the column of its rows' names or -1, and that of its first
+  /// cells.
+  UsedColumns used;
+  /// What was decided, in words.
+  std::string reading;
   /// The header's fields, if there is one.
   std::vector<std::string> header;
   /// Says whether a row of an edge list could only be a header.
   bool (*is_header)(std::string_view row) = [](std::string_view) { return false; };
+  /// Says whether a remedy for a faulty row is worth offering.
+  std::function<bool(std::string_view remedy)> helps = [](std::string_view) { return true; };
   LineCounts counts;
   /// The number of lines passed.
   std::int64_t lines = 0;
   /// The number of the first line that may be an edge, or 0 if none was seen.
   std::int64_t first_row_line = 0;
-  /// The count is binding, unless it comes from a comment in an edge list.
-  std::optional<std::int64_t> announced_edges;
-  /// The number of distinct ids that a comment in an edge list announces.
-  std::optional<std::int64_t> announced_vertices;
-  /// Only the number of rows in the whole input can settle these.
-  std::vector<Doubt> doubts;
-  unsigned marks = 0;
+  RowClaims claims;
   std::vector<std::string> warnings;
 };
 
@@ -95,7 +153,7 @@ class TopLines {
   /// Passes blank lines, and comments as `dialect` has them, and shows the next line.
   Line pass_comments(const Dialect& dialect = {});
   /// Returns enough of the next lines to tell their layout. They are valid until the next `peek`.
-  Sample sample();
+  Sample sample(std::size_t most_rows = kSampleRows);
 
   /// Both are about the line that is next, unless another is named.
   [[noreturn]] void refuse(const std::string& message, std::optional<std::int64_t> line = {}) const;

@@ -26,6 +26,12 @@ CSRFORGE_AVX2 inline unsigned find_others(const char* at) {
   return _mm256_movemask_epi8(_mm256_adds_epu8(values, _mm256_set1_epi8(0x80 - 10)));
 }
 
+/// A bit for each of 32 bytes that is the digit 0.
+CSRFORGE_AVX2 inline unsigned find_zeros(const char* at) {
+  return _mm256_movemask_epi8(_mm256_cmpeq_epi8(
+      _mm256_loadu_si256(reinterpret_cast<const __m256i*>(at)), _mm256_set1_epi8('0')));
+}
+
 /// The digits, with zeros before them to make eight.
 inline std::int64_t padded(const char* digits, unsigned count) {
   std::uint64_t word = 0;
@@ -55,6 +61,7 @@ CSRFORGE_AVX2 const char* read_with_avx2(const char* at, const char* end, const 
   __m128i largest = _mm_setzero_si128();
   // How far the source ever exceeds the destination, and the other way round.
   __m128i leads = _mm_setzero_si128();
+  const unsigned watched = dialect.refuses_padding ? 1 : 0;
   std::int64_t edges = 0;
   for (; end - at >= 32; ++edges) {
     const unsigned others = find_others(at);
@@ -63,6 +70,8 @@ CSRFORGE_AVX2 const char* read_with_avx2(const char* at, const char* end, const 
     const unsigned second_digits = stop - gap - 1;
     if (((gap - 1) | (second_digits - 1)) >= kMostDigits) break;
     if (!rules.separates(at[gap])) break;
+    // A zero may open an id only if no digit follows it.
+    if ((_andn_u32(others >> 1, find_zeros(at)) & (watched | (watched << (gap + 1)))) != 0) break;
     const char* next = at + stop + 1;
     if (at[stop] != '\n') {
       if (at[stop] != '\r' || *next != '\n') break;

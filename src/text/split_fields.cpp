@@ -7,12 +7,13 @@
 
 namespace csrforge::text {
 
-Fields split_fields(std::string_view row, char separator) {
+Fields split_fields(std::string_view row, char separator, std::size_t most_fields) {
   constexpr std::size_t kLongRow = std::size_t{256} << 10;
-  const std::size_t longest_field = row.size() > kLongRow ? 128 : kLongRow;
+  const std::size_t longest_field =
+      row.size() > kLongRow && most_fields == kMostFields ? 128 : kLongRow;
   Fields fields;
   for (FieldReader<> reader(row.begin(), row.end(), separator);
-       !reader.done() && fields.size() < kMostFields;) {
+       !reader.done() && fields.size() < most_fields;) {
     const Field field = reader.next();
     std::string& text = fields.emplace_back();
     for (const char* at = field.begin; at < field.end && text.size() < longest_field;

@@ -13,8 +13,8 @@ inline constexpr std::size_t kMostFields = 16384;
 
 using Fields = std::vector<std::string>;
 
-/// Returns the first kMostFields fields. Those of a very long row are cut short.
-Fields split_fields(std::string_view row, char separator);
+/// Returns the first fields. Those of a very long row are cut short.
+Fields split_fields(std::string_view row, char separator, std::size_t most_fields = kMostFields);
 Width width_of(const Fields& fields);
 /// Returns nothing where the row has no such column.
 std::string_view field_at(const Fields& fields, int column);

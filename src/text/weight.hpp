@@ -12,6 +12,7 @@
 #include <limits>
 
 #include "core/element_types.hpp"
+#include "text/fields.hpp"
 #include "text/number.hpp"
 
 namespace csrforge::text {
@@ -133,14 +134,6 @@ bool round_slowly(const Decimal& decimal, const char* at, const char* end, std::
   return true;
 }
 
-CSRFORGE_HOST_DEVICE inline bool spells_infinity(const char* at, const char* end) {
-  if (end - at != 3 && end - at != 8) return false;
-  for (const char* letter = "infinity"; at < end; ++at, ++letter) {
-    if ((*at | 0x20) != *letter) return false;
-  }
-  return true;
-}
-
 template <class T>
 CSRFORGE_HOST_DEVICE bool parse_real(const char* begin, const char* end, std::uint64_t& bits) {
   constexpr int kSignBit = (8 * sizeof(T)) - 1;
@@ -148,7 +141,8 @@ CSRFORGE_HOST_DEVICE bool parse_real(const char* begin, const char* end, std::ui
   if (!decimal.well_formed) {
     bits = low_mask<std::uint64_t>(kSignBit) &
            ~low_mask<std::uint64_t>(std::numeric_limits<T>::digits - 1);
-    if (!spells_infinity(decimal.whole, end)) return false;
+    if (const Field word{decimal.whole, end}; !spells(word, "inf") && !spells(word, "infinity"))
+      return false;
   } else if (!round_quickly<T>(decimal, bits)) {
 #ifdef __CUDA_ARCH__
     return false;

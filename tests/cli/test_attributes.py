@@ -67,7 +67,8 @@ def test_a_value_that_does_not_fit_is_named_with_its_line(convert, first, later,
         ("--order-by when", 1, "--attribute"),
         ("--attribute when --order-by when --order input", 2, "contradict"),
         ("--attribute weight=count", 2, "weight"),
-        ("--attribute count:int16", 2, "int32"),
+        ("--attribute count:int16", 1, "int32"),
+        ("--attribute 6:int16", 2, "int32"),
         (" ".join(f"--attribute a{n}=count" for n in range(257)), 2, "256"),
     ],
     ids=lambda value: str(value)[:30],
@@ -77,10 +78,9 @@ def test_bad_options_are_refused(convert, options, status, words):
 
 
 @pytest.mark.parametrize("date", ["01/02/2023", "1 Mar 2023 10:00", '"March 1, 2023"'])
-def test_a_date_in_another_spelling_is_a_category_with_a_warning(convert, date):
+def test_a_date_in_another_spelling_is_kept_as_text(convert, date):
     graph = convert({"a.csv": f"source,target,when\n0,1,{date}\n"}, "--attribute when")
     assert graph.attribute("when") == [date.strip('"')]
-    assert "ISO 8601" in graph.summary["warnings"][0]
 
 
 def test_a_date_and_its_time_of_day_may_be_two_fields(convert):

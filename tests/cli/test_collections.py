@@ -201,3 +201,21 @@ def test_adjacency_lists_as_people_save_them(convert, text, options, shape, edge
 )
 def test_doubtful_adjacency_lists_are_refused(convert, text, words):
     assert words in convert({"g.adjlist": text}, status=1)
+
+
+@pytest.mark.parametrize("delimiter", [" ", "\t", ",", ";", "|", ":", "/", "::", " -> ", "--"])
+@pytest.mark.parametrize(
+    "names",
+    [("a", "b", "c"), ("Lee,K", "Wu,X", "Roe"), ("New York", "Rome", "%c"), ("7", "07", "8")],
+)
+def test_networkx_lists_are_read_rightly_or_refused(csrforge, stored, names, delimiter):
+    edges = sorted([names[:2], names[1:], names[::2]])
+    nx.write_adjlist(nx.DiGraph(edges), csrforge.folder / "g.adjlist", delimiter=delimiter)
+    is_plain = len(delimiter) == 1 and delimiter not in "".join(names)
+    done = csrforge("convert", "g.adjlist", "-o", "g.csr", status=0 if is_plain else None)
+    assert done.returncode == 1 or stored("g.csr").written_edges == edges
+
+
+def test_a_multiline_list_is_refused(csrforge):
+    nx.write_multiline_adjlist(nx.DiGraph(["ab", "ac"]), csrforge.folder / "g.adjlist")
+    assert "multiline" in csrforge("convert", "g.adjlist", "-o", "g.csr", status=1).stderr

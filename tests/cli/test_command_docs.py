@@ -95,6 +95,7 @@ def test_ratings(recipe, stored, tmp_path):
 def download(tmp_path, root):
     """Zachary's karate club, with a loop and a second component."""
     text = (root / "datasets/karate.txt").read_text() + "5 5\n40 41\n"
+    text = text.replace("Nodes: 34", "Nodes: 36").replace("Edges: 78", "Edges: 80")
     (tmp_path / "soc.txt.gz").write_bytes(gzip.compress(text.encode()))
 
 
@@ -107,7 +108,7 @@ def test_benchmark_input(recipe, tmp_path):
 
 @pytest.mark.usefixtures("download")
 def test_table(recipe):
-    assert recipe("A paper's table").endswith("| 8 | 34 | 4 | 45 | 0.2557 | 0.4619 |\n")
+    assert recipe("A paper's table").endswith("| 2 | 34 | 4 | 45 | 0.2557 | 0.5389 |\n")
 
 
 def test_larger_than_memory(recipe, csrforge, tmp_path):

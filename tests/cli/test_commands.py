@@ -29,7 +29,7 @@ def test_convert_summarises_as_json(csrforge, device):
         "self_loops_dropped": 0,
         "duplicates_merged": 0,
         "lines": {"edge": 2, "header": 1, "comment": 1, "blank": 1},
-        "unused_columns": [3],
+        "unused_columns": [],
         "rows": "destination",
         "order": "sorted",
         "ids": "keep",
@@ -38,6 +38,7 @@ def test_convert_summarises_as_json(csrforge, device):
         "source_column": 1,
         "target_column": 2,
         "first_edge": ["0", "2"],
+        "reading": "a header, no weights, 'day' from column 3, directed, one set of vertices",
     }
 
 
@@ -108,9 +109,9 @@ def test_failures_have_their_status_and_leave_nothing(csrforge, words, status, m
 
 def test_users_text_cannot_steer_the_terminal(csrforge):
     name = os.fsdecode(b"\x1b[2J\xff.txt")
-    (csrforge.folder / name).write_text("Title \x1b]0;x\x07\nsrc,dst\n0,1\n")
+    (csrforge.folder / name).write_text("# Edges: 1\nsrc,dst,\x1b]0;x\x07\n" + "\x1b,1,x\n" * 3)
     done = csrforge("convert", name, "-o", "g.csr", "--json")
-    assert "\x1b" not in done.stderr
+    assert "\x1b" not in done.stderr + csrforge("convert", name, "-o", "g.csr").stderr
     assert "\\x1b[2J" in json.loads(done.stdout)["warnings"][0]
 
 

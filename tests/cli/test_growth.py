@@ -68,3 +68,9 @@ def test_each_side_takes_its_own_file_of_labels(convert):
     graph = convert({"new.csv": NEW, "users": "zed\nyu\n"}, "--bipartite --source-labels users")
     assert graph.labels("source_") == ["zed", "yu", "bo"]
     assert graph.labels("destination_") == ["al", "mo"]
+
+
+def test_stored_entries_stand_for_no_reverse_of_a_later_edge(convert, tmp_path):
+    convert({"a.txt": "# undirected\n0 1\n"})
+    files = {"a.csr": (tmp_path / "out.csr").read_bytes(), "b.txt": "# undirected\n0 1\n1 2\n2 1\n"}
+    assert convert(files, "b.txt").edges == [(0, 1), (0, 1), (1, 0), (1, 0), (1, 2), (2, 1)]

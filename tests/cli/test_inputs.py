@@ -147,24 +147,24 @@ def test_matrix_market_as_scipy_reads_it(convert, tmp_path, symmetry, unit):
 
 
 @pytest.mark.parametrize(
-    ("text", "options", "labels", "edges", "warns"),
+    ("text", "options", "labels", "edges"),
     [
-        ("ash elm\nelm NA\n", "", ["NA", "ash", "elm"], [(1, 2), (2, 0)], True),
-        ("Ash, red\tElm tree\n", "--no-header", ["Ash, red", "Elm tree"], [(0, 1)], False),
-        ("to,from\n#a,#b\n# note\n", "", ["#a", "#b"], [(1, 0)], False),
-        ("#node1\tnode2\nb\ta\n", "", ["a", "b"], [(1, 0)], False),
-        ("x,y,score\nb,a,0.5\n", "", ["a", "b"], [(1, 0)], False),
-        ("a likes b\n", "--source 3 --target 1 --no-header", ["a", "b"], [(1, 0)], False),
-        ("10 9\n9 x\n", "--ids names", ["10", "9", "x"], [(0, 1), (1, 2)], False),
-        ("from,to\nNaN,1\n1,2\n2,1\n", "", ["1", "2", "NaN"], [(0, 1), (1, 0), (2, 0)], True),
-        ("7 -1\n", "", [-1, 7], [(1, 0)], True),
-        ("18446744073709551615 4\n", "--ids compact", [4, 2**64 - 1], [(1, 0)], False),
-        (BANNER + "pattern general\n9 9 1\n9 4\n", "--ids compact", [4, 9], [(1, 0)], False),
+        ("ash elm\nelm NA\n", "", ["NA", "ash", "elm"], [(1, 2), (2, 0)]),
+        ("Ash, red\tElm tree\n", "--no-header", ["Ash, red", "Elm tree"], [(0, 1)]),
+        ("to,from\n#a,#b\n# note\n", "", ["#a", "#b"], [(1, 0)]),
+        ("#node1\tnode2\nb\ta\n", "", ["a", "b"], [(1, 0)]),
+        ("x,y,score\nb,a,0.5\n", "", ["a", "b"], [(1, 0, 0.5)]),
+        ("a likes b\n", "--source 3 --target 1 --no-header", ["a", "b"], [(1, 0)]),
+        ("10 9\n9 x\n", "--ids names", ["10", "9", "x"], [(0, 1), (1, 2)]),
+        ("from,to\nNaN,1\n1,2\n2,1\n", "--ids names", ["1", "2", "NaN"], [(0, 1), (1, 0), (2, 0)]),
+        ("7 -1\n", "", [-1, 7], [(1, 0)]),
+        ("18446744073709551615 4\n", "--ids compact", [4, 2**64 - 1], [(1, 0)]),
+        (BANNER + "pattern general\n9 9 1\n9 4\n", "--ids compact", [4, 9], [(1, 0)]),
     ],
 )
-def test_labels_and_their_round_trip(convert, tmp_path, text, options, labels, edges, warns):
+def test_labels_and_their_round_trip(convert, tmp_path, text, options, labels, edges):
     graph = convert({"a.txt": text}, options)
-    assert (graph.labels(), graph.edges, bool(graph.summary["warnings"])) == (labels, edges, warns)
+    assert (graph.labels(), graph.edges, graph.summary["warnings"]) == (labels, edges, [])
     first = (tmp_path / "out.csr").read_bytes()
     assert convert({"b.csr": first}, "--rows source").edges == edges
     convert({"c.csr": (tmp_path / "out.csr").read_bytes()})
@@ -209,7 +209,7 @@ def test_graphalytics_reads_the_files_beside(convert, packed):
     graph = convert(
         {"g.tar.xz": lzma.compress(tar({"g-BFS": b"1 2", **files}))} if packed else files
     )
-    assert (graph.labels(), graph.edges) == ([10, 20, 30], [(0, 2), (2, 0)])
+    assert (graph.labels(), graph.edges) == ([10, 20, 30], [(0, 2, 0.5), (2, 0, 0.5)])
 
 
 @pytest.mark.parametrize(
@@ -234,8 +234,8 @@ def test_graphalytics_vertices_with_further_columns(convert, edges, vertices, la
         ("a.graph", "2 1 110 2\n1 5 5 2\n1 6 6 1\n", "vertex weights and sizes"),
         ("a.graph", "2 1 000\n2\n1\n", "^$"),
         ("a.col", "p edge 2 1\ne 1 2\nn 1 5\n", "vertex weights"),
-        ("a.col", "p edge 2 2\ne 1 2\n", "announces 2 edges but 1 .* the header is"),
-        ("a.col", "p edge 2 1\ne 1 2\ne 2 1\n", "announces 1 edges but 2 .* the rows are"),
+        ("a.col", "p edge 2 2\ne 1 2\n", "^$"),
+        ("a.col", "p edge 2 1\ne 1 2\ne 2 1\n", "^$"),
         ("a.col", "p edge 2 2\ne 1 2\ne 2 1\n", "^$"),
     ],
 )
@@ -274,8 +274,8 @@ def test_an_archive_through_a_pipe(csrforge):
 @pytest.mark.parametrize(
     ("name", "content", "options", "message"),
     [
-        ("a.mtx", "3 3 1\n1 3\n", "", ":1: .*banner"),
-        ("a.mtx", "%%MatrixMarket matrix array real general\n1 1\n5\n", "", "dense"),
+        ("a.mtx", "3 3 2\n1 3\n2 3\n", "", ":1: .*banner"),
+        ("a.mtx", "%%MatrixMarket matrix array real general\n1 1\nx\n", "", ":3: .*not a number"),
         ("a.mtx", BANNER + "pattern general\n3 x 1\n", "", ":2: .*size"),
         ("a.mtx", BANNER + "pattern general\n4 4 900000000000\n1 2\n", "", "900000000000"),
         ("a.mtx", BANNER + "pattern general\n4 4 1\n1 2\n2 3\n", "", "announces 1"),
@@ -305,8 +305,8 @@ def test_an_archive_through_a_pipe(csrforge):
         ("a.csv", "from,to\nash,elm\nfrom,to\n", "", ":3: .*header"),
         ("a.txt", "ash likes elm\n", "", ":1: .*--target"),
         ("a.txt", "ash elm\nNew York fir\n", "", ":2: .*3 fields"),
-        ("a.tsv", "ash\telm\nNew York\n", "", ":2: .*no column 2"),
-        ("a.txt", "0 1 5\n", "--weight-type int32", "--weight"),
+        ("a.tsv", "ash\telm\nelm\tfir\nNew York\n", "", ":3: .*no column 2"),
+        ("a.txt", "0 1\n", "--weight-type int32", "--weight"),
         ("a.npy", npy(np.zeros((2, 3))), "", "integers"),
         (
             "a.npy",

@@ -47,7 +47,7 @@ def test_scipy_reads_entry_source_destination(write, output):
 
 
 def test_npz_of_a_plain_graph_holds_ones(write):
-    assert scipy.sparse.load_npz(write("g.npz")).toarray().tolist() == [
+    assert scipy.sparse.load_npz(write("g.npz", "--weight none")).toarray().tolist() == [
         [0, 1, 1],
         [0, 0, 0],
         [1, 0, 0],
@@ -55,7 +55,7 @@ def test_npz_of_a_plain_graph_holds_ones(write):
 
 
 def test_text_formats(write):
-    assert write("g.el").read_text() == "0 1\n0 2\n2 0\n"
+    assert write("g.el", "--weight none").read_text() == "0 1\n0 2\n2 0\n"
     assert gzip.decompress(write("g.wel.gz", "--weight 3").read_bytes()) == b"0 1 3\n0 2 5\n2 0 7\n"
     assert gzip.decompress(write("none.el.gz", text="").read_bytes()) == b""
     assert write("g.adj", "--weight 3").read_text().split() == [
@@ -65,7 +65,10 @@ def test_text_formats(write):
 
 
 def test_zstd_reads_our_frames(write):
-    assert subprocess.check_output(["zstd", "-dc", write("g.el.zst")]) == b"0 1\n0 2\n2 0\n"
+    assert (
+        subprocess.check_output(["zstd", "-dc", write("g.el.zst", "--weight none")])
+        == b"0 1\n0 2\n2 0\n"
+    )
 
 
 def test_gap_has_the_transpose_only_when_directed(write):
@@ -73,7 +76,7 @@ def test_gap_has_the_transpose_only_when_directed(write):
         "<?2q4q6i4q6i", 1, 3, 3, 0, 2, 2, 3, 1, 3, 2, 5, 0, 7, 0, 1, 2, 3, 2, 7, 0, 3, 0, 5
     )
     assert write("g.wsg", "--weight 3").read_bytes() == directed
-    assert write("g.sg", "--symmetrize").read_bytes() == struct.pack(
+    assert write("g.sg", "--weight none --symmetrize").read_bytes() == struct.pack(
         "<?2q4q4i", 0, 4, 3, 0, 2, 3, 4, 1, 2, 0, 0
     )
 
@@ -118,7 +121,7 @@ def test_galois_reads_weights_of_4_bytes(warnings_of, tmp_path, text, option, we
     assert (tmp_path / "g.gr").read_bytes() == expected
 
 
-@pytest.mark.parametrize(("output", "weight"), [("g.sg", ""), ("g.wsg", "--weight 3")])
+@pytest.mark.parametrize(("output", "weight"), [("g.sg", "--weight none"), ("g.wsg", "--weight 3")])
 @pytest.mark.parametrize(
     ("text", "order", "finding"),
     [
@@ -163,7 +166,7 @@ def test_labels_and_edge_ids_go_beside(write, convert, tmp_path):
         ("g.graph", "--symmetrize --duplicates keep", WEIGHTED, "repeated"),
         ("g.graph", "--symmetrize --weight 3", "0 1 0\n", "from 1"),
         ("g.wsg", "--weight 3", "0 1 0.5\n", "not 0.5"),
-        ("g.wsg", "", WEIGHTED, "needs weights"),
+        ("g.wsg", "--weight none", WEIGHTED, "needs weights"),
         ("g.el", "--weight 3", WEIGHTED, "--weight none"),
         ("g.sg", "--bipartite --ids names", WEIGHTED, "bipartite"),
     ],

@@ -59,9 +59,10 @@ def test_each_vertex_gets_its_component_core_and_triangles(csrforge, device):
     words = ["stats", "-", "--structure", "--per-vertex=v.csv", "--device", device]
     assert re.search(r"triangles +1\n", csrforge(*words, stdin=PARTS).stdout)
     table = pd.read_csv(csrforge.folder / "v.csv")
-    assert table.component.tolist() == [0, 1, 1, 1, 1, 5, 6, 7, 7]
-    assert table.core.tolist() == [0, 2, 2, 2, 1, 0, 0, 1, 1]
-    assert table.triangles.tolist() == [0, 1, 1, 1, 0, 0, 0, 0, 0]
+    assert table.label.tolist() == [1, 2, 3, 4, 7, 8]
+    assert table.component.tolist() == [0, 0, 0, 0, 4, 4]
+    assert table.core.tolist() == [2, 2, 2, 1, 1, 1]
+    assert table.triangles.tolist() == [1, 1, 1, 0, 0, 0]
     csrforge(*words, "--bipartite", stdin="0 1\n1 0\n")
     assert pd.read_csv(csrforge.folder / "v.csv").component.tolist() == [0, 1, 1, 0]
 
@@ -71,12 +72,12 @@ def test_each_input_gets_a_row_and_its_name_stays_text(csrforge):
     words = ["stats", "edges.txt", "a|<b>.txt", "--each"]
     assert csrforge(*words).stdout.splitlines()[2:] == [
         "| edges.txt | directed | 3 | 4 | 2 / 2 |",
-        r"| a\|\<b\>.txt | directed | 9 | 7 | 2 / 2 |",
+        r"| a\|\<b\>.txt | directed | 6 | 7 | 2 / 2 |",
     ]
     rows = json.loads(csrforge(*words, "--json", "--structure").stdout)
     assert [(row["input"], row["structure"]["components"]) for row in rows] == [
         ("edges.txt", 1),
-        ("a|<b>.txt", 5),
+        ("a|<b>.txt", 2),
     ]
     assert "--each" in csrforge(*words, "--plot=a.svg", status=2).stderr
 

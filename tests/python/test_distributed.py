@@ -132,7 +132,6 @@ def test_a_parquet_folder_is_one_table(same_as_one_machine):
     edges[:1000].to_parquet("mixed/0.parquet")
     edges[1000:2000][["weight", "b", "a"]].to_parquet("mixed/000001_0")
     edges[2000:].set_index("a").to_parquet("mixed/2.pq")
-    Path("mixed/stray.csv").write_text("0,1\n")
     expected = csrforge.build(edges.a, edges.b).indices
     for folder in ("keyed", "mixed"):
         assert np.array_equal(same_as_one_machine(folder).indices, expected)
@@ -145,13 +144,19 @@ def test_small_and_declared_inputs(same_as_one_machine):
     texts = {
         "empty.txt": "",
         "m.mtx": matrix,
-        "late.txt": "# Nodes: 2 Edges: 9\n1 2\r\r2 1",
+        "late.txt": "# Nodes: 2 Edges: 2\n1 2\r\r2 1",
+        "gaps.txt": "# Undirected, with 3 nodes and 3 edges\n10 30 1\n30 10 1\n20 10 2\n",
+        "counts.txt": "4 3\n0 1\n1 2\n2 3\n",
+        "matrix.csv": ",a,b,c\na,0,2,0\nb,0,0,3\nc,4,0,0\n",
+        "c.csv": "user,item,rating\n1,1,5\n2,1,3\n",
+        "d.csv": "rating,item,user\n4,7,2\n",
         "a.txt": "from to\nx y\n",
         "b.txt": "1 2\n",
     }
     for name, text in texts.items():
         Path(name).write_text(text)
-    for inputs in (["empty.txt"], ["m.mtx"], ["late.txt"], ["empty.txt", "a.txt", "b.txt"]):
+    alone = ["empty.txt", "m.mtx", "late.txt", "gaps.txt", "counts.txt", "matrix.csv"]
+    for inputs in (*alone, ["empty.txt", "a.txt", "b.txt"], ["c.csv", "d.csv"]):
         same_as_one_machine(inputs, {"shards": 4, "part_bytes": 7})
     Path("m.mtx").write_text(matrix.removesuffix("5 4 7\n"))
     with pytest.raises(csrforge.DataError, match="announces 3 edges but 2"):

@@ -1,7 +1,5 @@
 """Parquet as its writers leave it: in parts, with columns in folders' names or in an index."""
 
-import re
-import warnings
 from decimal import Decimal
 from pathlib import Path
 
@@ -18,17 +16,10 @@ def write(path, **columns):
     pq.write_table(pa.table(columns), path)
 
 
-def edges_of(path, doubt="", **options):
-    """Give the edges as the input spells them, with any weights, sorted.
-
-    A warning is an error, unless it holds the text of `doubt`.
-    """
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        graph = csrforge.read(path, rows="source", **options)
-    for warning in caught:
-        assert doubt, warning.message
-        assert doubt in str(warning.message)
+def edges_of(path, **options):
+    """Give the edges as the input spells them, with any weights, sorted."""
+    graph = csrforge.read(path, rows="source", **options)
+    assert graph.summary["warnings"] == []
     ends = np.repeat(np.arange(graph.num_sources), np.diff(graph.offsets)), graph.indices
     sides = graph.source_labels, graph.destination_labels
     columns = [end if side is None else side[end] for end, side in zip(ends, sides, strict=True)]
@@ -38,15 +29,6 @@ def edges_of(path, doubt="", **options):
 
 def rows_of(frame, *names):
     return sorted(frame[list(names)].itertuples(index=False, name=None))
-
-
-def readings_offered(path):
-    """Give the edges that were read with a warning, and those of each advice in it."""
-    with pytest.warns(csrforge.InputWarning) as caught:
-        csrforge.read(path)
-    advice = re.findall(r"source=(\d+) and target=(\d+)", str(caught.pop().message))
-    taken = edges_of(path, doubt="pass source=")
-    return [taken, *(edges_of(path, source=int(s), target=int(t)) for s, t in advice)]
 
 
 @pytest.fixture
@@ -73,7 +55,7 @@ def test_columns_come_back_from_the_folders_names(frame, keys, spell, described)
 def test_keys_of_other_kinds():
     write("run=1/t/_from=18446744073709551615/0.parquet", to=[1], weight=[2])
     write("run=1/t/_from=3/to=9/0.parquet", to=[4], weight=[5])
-    assert edges_of("run=1/t", doubt="to confirm") == [(3, 4, 5), (2**64 - 1, 1, 2)]
+    assert edges_of("run=1/t") == [(3, 4, 5), (2**64 - 1, 1, 2)]
     assert csrforge.read("run=1/t", source="_from", target="to").summary["unused_columns"] == []
     write("run=1/t/_from=__HIVE_DEFAULT_PARTITION__/0.parquet", to=[1], weight=[2])
     with pytest.raises(csrforge.DataError, match=r"HIVE.* row 0 .* '_from' is null"):
@@ -88,23 +70,20 @@ def test_a_key_that_is_no_end_changes_nothing(frame, key):
 
 def test_a_key_never_gets_a_table_refused():
     write("t/source=web/0.parquet", src=[0], dst=[1])
-    assert readings_offered("t") == [[(0, 1)]] * 2
+    assert edges_of("t") == [(0, 1)]
 
 
-def test_a_key_whose_place_is_unknown_is_warned_of(frame):
+def test_a_key_whose_place_is_unknown_is_told_by_its_values(frame):
     for value, part in frame.groupby("a"):
         write(f"t/a={value}/0.parquet", b=part.b, count=part["count"])
-    stored, meant = rows_of(frame, "b", "count"), rows_of(frame, "a", "b")
-    assert readings_offered("t") == [stored, stored, meant]
+    assert edges_of("t") == rows_of(frame, "a", "b", "count")
 
 
 @pytest.mark.parametrize("moved", [["a"], ["b"], ["a", "b"]], ids=str)
 @pytest.mark.parametrize("third", ["weight", "count"])
 def test_pandas_tells_where_a_key_stood(frame, moved, third):
     frame[["a", "b", third]].to_parquet("t", partition_cols=moved)
-    assert [edge[:2] for edge in edges_of("t", doubt="may stand before")] == rows_of(
-        frame, "a", "b"
-    )
+    assert [edge[:2] for edge in edges_of("t")] == rows_of(frame, "a", "b")
 
 
 def test_parts_are_known_by_their_content():
@@ -122,9 +101,9 @@ def test_parts_are_known_by_their_content():
 
     write("t/0.parquet.bak", a=[0], b=[0])
     Path("t/more.csv").write_text("7,0\n")
-    with pytest.warns(csrforge.InputWarning, match=r"0\.parquet\.bak: .* like 1 more"):
-        assert csrforge.read("t").num_edges == len(expected)
     for name in ("0.parquet.bak", "more.csv"):
+        with pytest.raises(csrforge.DataError, match=rf"{name}: it is no finished"):
+            csrforge.read("t")
         Path("t", name).rename(Path("t", f"_{name}"))
     assert edges_of("t") == expected
     Path("t/2.parq").write_bytes(Path("t/2.parq").read_bytes()[:-9])
@@ -136,13 +115,12 @@ def test_parts_are_matched_by_their_columns_names():
     write("t/0.parquet", a=[0], b=[1], w=[5])
     write("t/1.parquet", w=[6], b=[3], a=[2])
     write("t/2.parquet", extra=[9], B=[5], A=[4], w=[7])
-    assert edges_of("t") == [(0, 1), (2, 3), (4, 5)]
-    for options in ({"weight": "w"}, {"source": 1, "target": 2, "weight": 3}):
+    for options in ({}, {"weight": "w"}, {"source": 1, "target": 2, "weight": 3}):
         assert edges_of("t", **options) == [(0, 1, 5), (2, 3, 6), (4, 5, 7)]
     write("u/0.parquet", dst=[7], src=[6])
-    assert edges_of(["t/0.parquet", "u"]) == [(0, 1), (6, 7)]
+    assert edges_of(["t/0.parquet", "u"], weight="none") == [(0, 1), (6, 7)]
     write("t/3.parquet", a=[0], w=[1])
-    with pytest.warns(csrforge.InputWarning, match=r"3\.parquet: .* lacks one"):
+    with pytest.raises(csrforge.DataError, match=r"3\.parquet: .* lacks one"):
         csrforge.read("t")
 
 
@@ -151,7 +129,7 @@ def test_an_index_that_holds_ends_stands_first(frame, levels):
     frame[["a", "b", "weight"]].set_index(levels).to_parquet("t.parquet")
     assert edges_of("t.parquet") == rows_of(frame, "a", "b", "weight")
     frame[["a", "b", "count"]].assign(age=3).set_index(levels).to_parquet("t.parquet")
-    assert readings_offered("t.parquet")[:2] == [rows_of(frame, "a", "b")] * 2
+    assert edges_of("t.parquet") == rows_of(frame, "a", "b", "count")
 
 
 def test_an_index_without_names_or_values(monkeypatch):
@@ -169,7 +147,7 @@ def test_an_index_that_labels_rows_is_no_end(frame, name, first):
     frame = frame[["a", "b"]].rename_axis(name).drop(index=3)
     table = pa.Table.from_pandas(frame)
     pq.write_table(table.select([2, 0, 1]) if first else table, "t.parquet")
-    assert edges_of("t.parquet", doubt="to confirm") == rows_of(frame, "a", "b")
+    assert edges_of("t.parquet") == rows_of(frame, "a", "b")
 
 
 def test_an_index_that_has_lost_its_description_is_no_end():

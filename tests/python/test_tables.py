@@ -61,24 +61,44 @@ def test_parquet_gives_what_its_csv_does(frame, device, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("columns", "ends", "warning"),
+    "columns",
     [
-        ({"edge_id": [7, 8], "src_id": [0, 1], "dst_id": [1, 2]}, [2, 3], "source=2 and target=3"),
-        ({"tail": [1, 2], "relation": ["a", "b"], "head": [0, 1]}, [3, 1], "source=3 and target=1"),
-        ({"userId": [0, 1], "movieId": [1, 2]}, [1, 2], "bipartite=True"),
-        ({"a": [0, 1], "b": [1, 2], "source": ["x", "y"]}, [1, 2], "only one end"),
-        ({"a": [0, 1], "b": [1, 2], "start": [0.5, 1.5], "end": [2.5, 3.5]}, [1, 2], None),
-        ({"weight": [0.5, 1.5], "a": [0, 1], "b": [1, 2]}, [2, 3], None),
-        ({"id": [0, 1], "parent": [1, 2], "weight": [0.5, 1.5]}, [1, 2], None),
+        {"edge_id": [7, 8], "src_id": [0, 1], "dst_id": [1, 2]},
+        {"tail": [1, 2], "relation": ["a", "b"], "head": [0, 1]},
+        {"userId": [0, 1], "movieId": [1, 2], "rating": [4.5, 3.0]},
+        {"a": [0, 1], "b": [1, 2], "start": [0.5, 1.5], "end": [2.5, 3.5]},
+        {"weight": [0.5, 1.5], "a": [0, 1], "b": [1, 2]},
+        {"id": [0, 1], "parent": [1, 2], "weight": [0.5, 1.5]},
+        {"h": ["ash", "bay"], "r": ["likes", "owns"], "t": ["bay", "elm"]},
+        {"a": [0, 1], "b": ["x", "y"]},
+        {"Source": [0, 1, 1], "Target": [1, 0, 2], "Type": ["Undirected"] * 3},
+        {"who": ["x", "y", "z"], "x": [0, 2.5, 0], "y": [0.0, 0, 3], "z": [0.0, 0, 0]},
     ],
+    ids=lambda columns: "-".join(columns),
 )
-def test_parquet_chooses_columns_by_the_rules_for_text(columns, ends, warning, recwarn):
-    pq.write_table(pa.table(columns), "t.parquet")
-    graph = csrforge.read("t.parquet", rows="source")
-    assert (graph.offsets.tolist(), graph.indices.tolist()) == ([0, 1, 2, 2], [1, 2])
-    assert [graph.summary["source_column"], graph.summary["target_column"]] == ends
-    assert graph.summary["first_edge"] == ["0", "1"]
-    assert [warning in str(caught.message) for caught in recwarn] == ([True] if warning else [])
+def test_text_parquet_and_frames_get_the_same_reading(columns, device):
+    table = pd.DataFrame(columns)
+    table.to_csv("t.csv", index=False)
+    table.to_parquet("t.parquet")
+    expected = csrforge.read("t.csv")
+    assert expected.num_edges in (2, 4)
+    assert bytes_of(csrforge.read("t.parquet", device=device)) == bytes_of(expected)
+    assert bytes_of(csrforge.build(table, device=device)) == bytes_of(expected)
+
+
+def test_a_frame_with_names_on_both_axes_is_a_matrix():
+    table = pd.DataFrame([[0, 2, 0], [0, 0, 3], [0, 0, 0]], index=list("bac"), columns=list("bac"))
+    edges = csrforge.build(table).to_pandas().values.tolist()
+    assert sorted(edges) == [["a", "c", 3], ["b", "a", 2]]
+
+
+def test_a_table_with_edges_of_both_directions_is_refused():
+    table = pd.DataFrame(
+        {"from": 0, "to": range(5000), "type": ["Undirected"] * 4999 + ["Directed"]}
+    )
+    with pytest.raises(csrforge.DataError, match="'type' calls some edges directed"):
+        csrforge.build(table)
+    assert csrforge.build(table, symmetrize=False).num_edges == 5000
 
 
 def test_parquet_of_other_kinds():
@@ -116,10 +136,11 @@ def test_a_gap_names_its_row(column):
     [
         ({"from": [0, 1, 2], "to": [1, 2, None]}, r"row 2 .* 'to' is null"),
         ({"a": [0, 1, 2], "b": [1, 2, 0], "weight": [1, 2, np.nan]}, r"row 2 .* NaN"),
-        ({"id": [0], "a": [1], "b": [2]}, "source=2 and target=3"),
-        ({"on": [np.datetime64("2020-01-01", "ms")], "a": [1], "b": [2]}, "source=2 and target=3"),
+        (
+            {"a": [0, 2, 1], "b": [2, 1, 0], "start": [3] * 3, "end": [40, 41, 42]},
+            "source=1 and target=2",
+        ),
         ({"a": [0]}, "source and target"),
-        ({"a": [0], "b": ["x"]}, 'bipartite=True or ids="names"'),
         (None, "cannot read it as Parquet"),
     ],
 )

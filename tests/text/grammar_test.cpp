@@ -79,8 +79,8 @@ TEST_P(Grammar, SeparatorsQuotesAndUnusedColumns) {
       {"0 2 1,2,3\n2 1 4,5,6\n1 0 7,8,9\n"},
       {"0\t2\t1 2 3\n2\t1\t\n1\t0\tNew York\n"},
       {"0,2,\n2,1,red\n1,0\n"},
-      {"0 2 {}\n2 1 {'weight': 4, 'kind': 'a'}\n1 0 # note\n"},
-      {"\"0\",\" 2 \"\n \"2\" ,1\n1,\"0\"\n"},
+      {"0 2 {}\n2 1 {'weight': 4, 'kind': 'a'}\n1 0\n"},
+      {"\"0\",\"2\"\n \"2\" ,1\n1,\"0\"\n"},
       {"0,2,\"a,\"\"b\"\"\"\n2,1,\"not\n5,6,an edge\r\n# nor this\"\n1,0,3\" pipe\n"},
       {"0,2,\"5\" pipe\n2,1,x\n1,0,y\n"},
       {"0:2\n2:1\n1:0\n", {.delimiter = ':'}},
@@ -91,8 +91,9 @@ TEST_P(Grammar, SeparatorsQuotesAndUnusedColumns) {
 
 TEST_P(Grammar, IdsAreExactHoweverTheyAreWritten) {
   expect_triangles({
-      {"0.0 2.0\n+2 001\n1.000000000000000000e+00 0.\n"},
-      {"-0 20e-1\n.2E1 000000000000000000000000001\n1e0 0e5\n"},
+      {"0.0 2.0\n+2 1\n1.000000000000000000e+00 0.\n"},
+      {"-0 20e-1\n.2E1 000000000000000000000000001\n1e0 0e5\n", {.base = 0}},
+      {"\"0\",\" 2 \"\n002,1\n1,0\n", {.base = 0}},
       {"1 3\n3 2\n2 1\n", {.base = 1}},
   });
   const Graph graph =
@@ -127,21 +128,18 @@ TEST_P(Grammar, HeadersPickTheColumns) {
   });
 }
 
-TEST_P(Grammar, WhatIsPassedOverIsWarnedOf) {
-  expect_triangles(
-      {
-          {"Links, exported in May\n\nsource,target\n0,2\n2,1\n1,0\n"},
-          {"Links to pages from pages,\ntarget,source\n2,0\n1,2\n0,1\n"},
-          {"My graph\n# target source\n2 0\n1 2\n0 1\n"},
-          {"Edges\n0,2\n2,1\n1,0\n"},
-          {"sep=;\nciting;cited\n0;2\n2;1\n1;0\n"},
-          {"sep=:\n0:2\n2:1\n1:0\n"},
-          {"# Nodes: 3   Edges: 5\n0 2\n2 1\n1 0\n"},
-          {"Source,Target,Type\n0,2,Undirected\n2,1,Undirected\n1,0,Undirected\n"},
-          {"source,target\n0,2\n#N/A,5\n2,1\n1,0\n"},
-          {"#REF!,5\n0,2\n2,1\n1,0\n"},
-      },
-      1);
+TEST_P(Grammar, TitlesArePassedOver) {
+  expect_triangles({
+      {"Links, exported in May\n\nsource,target\n0,2\n2,1\n1,0\n"},
+      {"Links to pages from pages,\ntarget,source\n2,0\n1,2\n0,1\n"},
+      {"My graph\n# target source\n2 0\n1 2\n0 1\n"},
+      {"Edges\n0,2\n2,1\n1,0\n"},
+      {"sep=;\nciting;cited\n0;2\n2;1\n1;0\n"},
+      {"sep=:\n0:2\n2:1\n1:0\n"},
+      {"My graph\nsecond try\n0 2\n2 1\n1 0\n", {.skip_rows = 1}},
+      {"3\n0 2\n2 1\n1 0\n"},
+  });
+  expect_triangles({{"# Nodes: 3   Edges: 2\n0 2\n2 1\n1 0\n"}}, 1);
   for (const char* text : {"", "\n# nothing\n", "source,target\n"}) {
     const ReadResult result = read({text});
     EXPECT_EQ(result.graph.num_sources, 0);
@@ -153,7 +151,7 @@ TEST_P(Grammar, EveryLineIsCounted) {
   const ReadSummary summary =
       read({"# c\nTitle\n,src,dst,day\n9,0,2,5\n\n% c\n9,2,1,6\n,,\n9,1,0,7"}).summary;
   EXPECT_EQ(summary.lines, (LineCounts{.edge = 3, .header = 2, .comment = 2, .blank = 2}));
-  EXPECT_THAT(summary.unused_columns, ElementsAre(1, 4));
+  EXPECT_THAT(summary.unused_columns, ElementsAre(1));
   EXPECT_THAT(read({"0 2\n2 1 late extra\n"}).summary.unused_columns, ElementsAre(3, 4));
 }
 
@@ -213,13 +211,14 @@ TEST_P(Grammar, ARowReadsTheSameWhereverItStands) {
 
 TEST_P(Grammar, OneEntryAcrossTheDiagonalIsNoticedAmongMany) {
   for (const std::string usual : {"2 1\n", "1 2\n", "000000002 1\n"}) {
-    for (const std::string middle : {"3 1\n", "1 3\n", "3 3\n"}) {
+    for (const std::string middle : {"2 1\n", "1 2\n", "3 3\n"}) {
       std::string half;
       for (int line = 0; line < 50; ++line) half += usual;
       std::string text = "%%MatrixMarket matrix coordinate pattern symmetric\n3 3 101\n";
       text.append(half).append(middle).append(half);
-      const bool crosses = middle == (usual == "1 2\n" ? "3 1\n" : "1 3\n");
-      EXPECT_EQ(read({text}).summary.warnings.size(), crosses ? 1 : 0) << usual << middle;
+      const bool is_reverse = middle == (usual == "1 2\n" ? "2 1\n" : "1 2\n");
+      const int added = middle == "3 3\n" ? 1 : (is_reverse ? 0 : 2);
+      EXPECT_EQ(read({text}).graph.num_edges(), 200 + added) << usual << middle;
     }
   }
 }
@@ -227,7 +226,7 @@ TEST_P(Grammar, OneEntryAcrossTheDiagonalIsNoticedAmongMany) {
 TEST_P(Grammar, BadRowsAreRefusedWithTheirLine) {
   expect_refusals({
       {"0 2\n2\n1 0\n3\n", 2, "no column 2"},
-      {"3\n0 2\n2 1\n", 1, "`.skip_rows = 1`"},
+      {"1.5\n0 2\n2 1\n", 1, "`.skip_rows = 1`"},
       {"0,2\n2 1\n1 0\n", 1, "'0,2'.*`.delimiter`"},
       {"source,target,\"note\n0,2,x\n", 1, "quote.*never closed"},
       {"0,2\n2,\n1,0\n", 2, "empty"},
@@ -252,14 +251,12 @@ TEST_P(Grammar, BadRowsAreRefusedWithTheirLine) {
 TEST_P(Grammar, AmbiguityIsRefusedWithTheOptionThatSettlesIt) {
   expect_refusals({
       {"My graph\nsecond try\n0 2\n2 1\n", 1, "`.skip_rows = 1`"},
-      {",a,b\n0,0,2\n", 1, "`.source = 2`"},
       {"ID,a,b\n0,0,2\n", 1, "`.source = 2`"},
-      {"day,source,sink\n0,0,2\n", 1, "`.source`"},
-      {"source,target,from,to\n0,2,5,6\n", 1, "`.source = 1`"},
-      {"0 1 2 3\n1 2\n", 2, "adjacency.*`.source`"},
-      {"0\t1\t\n1\t2\t3\t\n", 2, "adjacency"},
+      {"a,b,start,end\n0,2,3,40\n2,1,3,41\n1,0,3,42\n", 1, "`.source = 1`"},
+      {"0 1 2 3\n1 2\n", 1, "`.source = 1`.*adjacency"},
+      {"0\t1\t\n1\t2\t3\t\n", 1, "adjacency"},
       {"a,b\n0,2\n", 1, "no column is called 'c'", {.source = "c", .target = "b"}},
-      {"0,2\n", 1, "both source and target", {.source = 2}},
+      {"a,b\n0,2\n", 2, "both source and target", {.source = 2, .target = "b"}},
   });
 }
 

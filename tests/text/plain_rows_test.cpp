@@ -26,6 +26,7 @@ class PlainRows : public testing::Test {
     text::Dialect dialect{
         .separator = pick({' ', ',', '\t', ':'}),
         .tag = columns[0] * columns[1] > 0 ? pick({'\0', '7'}) : '\0',
+        .refuses_padding = pick({false, true}),
         .source = random_end(columns[0]),
         .target = random_end(columns[1]),
         .base = pick({0, 1}),
@@ -64,7 +65,7 @@ class PlainRows : public testing::Test {
 
 TEST_F(PlainRows, AgreeWithTheGrammar) {
   std::int64_t plain_rows = 0;
-  for (int trial = 0; trial < 100'000; ++trial) {
+  for (int trial = 0; trial < 120'000; ++trial) {
     const text::Dialect dialect = random_dialect();
     const std::string lines = random_line(dialect.separator) + "#" + std::string(40, ' ');
     const char* const end = lines.data() + lines.size();

@@ -47,11 +47,14 @@ class _Job:
         self._client = client
         self._options = options
         facts = [[json.dumps(part.facts) for part in parts] for parts in inputs]
-        self._plan = json.loads(_core.join_facts(paths, facts, parse(**options)))
-        self._numbering = self._plan["numbering"]
+        self._plan = json.loads(_core.join_facts(paths, facts, parse(**options), None))
         self._parts = [
             part for parts in inputs for part in parts if part.facts["result"]["edges"] > 0
         ]
+        if self._plan["needs_ids"]:
+            ids = self._unite([0, 1]).result()
+            self._plan = json.loads(_core.join_facts(paths, facts, parse(**options), ids))
+        self._numbering = self._plan["numbering"]
         # The ends' labels come first, and then each column's categories.
         last_side = max([1, *(side for sides in self._numbering["sets"] for side in sides)])
         self._labels: list[Any] = [None] * (last_side + 1)
@@ -63,19 +66,23 @@ class _Job:
     def _item(self, future: Any, key: Any) -> Any:
         return self._client.submit(getitem, future, key)
 
-    def _number(self, sides: list[int]) -> tuple[Any, Any]:
-        """Return the ids of those sides, and their vertex numbers."""
+    def _unite(self, sides: list[int]) -> Any:
         ids = [self._submit(_tasks.ids_of_part, part.future, sides) for part in self._parts]
         ids = ids or [_no_ids(are_names=sides[0] >= 2 or self.summary["ids"] == "names")]
         while len(ids) > 1:
             groups = (ids[at : at + _UNION_WIDTH] for at in range(0, len(ids), _UNION_WIDTH))
             ids = [self._submit(_tasks.unite, group) for group in groups]
-        numbered = self._submit(_tasks.number, json.dumps(self._plan), sides[0], ids[0])
+        return ids[0]
+
+    def _number(self, sides: list[int]) -> tuple[Any, Any]:
+        """Return the ids of those sides, and their vertex numbers."""
+        ids = self._unite(sides)
+        numbered = self._submit(_tasks.number, json.dumps(self._plan), sides[0], ids)
         for side in sides:
             if side < 2:
                 self._numbering["counts"][side] = self._item(numbered, "count").result()
             self._labels[side] = self._item(numbered, "labels")
-        return ids[0], self._item(numbered, "numbers")
+        return ids, self._item(numbered, "numbers")
 
     def make_entries(self) -> list[Any]:
         vocabularies = [self._number(sides) for sides in self._numbering["sets"]]

@@ -4,6 +4,7 @@
 #include "core/transfer.hpp"
 #include "formats/csr/file.hpp"
 #include "formats/shards/folder.hpp"
+#include "ids/vertex_count.hpp"
 #include "jobs/distributed/messages.hpp"
 #include "partition/partitioner.hpp"
 #include "primitives/for_each.hpp"
@@ -103,6 +104,7 @@ std::tuple<Edges, std::int64_t, std::int64_t> make_entries(
     const std::vector<std::tuple<Labels, Array>>& vocabularies, std::int64_t first_edge) {
   const JobPlan job = decode_plan(facts, options);
   EdgeTable table = unpack(executor, edges);
+  subtract_base(executor, table, job.base);
   Names categories(names.size());
   for (std::size_t set = 0; set < vocabularies.size(); ++set) {
     const auto& [ids, numbers] = vocabularies[set];

@@ -22,31 +22,38 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnKey, role, name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnType, key, type, reversal, meaning)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCounts, edge, header, comment, blank)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration, ids, vertices, base, columns, symmetry, bipartite,
-                                   unique, repeats_are_noise)
+                                   unique, repeats_are_noise, has_gaps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NumberingPlan, ways, counts, sets)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlannedColumn, name, number, attribute, type, is_tested, range,
                                    key_type, key)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TablePlan, columns, has_weights, weight_type, as_names,
-                                   group_rows, unused_columns, warnings)
 
 namespace text {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Doubt, message, line, refuses, row_counts)
-}
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UsedColumns, names, width, source, target, weight, attributes,
+                                   has_two_sets)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Precedent, declared, used)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RowClaims, edges, vertices, line, is_row, may_count_edges,
+                                   suspect_count)
+}  // namespace text
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RowClaims, edges, are_binding, is_triangular, vertices, doubts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TablePlan, columns, has_weights, weight_type, as_names,
+                                   group_rows, unused_columns, form, used, direction, is_undirected,
+                                   reading)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputResult, declared, is_empty, edges, lines, unused_columns,
                                    marks, warnings, claims, source_column, target_column,
-                                   first_edge, member, last_line)
+                                   first_edge, member, reading, last_line)
 
 namespace tasks {
 
 using nlohmann::json;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PartFacts, result, largest_ids)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JobPlan, declared, marks, numbering)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JobPlan, declared, marks, numbering, base, needs_ids)
 
-std::string encode(const Declaration& declared) { return json(declared).dump(); }
-Declaration decode_declaration(const std::string& text) { return json::parse(text); }
+// A header or a folder's key may be any bytes, which CBOR takes and JSON does not.
+std::string encode(const text::Precedent& first) { return json(json::to_cbor(first)).dump(); }
+text::Precedent decode_precedent(const std::string& text) {
+  return json::from_cbor(json::parse(text).get<std::vector<std::uint8_t>>());
+}
 std::string encode(const PartFacts& facts) { return json(facts).dump(); }
 PartFacts decode_facts(const std::string& text) { return json::parse(text); }
 
@@ -62,7 +69,6 @@ JobPlan decode_plan(const std::string& text, const ConvertOptions& options) {
   return job;
 }
 
-// A folder's key may be any bytes, which CBOR takes and JSON does not.
 std::string encode(const TablePlan& plan) { return json(json::to_cbor(plan)).dump(); }
 TablePlan decode_table_plan(const std::string& text) {
   return json::from_cbor(json::parse(text).get<std::vector<std::uint8_t>>());

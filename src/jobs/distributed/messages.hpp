@@ -23,6 +23,10 @@ struct JobPlan {
   Declaration declared;
   unsigned marks = 0;
   NumberingPlan numbering;
+  /// This much is still to be taken off each id.
+  std::int64_t base = 0;
+  /// The plan holds only once the facts have been joined again, with all the distinct ids.
+  bool needs_ids = false;
 
   /// Returns no edges, declared as they are once they are numbered. `labels` may be cut short.
   [[nodiscard]] RawEdges numbered(const Names& labels = {}) const {
@@ -35,8 +39,8 @@ struct JobPlan {
   }
 };
 
-std::string encode(const Declaration& declared);
-Declaration decode_declaration(const std::string& text);
+std::string encode(const text::Precedent& first);
+text::Precedent decode_precedent(const std::string& text);
 std::string encode(const PartFacts& facts);
 PartFacts decode_facts(const std::string& text);
 std::string encode(const JobPlan& job, const ReadSummary& summary);

@@ -5,8 +5,10 @@
 #include "core/messages.hpp"
 #include "core/transfer.hpp"
 #include "ids/numbering.hpp"
+#include "ids/vertex_count.hpp"
 #include "jobs/distributed/messages.hpp"
 #include "options/options.hpp"
+#include "primitives/ids.hpp"
 #include "read/given_vertices.hpp"
 #include "read/read_edges.hpp"
 #include "read/side_inputs.hpp"
@@ -48,15 +50,15 @@ Part read_part(const Executor& executor, const Source& source, const Precedent& 
   require_valid(options.read, options.build);
   Workspace workspace(executor);
   text::Request request = request_for(workspace, options);
-  if (precedent) request = request.following(decode_declaration(*precedent));
+  if (precedent) request = request.following(decode_precedent(*precedent));
   EdgeStore store(workspace);
   const auto names = std::make_shared<NameTable>(executor);
   const InputResult result = source.read({executor, request, {executor.threads()}, store, *names});
   const auto refuse = [&](const char* cause) { throw DataError(source.path, cause); };
   if (result.graph) refuse("a built graph cannot be shared out; write it as .csv first");
-  if (!result.lone_sources.empty())
+  if (!result.lone_ids[0].empty() || !result.lone_ids[1].empty())
     refuse(
-        "Dask cannot keep the vertices that stand alone on their lines; convert it on one machine");
+        "Dask cannot keep the vertices that stand alone, with no edge; convert it on one machine");
   if (result.known_ids)
     refuse("its vertices are listed in the .v file beside it; name that with `.labels`");
   RawEdges raw = store.take(result.declared);
@@ -85,6 +87,7 @@ InputResult join_parts(const fs::path& input, const std::vector<std::string>& pa
   whole.target_column = sum.target_column;
   whole.first_edge = sum.first_edge;
   whole.member = sum.member;
+  whole.reading = sum.reading;
   if (whole.last_line) check_rows(input, whole);
   return whole;
 }
@@ -93,18 +96,18 @@ InputResult join_parts(const fs::path& input, const std::vector<std::string>& pa
 
 Precedent probe(const Executor& executor, const fs::path& path, const ConvertOptions& options) {
   struct Found {
-    Declaration declared;
+    text::Precedent first;
   };
   require_valid({path}, options.read, options.build);
   Workspace workspace(executor);
   EdgeStore store(workspace);
   NameTable names(executor);
   ReadState state;
-  const auto stop = [](const Declaration& declared) { throw Found{declared}; };
+  const auto stop = [](const text::Precedent& first) { throw Found{first}; };
   try {
     read_input(path, state, {executor, request_for(workspace, options), {}, store, names, stop});
   } catch (const Found& found) {
-    return encode(found.declared);
+    return encode(found.first);
   }
   return std::nullopt;
 }
@@ -136,7 +139,7 @@ Part read_groups(const Executor& executor, const fs::path& path, const std::stri
 
 std::string join_facts(const std::vector<fs::path>& inputs,
                        const std::vector<std::vector<std::string>>& facts,
-                       const ConvertOptions& options) {
+                       const ConvertOptions& options, const std::optional<Labels>& ids) {
   const Workspace workspace{Executor()};
   InputResult all;
   ReadSummary summary;
@@ -152,21 +155,24 @@ std::string join_facts(const std::vector<fs::path>& inputs,
                                        "Dask does not read the labels or attributes beside it; "
                                        "convert it on one machine to keep them"));
   }
-  RawEdges edges{.declared = all.declared, .largest_id = std::ranges::max(largest_ids)};
-  const text::Request request = request_for(workspace, options);
-  edges.declared.bipartite |= request.build.bipartite;
+  settle_declaration(all, request_for(workspace, options));
+  RawEdges edges{.declared = all.declared,
+                 .largest_id = std::ranges::max(largest_ids),
+                 .announced_vertices = all.claims.vertices};
   NameTable names(workspace.executor());
   edges.known_ids =
       GivenVertices(workspace, options.read)
           .known_ids({workspace, edges.declared, names, all.marks}, {options.read, options.build});
+  const bool needs_ids = !ids && needs_id_usage(edges, options.build);
+  const IdUsage usage{.distinct = ids ? ids->size() : 0,
+                      .has_zero = !ids || id_range(workspace.executor(), ids->values).min == 0};
+  const std::int64_t base = declare_vertices(edges, options.build, usage);
   const Plan plan = make_plan(options.build, edges);
   const NumberingPlan numbering = plan_numbering(edges, summary.edges_read, plan.numbering,
                                                  [&](int side) { return largest_ids.at(side); });
   require_row_count(numbering.counts.at(plan.layout.row_side()));
-  edges.announced_vertices = all.claims.vertices;
-  warn_of_unused_ids(summary.edges_read, edges, options.build, summary.warnings);
-  add_counts(summary, plan, {numbering.way()});
-  return encode({plan, edges.declared, all.marks, numbering}, summary);
+  add_counts(summary, {numbering.way()}, describe_graph(plan, edges).properties());
+  return encode({plan, edges.declared, all.marks, numbering, base, needs_ids}, summary);
 }
 
 }  // namespace csrforge::tasks

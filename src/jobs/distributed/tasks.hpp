@@ -42,10 +42,10 @@ Part read_groups(const Executor& executor, const std::filesystem::path& path,
 
 /// Joins the facts of each input's parts. The result lists the `sets` of sides to renumber, and the
 /// caller puts their sizes in its `counts`. Each later task makes the plan from that and the
-/// options.
+/// options. If it says `needs_ids`, call this again with the distinct ids of both ends.
 std::string join_facts(const std::vector<std::filesystem::path>& inputs,
                        const std::vector<std::vector<std::string>>& facts,
-                       const ConvertOptions& options);
+                       const ConvertOptions& options, const std::optional<Labels>& ids);
 
 /// Returns the distinct ids or names of them all, in order.
 Labels unite(const Executor& executor, const std::vector<Labels>& ids);
