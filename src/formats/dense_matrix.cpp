@@ -116,9 +116,9 @@ MatrixRows::MatrixRows(const InputJob& job, const text::UsedColumns& layout)
 
 void MatrixRows::add(std::span<const std::string_view> cells) {
   const std::int64_t width = std::ssize(cells) - layout_.target;
-  // A separator may end each row.
   const bool ends_empty = !cells.empty() && cells.back().empty();
-  if (shape_ == Shape{}) shape_.destinations = width - (ends_empty ? 1 : 0);
+  if (shape_.destinations == 0) shape_.destinations = width;
+  ends_empty_ &= ends_empty;
   if (width < 1 ||
       (width != shape_.destinations && (width != shape_.destinations + 1 || !ends_empty))) {
     throw DataError(fmt::format("a row of the matrix has {} cells and the first has {}; correct it",
@@ -131,7 +131,11 @@ void MatrixRows::add(std::span<const std::string_view> cells) {
     if (const std::string fault = entries_.add(shape_.sources, column, {&cell, 1}); !fault.empty())
       throw DataError(fault);
   }
-  ++shape_.sources;
+  filled_rows_ = ++shape_.sources;
+}
+
+void MatrixRows::add_empty_rows(std::int64_t count) {
+  shape_.sources += layout_.source < 0 ? count : 0;
 }
 
 /// Returns whether rows and columns are one set, and gives a side without names those of the other.
@@ -173,6 +177,10 @@ Array MatrixRows::ids_of(const text::Fields& names, IdKind kind) const {
 
 InputResult MatrixRows::finish() {
   const text::Request& request = job_.request;
+  // A spreadsheet may pad the rows with a separator, and the file with rows of them.
+  shape_.sources = std::max(filled_rows_, std::min(shape_.sources, shape_.destinations));
+  if (ends_empty_ && names_[1].empty() && shape_.sources != shape_.destinations)
+    --shape_.destinations;
   const bool is_one_set = match_sides();
   InputResult result{.declared = {.bipartite = !is_one_set}};
   Declaration& declared = result.declared;
@@ -219,8 +227,17 @@ InputResult read_matrix(Input& input, const InputJob& job, text::Preamble preamb
     }
   };
   std::vector<std::string_view> cells;
-  for (auto line = top.pass_comments(of_names); line.size > 0; line = top.pass_comments(of_names)) {
+  rows.add_empty_rows(preamble.empty_rows);
+  for (auto line = top.peek(); line.size > 0; line = top.peek()) {
     input.end_if_abandoned();
+    if (const text::RowKind kind =
+            text::classify_line(line.text.begin(), line.text.end(), of_names);
+        kind != text::RowKind::edge) {
+      rows.add_empty_rows(line.has_only_separators() ? 1 : 0);
+      top.pass(line,
+               kind == text::RowKind::blank ? preamble.counts.blank : preamble.counts.comment);
+      continue;
+    }
     cells.clear();
     text::FieldReader<> fields(line.text.begin(), line.text.end(), preamble.dialect.separator);
     while (!fields.done()) cells.push_back(fields.next().text());

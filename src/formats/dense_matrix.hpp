@@ -42,6 +42,8 @@ class MatrixRows {
 
   /// Throws a DataError that names no file.
   void add(std::span<const std::string_view> cells);
+  /// Without names, a row of bare separators is that of a vertex with no edges.
+  void add_empty_rows(std::int64_t count);
   InputResult finish();
 
  private:
@@ -53,6 +55,10 @@ class MatrixRows {
   MatrixEntries entries_;
   std::array<text::Fields, 2> names_;
   Shape shape_;
+  /// The rows through the last that was not empty.
+  std::int64_t filled_rows_ = 0;
+  /// The last cell of every row is empty.
+  bool ends_empty_ = true;
 };
 
 }  // namespace csrforge

@@ -21,14 +21,18 @@ Preamble read_top(Input& input, const Request& request) {
   const std::vector<std::string_view> words = split_words(problem, " \t");
   const std::vector<std::int64_t> sizes =
       words.size() == 4 ? to_counts(std::span(words).subspan(2)) : std::vector<std::int64_t>{};
+  // The PACE challenges list undirected edges with no tag.
+  const bool is_pace = !sizes.empty() && (words[1] == "tw" || words[1] == "tdp" ||
+                                          words[1] == "ds" || words[1] == "cep");
   if (sizes.empty() || words[0] != "p" ||
-      (words[1] != "sp" && !words[1].starts_with("edge") && words[1] != "col")) {
+      (words[1] != "sp" && !words[1].starts_with("edge") && words[1] != "col" && !is_pace)) {
     top.refuse(fmt::format("{} is not the problem line 'p sp N M' or 'p edge N M'; correct it",
                            excerpt(line.text)));
   }
   top.pass(line, preamble.counts.header);
   const bool has_arcs = words[1] == "sp";
-  preamble.dialect.tag = has_arcs ? 'a' : 'e';
+  if (!is_pace) preamble.dialect.tag = has_arcs ? 'a' : 'e';
+  if (is_pace) top.pass_comments({.tag = 'p'});
   preamble.declared = {.vertices = Shape{sizes[0], sizes[0]},
                        .symmetry = has_arcs ? Symmetry::none : Symmetry::mirrored,
                        .repeats_are_noise = !has_arcs};

@@ -55,7 +55,7 @@ constexpr auto kTopicWords = std::to_array<std::string_view>({
     "id idx index key uid uuid guid no code rowid unnamed",
     "edge link arc interaction row record transaction trip event",
     "node vertex name entity interactor character team bus account parent child friend neighbor "
-    "neighbour who whom",
+    "neighbour manager who whom",
     "user uid customer reviewer visitor buyer reader listener person people author actor player "
     "employee member student patient",
     "item iid movie film product book isbn asin song track artist album game anime business video "
@@ -111,10 +111,12 @@ Words without(Words words, std::string_view list) {
   return words;
 }
 
-/// Returns `person` of Neo4j's `:START_ID(Person)`, and nothing for other names.
+/// Returns `person` of `:START_ID(Person)` and of `Person.id`, and nothing for other names.
 std::string_view id_space(std::string_view name) {
+  if (name.ends_with(".id") && name.size() > 5)
+    return trimmed(name.substr(0, name.size() - 3), "0123456789");
   const std::size_t open = name.find("_id(");
-  return open == std::string_view::npos ? "" : name.substr(open + 4);
+  return open == std::string_view::npos ? "" : trimmed(name.substr(open + 4), ")");
 }
 
 }  // namespace
@@ -210,7 +212,10 @@ bool ColumnName::is_twin_of(const ColumnName& second) const {
 }
 
 bool ColumnName::is_apart_from(const ColumnName& other) const {
-  if (!id_space(text_).empty() && !id_space(other.text_).empty())
+  // In `parent.id` and `source.id` the word is a role.
+  const bool has_role = text_.ends_with(".id") && (names_an_end() || is_about(Topic::vertex) ||
+                                                   other.is_about(Topic::vertex));
+  if (!id_space(text_).empty() && !id_space(other.text_).empty() && !has_role)
     return id_space(text_) != id_space(other.text_);
   const auto own = topics_ >> static_cast<int>(Topic::person);
   const auto others = other.topics_ >> static_cast<int>(Topic::person);

@@ -17,15 +17,17 @@ double score_counts(const Counts& counts, const Profile& body, bool is_whole, bo
   const auto rows = std::ssize(body.rows());
   const auto vertices = static_cast<double>(counts.vertices.value_or(0));
   const auto edges = static_cast<double>(counts.edges.value_or(0));
-  const auto largest_in = [&](int column) {
-    return body[column].holds_numbers() ? body[column].largest : 0;
+  const int first = body[0].kind == CellKind::time ? 1 : 0;
+  const std::array ends{&body[first], &body[first + 1]};
+  const auto largest_in = [&](int end) {
+    return ends.at(end)->holds_numbers() ? ends.at(end)->largest : 0;
   };
   const double largest = std::max(largest_in(0), largest_in(1));
-  const int distinct = body[0].size() + body[1].size() - shared_values(body[0], body[1]);
+  const int distinct = ends[0]->size() + ends[1]->size() - shared_values(*ends[0], *ends[1]);
   bool ids_fit = counts.columns ? largest_in(0) <= vertices &&
                                       largest_in(1) <= static_cast<double>(*counts.columns)
                                 : largest <= vertices && distinct <= vertices;
-  ids_fit = (ids_fit && std::min(body[0].smallest, body[1].smallest) >= 0) ||
+  ids_fit = (ids_fit && std::min(ends[0]->smallest, ends[1]->smallest) >= 0) ||
             (distinct == vertices && !could_be_edge);
   const bool is_tight =
       largest + 1 >= std::max(vertices, static_cast<double>(counts.columns.value_or(0)));
@@ -35,14 +37,14 @@ double score_counts(const Counts& counts, const Profile& body, bool is_whole, bo
   if (!could_be_edge)
     return (agrees ? 4 : 0) + (ids_fit || (agrees && distinct <= vertices) ? 2 : -9) +
            (may_agree || !counts.edges ? 2 : -9) + (is_tight ? 0.5 : 0);
-  if (!ids_fit || !may_agree) return -20;
+  if (!ids_fit) return -20;
   if (agrees)
     return (rows > 2 ? std::log(rows) - 0.5 : (3.0 * static_cast<double>(rows)) - 7) +
            (is_tight ? 1.5 : -1);
   // Nothing confirms the count yet, so it has to stand out from the ids.
   const bool stands_out =
       std::min(vertices, edges) >= largest && std::max(vertices, edges) > largest + 2;
-  return stands_out && (rows >= 20 || (is_tight && rows > 2)) ? 3 : -20;
+  return stands_out && (rows >= 20 || (is_tight && rows > 2)) ? (may_agree ? 3 : 0) : -20;
 }
 
 }  // namespace
@@ -62,7 +64,8 @@ void add_counts(std::size_t odd_rows, std::vector<Reading>& tops) {
     std::vector<Counts> forms{{numbers[0]}};
     if (numbers.size() > 1) forms = {{numbers[0], numbers[1]}, {numbers[1], numbers[0]}};
     if (numbers.size() > 2)
-      forms = {{numbers[0], numbers[2], numbers[1]}, {numbers[0], numbers[1]}};
+      forms = {
+          {numbers[0], numbers[2], numbers[1]}, {numbers[0], numbers[1]}, {numbers[1], numbers[0]}};
     const Profile body(rows.subspan(row + 1));
     const bool could_be_edge =
         odd_rows <= row && (is_number(rows.back()[0]) || is_number(rows.back()[1]));

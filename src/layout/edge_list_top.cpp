@@ -95,6 +95,7 @@ class EdgeListTop {
   void pass_comments() {
     for (TopLines::Line line = top_.peek(); line.size > 0; line = top_.peek()) {
       if (line.kind() == RowKind::blank) {
+        result_.empty_rows += line.has_only_separators() ? 1 : 0;
         top_.pass(line, result_.counts.blank);
       } else if (line.kind() == RowKind::comment) {
         if (line.size < kLongestSampledComment && is_near_a_row()) return;
@@ -133,6 +134,7 @@ class EdgeListTop {
       for_each_line(sample.text.substr(passed, end - passed), [&](std::string_view line) {
         const bool is_comment = classify_line(line.begin(), line.end()) == RowKind::comment;
         if (is_comment) note_comment(line);
+        result_.empty_rows += TopLines::Line{line}.has_only_separators() ? 1 : 0;
         ++(is_comment ? result_.counts.comment : result_.counts.blank);
         ++result_.lines;
       });
@@ -142,6 +144,7 @@ class EdgeListTop {
       pass_up_to(line.begin);
       ++result_.counts.header;
       result_.lines = line.line;
+      result_.empty_rows = 0;
       passed = line.end;
     }
     if (const Counts& counts = reading.counts; counts.vertices)

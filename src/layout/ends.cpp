@@ -53,15 +53,6 @@ std::vector<int> match_columns(const Reading& top, const UsedColumns& earlier) {
   return lacking == 0 ? matches : std::vector<int>{};
 }
 
-double spelled_alike(const ColumnProfile& one, const ColumnProfile& other) {
-  double alike = 0;
-  for (int at = 0; at < kSpellings; ++at) {
-    alike += std::min(one.spellings.at(at) / std::max(1.0, 1.0 * one.rows - one.missing),
-                      other.spellings.at(at) / std::max(1.0, 1.0 * other.rows - other.missing));
-  }
-  return alike;
-}
-
 class EndsLister {
  public:
   EndsLister(const Reading& top, const Request& request)

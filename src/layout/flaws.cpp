@@ -32,6 +32,30 @@ bool holds_lists(const Reading& reading, int column, int other) {
   return balance > 0;
 }
 
+/// Whether each row has a key of its own, and the other columns only say something of that key.
+bool describes_vertices(const Reading& reading) {
+  const auto [source, target] = reading.ends;
+  const ColumnProfile& sources = reading.column(source);
+  const ColumnProfile& targets = reading.column(target);
+  const ColumnName first(reading.name(source));
+  const ColumnName second(reading.name(target));
+  const auto is_key = [](const ColumnProfile& column) { return column.size() == column.rows; };
+  if (sources.rows < 3 || !reading.matches.empty() || first.pairs_with(second) > 0 ||
+      first.is_twin_of(second) || first.is_apart_from(second) ||
+      (first.is_about(Topic::id) && second.is_about(Topic::id)))
+    return false;
+  // A list of names with their numbers needs no header.
+  if (!reading.header)
+    return sources.rows > 9 && sources.kind != targets.kind && is_key(sources) && is_key(targets) &&
+           (sources.counts_rows() || targets.counts_rows());
+  const std::vector<std::string> words = words_of(reading.name(source));
+  if (source > 0 && is_key(reading.column(0)) && !words.empty() && words.back() == "x") return true;
+  const bool are_alike =
+      spelled_alike(sources, targets) > 0.5 && 3 * targets.size() > sources.size();
+  return shared_values(sources, targets) == 0 && is_key(sources) &&
+         (first.names_index() || (!are_alike && reading.sample->is_whole && sources.rows > 9));
+}
+
 }  // namespace
 
 void find_flaw(Reading& reading, const Request& request) {
@@ -59,6 +83,13 @@ void find_flaw(Reading& reading, const Request& request) {
   };
   if (2 * std::ranges::count_if(rows, is_tuple) >= std::ssize(rows) && !request.asks_for_names())
     blame("is written as tuples in brackets", "remove the brackets, and write one edge a line");
+  const auto has_colon = [](const SampleRow& row) {
+    return row[0].ends_with(':') || row[1] == ":";
+  };
+  if (reading.sample->separator == kBlanks && reading.width() > 3 &&
+      std::ranges::all_of(rows, has_colon))
+    blame("is an adjacency list with a colon after its vertex",
+          "leave only one separator between its ids");
   if (reading.header && best_pair_of(reading.names) == 0 &&
       best_pair_of(split_fields(reading.name(0), ',')) > 0)
     blame("has both ends in one column, and no one `.delimiter` splits such rows",
@@ -82,10 +113,17 @@ void find_flaw(Reading& reading, const Request& request) {
     blame("has more than two words, as where names hold blanks",
           "put a tab between the ends of each edge, or name their columns with `.source` and "
           "`.target` if each is one word");
-  const bool lists_vertices = reading.header && ColumnName(reading.name(source)).names_index() &&
-                              sources.rows > 2 && sources.size() == sources.rows &&
-                              shared_values(sources, targets) == 0;
-  if (lists_vertices) blame("has an id that no edge leads to, as in a table of vertices");
+  if (describes_vertices(reading))
+    blame("has a column that no edge leads to, as in a table of vertices");
+  const auto has_bare_gap = [&](const SampleRow& row) {
+    return row[source] == "NA" && row[target] == "NA";
+  };
+  if (has_names && std::ranges::any_of(rows, has_bare_gap) && !request.asks_for_names())
+    blame("has a row whose ends are both NA",
+          "remove that row, or pass `.ids = Ids::names` if NA is a vertex");
+  if (rows.size() > 4 && reading.width() > 5 && !has_names &&
+      std::max(sources.largest, targets.largest) <= 1)
+    blame("has only 0 and 1 for ends, as a matrix would");
 }
 
 }  // namespace csrforge::text

@@ -80,7 +80,7 @@ Reading as_lists(const Reading& edges) {
     lists.remedy = "write one edge a row";
   }
   // A row that was taken for a header or for counts speaks for that reading.
-  if (edges.first_row > lists.first_row) lists.score -= 4;
+  if (edges.first_row > lists.first_row) lists.score -= edges.header ? 2 : 4;
   return lists;
 }
 
@@ -116,10 +116,16 @@ std::shared_ptr<const SplitSample> with_index_first(
 /// Finds the names of a matrix's columns and rows, if it has any.
 Reading frame_matrix(const Reading& edges, const Request& request) {
   const std::shared_ptr<const SplitSample> sample = with_index_first(edges.sample);
-  const SampleRows rows = sample->rows;
+  const int width = sample->rows.back().width.fields;
+  // A line of counts or a title may stand above it.
+  const auto is_above = [&](const SampleRow& row) { return width > 3 && (row.width.fields <= 2); };
+  std::size_t first = 0;
+  while (first < 2 && first + 2 < sample->rows.size() && !sample->is_table &&
+         is_above(sample->rows[first]))
+    ++first;
+  const SampleRows rows = SampleRows(sample->rows).subspan(first);
   const SampleRow& top = rows[0];
-  const int width = rows.back().width.fields;
-  Reading matrix{.sample = sample, .form = Form::matrix, .ends = {-1, 0}};
+  Reading matrix{.sample = sample, .first_row = first, .form = Form::matrix, .ends = {-1, 0}};
   const Profile later(rows.subspan(rows.size() > 1 ? 1 : 0));
   while (matrix.ends.target < 2 && later[matrix.ends.target + 1].kind == CellKind::text)
     ++matrix.ends.target;
@@ -127,7 +133,7 @@ Reading frame_matrix(const Reading& edges, const Request& request) {
     matrix.ends.source = matrix.ends.target++;
 
   Reading headed = matrix;
-  headed.first_row = 1;
+  ++headed.first_row;
   headed.header = top;
   headed.names = sample->is_table
                      ? Fields(top.cells.begin(), top.cells.end())
@@ -201,7 +207,7 @@ double score_matrix(const Reading& matrix) {
   if (!cells.are_numbers || (names >= 0 && matrix.column(names).size() < 0.9 * height))
     return kRuledOut;
   if (names >= 0 && height > 1 && share_named_above(matrix, rows, names) >= 0.8) return 15;
-  if (columns < 3) return kRuledOut;
+  if (columns < 3 || (height < 2 && matrix.header)) return kRuledOut;
 
   const double zeros = share(cells.zeros, cells.all);
   const double leading_zeros = share(cells.leading_zeros * columns, 2 * cells.all);
@@ -231,9 +237,8 @@ double score_matrix(const Reading& matrix) {
 std::vector<Reading> list_other_forms(const Reading& edges, const Request& request) {
   const SplitSample& sample = *edges.sample;
   const bool is_told = request.read.input_format == InputFormat::matrix;
-  const bool is_narrow = std::ranges::none_of(sample.rows, [](const SampleRow& row) {
-    return std::ssize(row.cells) - std::ranges::count(row.cells, "") > 2;
-  });
+  const bool is_narrow =
+      std::ranges::none_of(sample.rows, [](const SampleRow& row) { return row.width.fields > 2; });
   if (sample.rows.empty() ||
       (!is_told && (is_narrow || request.is_surely_edges() ||
                     best_pair_of(edges.names) >= kWordedPair || !edges.matches.empty())))
@@ -247,7 +252,8 @@ std::vector<Reading> list_other_forms(const Reading& edges, const Request& reque
        ++column) {
     if (rows.size() < 3 || matrix.width() < 4 || matrix.column(column).size() < 3 ||
         share_named_above(matrix, rows, column) < 0.7 ||
-        matrix.column(column).kind != CellKind::text)
+        matrix.column(column).kind != CellKind::text ||
+        2 * std::ranges::count_if(rows[0].cells, is_number) < matrix.width() - 1)
       continue;
     matrix.score = 5;
     matrix.flaw =
@@ -265,8 +271,11 @@ std::vector<Reading> list_other_forms(const Reading& edges, const Request& reque
     matrix.remedy =
         "write one edge a row, or pass `.source = 1` and `.target = 2` if each row is one";
   }
-  if (sample.is_table || sample.separator == kDoubleColon || request.read.header ||
-      !request.build.where.empty())
+  const auto has_list = [](const SampleRow& row) {
+    return std::ssize(row.cells) - std::ranges::count(row.cells, "") > 2;
+  };
+  if (std::ranges::none_of(sample.rows, has_list) || sample.is_table ||
+      sample.separator == kDoubleColon || request.read.header || !request.build.where.empty())
     return {matrix};
   return {matrix, as_lists(edges)};
 }

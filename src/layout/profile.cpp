@@ -24,7 +24,7 @@ bool opens_with_pattern(std::string_view cell, std::string_view pattern) {
 
 bool is_time(std::string_view cell) {
   constexpr std::array kPatterns{"9999-98-98", "9999/98/98", "98/98/9988", "98-98-9999",
-                                 "98.98.9999", "98:99:99",   "99:99"};
+                                 "98.98.9988", "98:99:99",   "99:99"};
   return is_digit(cell[0]) && std::ranges::any_of(kPatterns, [&](const char* pattern) {
            return opens_with_pattern(cell, pattern);
          });
@@ -185,6 +185,15 @@ double affinity(const ColumnProfile& one, const ColumnProfile& other) {
     return std::max(trust * shared / all, excess_of_integers(one, other));
   return trust *
          ((0.5 * shared / (shared + 1)) + (0.5 * shared / std::min(one.size(), other.size())));
+}
+
+double spelled_alike(const ColumnProfile& one, const ColumnProfile& other) {
+  double alike = 0;
+  for (int at = 0; at < kSpellings; ++at) {
+    alike += std::min(one.spellings.at(at) / std::max(1.0, 1.0 * one.rows - one.missing),
+                      other.spellings.at(at) / std::max(1.0, 1.0 * other.rows - other.missing));
+  }
+  return alike;
 }
 
 PairCounts count_pairs(const ColumnProfile& one, const ColumnProfile& other) {

@@ -88,6 +88,9 @@ int shared_values(const ColumnProfile& one, const ColumnProfile& other);
 /// Says from 0 to 1 how surely two columns draw on one set of values.
 double affinity(const ColumnProfile& one, const ColumnProfile& other);
 
+/// Returns the share of their cells that two columns spell in the same ways.
+double spelled_alike(const ColumnProfile& one, const ColumnProfile& other);
+
 struct PairCounts {
   int distinct = 0;
   /// The pairs of rows that agree in both columns.

@@ -125,8 +125,11 @@ double score_separator(const SplitSample& split) {
     for (int column = 0; column < std::min(row.width.fields, 8); ++column)
       misfit = std::max(misfit, misfit_of(row[column], row) / (column > second ? 2 : 1));
     const bool has_ids = is_number(row[first]) && is_number(row[second]);
+    const bool ends_with_weight =
+        row.width.fields == 3 && is_number(row[2]) && std::ranges::count(row.text, '\t') == 1;
     // Among names, tabs are there because blanks are part of some.
-    if (split.separator == kBlanks && !has_ids && row.text.find('\t') != std::string_view::npos)
+    if (split.separator == kBlanks && !has_ids && !ends_with_weight &&
+        row.text.find('\t') != std::string_view::npos)
       misfit += 3;
     if (row.width.fields > 1)
       sum += 4 + (row.is_as_wide_as(width) ? 2 : 0) + (has_ids ? 3 : 0) - misfit;

@@ -55,6 +55,17 @@ class ValueChooser {
     const auto [source, target] = reading_.ends;
     bool is_named_so =
         ColumnName(reading_.name(source)).is_apart_from(ColumnName(reading_.name(target)));
+    const ColumnProfile* const sources = reading_.header ? &reading_.column(source) : nullptr;
+    // Two columns of ids with unknown names are two sets, if each has codes of its own.
+    if (sources != nullptr && sources->kind == CellKind::text && sources->rows > 9 &&
+        !is_named_so) {
+      const ColumnName first(reading_.name(source));
+      const ColumnName second(reading_.name(target));
+      is_named_so = first.is_about(Topic::id) && second.is_about(Topic::id) &&
+                    !first.names_an_end() && !first.is_twin_of(second) &&
+                    reading_.sample->is_whole &&
+                    shared_values(*sources, reading_.column(target)) == 0;
+    }
     if (reading_.names.empty()) {
       const ColumnName file(request_.filename.string());
       const std::vector<std::string> words = words_of(request_.filename.string());
@@ -190,8 +201,12 @@ class ValueChooser {
     constexpr double kLargestExact = 0x1p53;
     const ColumnProfile& column = reading_.column(at);
     const ColumnName name(reading_.name(at));
-    // A missing weight is an error, so only a column that is called `weight` may cause it.
-    if (!column.holds_numbers() || column.missing + column.not_numbers > 0 || column.has_padding ||
+    // A column with gaps or words is kept as it is. A word in the last row alone is a footer, and
+    // is left to be refused.
+    const int footers =
+        column.rows > 2 && kind_of(reading_.body().back()[at]) == CellKind::text ? 1 : 0;
+    if (!column.holds_numbers() || column.missing + column.not_numbers > footers ||
+        column.has_padding ||
         (column.kind == CellKind::integer &&
          std::max(column.largest, -column.smallest) >= kLargestExact))
       return false;

@@ -107,6 +107,8 @@ struct Preamble {
   /// For a matrix, these are its names, the column of its rows' names or -1, and that of its first
   /// cells.
   UsedColumns used;
+  /// The rows of bare separators right above the first row, which count in a matrix.
+  std::int64_t empty_rows = 0;
   /// What was decided, in words.
   std::string reading;
   /// The header's fields, if there is one.
@@ -140,6 +142,9 @@ class TopLines {
     std::size_t size = 0;
 
     [[nodiscard]] RowKind kind() const { return classify_line(text.begin(), text.end()); }
+    [[nodiscard]] bool has_only_separators() const {
+      return kind() == RowKind::blank && text.find_first_of(",;|\t") != std::string_view::npos;
+    }
   };
 
   TopLines(Input& input, Preamble& preamble) : input_(input), preamble_(preamble) {}
