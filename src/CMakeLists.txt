@@ -14,12 +14,14 @@ endif()
 # The tests link the objects, to reach behind the public headers.
 target_include_directories(csrforge_objects
   PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}
-  PRIVATE ${CSRFORGE_XXHASH_INCLUDE_DIR} ${CSRFORGE_ZIP_INCLUDE_DIR} ${CSRFORGE_ZSTD_INCLUDE_DIR})
+  PRIVATE ${CSRFORGE_CCTZ_INCLUDE_DIR} ${CSRFORGE_XXHASH_INCLUDE_DIR} ${CSRFORGE_ZIP_INCLUDE_DIR}
+    ${CSRFORGE_ZSTD_INCLUDE_DIR})
 target_compile_definitions(csrforge_objects PUBLIC CSRFORGE_HAS_CUDA=$<BOOL:${CSRFORGE_HAS_CUDA}>)
 target_link_libraries(csrforge_objects
   PUBLIC OpenMP::OpenMP_CXX
   PRIVATE csrforge_isal BZip2::BZip2 fmt::fmt LibArchive::LibArchive LibLZMA::LibLZMA
-    nlohmann_json::nlohmann_json Threads::Threads ${CSRFORGE_ZIP_LIBRARY} ${CSRFORGE_ZSTD_LIBRARY})
+    nlohmann_json::nlohmann_json Threads::Threads ${CSRFORGE_CCTZ_LIBRARY} ${CSRFORGE_ZIP_LIBRARY}
+    ${CSRFORGE_ZSTD_LIBRARY})
 set_target_properties(csrforge_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_compile_definitions(csrforge_objects PRIVATE

@@ -19,8 +19,7 @@ Examples:
   csrforge convert ratings.csv --bipartite --attribute time --where 'time < 2023-01-01' -o train.csr
 
 Builds a graph from edge lists (SNAP, CSV, TSV), from the files of the public collections, or from any
-file that it writes. They may be compressed or in an archive, and - is standard input. Several inputs
-are one list, and may add to a .csr file that comes first. The output appears whole or not at all.
+file that it writes. They may be compressed or in an archive, and - is standard input. Several inputs are one list, and a .csr file among them grows by the others. The output appears whole or not at all.
 )";
 
 Flags convert_flags() {

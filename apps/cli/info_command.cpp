@@ -40,6 +40,7 @@ Json graph_as_json(const Info& info, bool verified) {
                {"verified", verified}});
   if (!info.order_by.empty()) json["order_by"] = printable(info.order_by);
   for (const auto& [name, type] : info.attributes) json["attributes"][name] = name_of(type);
+  json["options"] = info.options;
   return json;
 }
 
@@ -75,6 +76,9 @@ void print_graph(const std::string& path, const Info& info) {
   if (info.unique) fmt::print("  no repeated edges\n");
   for (const auto& [name, type] : info.attributes)
     fmt::print("  attribute {}: {}\n", printable(name), name_of(type));
+  for (const auto& [name, texts] : info.options)
+    fmt::print("  built with {}: {}\n", printable(name),
+               printable(fmt::to_string(fmt::join(texts, "; "))));
 }
 
 void print(const std::string& path, const ShardsInfo& info, bool verified) {

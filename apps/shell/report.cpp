@@ -67,6 +67,10 @@ std::vector<std::string> describe_reading(const ConvertSummary& summary) {
                                counted(summary.self_loops_dropped, "loop", "loops"),
                                counted(summary.duplicates_merged, "repeat", "repeats")));
   }
+  if (summary.edges_skipped > 0)
+    text.push_back(counted(summary.edges_skipped, "edge", "edges") + " skipped");
+  if (summary.names_guarded > 0)
+    text.push_back(counted(summary.names_guarded, "name", "names") + " guarded with an apostrophe");
   if (summary.vertices_removed > 0) {
     text.push_back(fmt::format("pruning removed {} and {}",
                                counted(summary.vertices_removed, "vertex", "vertices"),

@@ -51,6 +51,16 @@ enum class Reorder : std::uint8_t {
   random,  ///< By a permutation that follows from the seed.
 };
 
+/// What becomes of a vertex that the given labels lack.
+enum class Unknown : std::uint8_t {
+  error,
+  skip,    ///< Its edges are dropped.
+  append,  ///< It is numbered after the others.
+};
+
+/// What becomes of a row that lacks its source or its destination.
+enum class MissingEnds : std::uint8_t { error, skip };
+
 /// Both ends are included.
 struct WeightRange {
   std::int32_t low = 1;
@@ -62,13 +72,13 @@ struct WeightRange {
 /// The steps run in this order: number the vertices, filter, mirror, drop loops, build rows, merge
 /// repeats, prune, draw weights, reorder the vertices, and order the rows.
 struct BuildOptions {
-  /// Unset: by destination, and sorted.
+  /// Unset: as in a stored graph among the inputs, and else by destination and sorted.
   std::optional<Rows> rows{};
   std::optional<Order> order{};
   /// Without it both counts are the largest id + 1, which costs a pass over the edges.
   std::optional<Shape> vertices{};
   IndexWidth index_width = IndexWidth::automatic;
-  /// A mirrored edge has its original's id; a merged one its first, or with `last` its last.
+  /// A mirrored edge has its original's id, and a merged one that of the repeat that is kept.
   bool edge_ids = false;
   /// Unset: `keep` for arrays and `automatic` for files. `vertices` implies `keep`.
   std::optional<Ids> ids{};
@@ -79,7 +89,8 @@ struct BuildOptions {
   /// decide.
   std::optional<bool> symmetrize{};
   bool drop_self_loops = false;
-  /// Unset: `first` with `symmetrize`, else `keep`. Any but `keep` needs sorted rows.
+  /// Unset: repeats are kept, but `symmetrize` merges those that are equal in their weight and
+  /// every attribute. Merging needs sorted rows.
   std::optional<Duplicates> duplicates{};
   /// Only the edges that pass all these tests are kept. Each reads `COLUMN OP VALUE`, such as
   /// `time < 2023-01-01` or `weight >= 4`.
@@ -96,6 +107,10 @@ struct BuildOptions {
   std::optional<WeightRange> random_weights{};
   std::optional<Reorder> reorder{};
   std::uint64_t seed = 1;
+  /// Unset: `append` for a graph that grows, and else `error`.
+  std::optional<Unknown> unknown{};
+  /// Unset: `error`.
+  std::optional<MissingEnds> missing_ends{};
 
   friend bool operator==(const BuildOptions&, const BuildOptions&) = default;
 };
@@ -125,6 +140,7 @@ struct BuildCounts {
   std::int64_t edges_filtered = 0;
   std::int64_t vertices_removed = 0;
   std::int64_t edges_removed = 0;
+  std::int64_t edges_skipped = 0;
 };
 
 struct BuildResult {

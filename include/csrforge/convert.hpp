@@ -52,6 +52,8 @@ struct ConvertSummary : ReadSummary {
   GraphProperties graph;
   std::int64_t num_edges = 0;
   Device device;
+  /// The names in a CSV or TSV output that got an apostrophe, so that no spreadsheet runs them.
+  std::int64_t names_guarded = 0;
 };
 
 /// `read_graph`, then `write_graph`. An output that cannot be written is refused before any

@@ -45,6 +45,7 @@ struct CsrInfo : GraphProperties {
   /// In the file's order.
   std::vector<StoredArray> arrays;
   std::map<std::string, AttributeType> attributes{};
+  OptionRecord options{};
 };
 
 /// Reads and checks the header alone, however large the file is.

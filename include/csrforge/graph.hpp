@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -75,16 +76,25 @@ using Label = std::variant<std::monostate, std::int64_t, std::uint64_t, std::str
 /// The most attributes that a graph may have.
 inline constexpr int kMaxAttributes = 256;
 
-/// A further value for each edge.
+/// The options that shaped a graph, by the names of the command's flags and with their values.
+using OptionRecord = std::map<std::string, std::vector<std::string>>;
+
+/// A further value for each edge. A missing float is NaN, a missing time the lowest int64, and a
+/// missing category the code -1.
 struct Attribute {
   std::string name;
   /// One int32, int64, float32 or float64 for each entry.
   Array values;
-  /// The values are int64 microseconds since 1970 in UTC.
+  /// The values are int64 microseconds since 1970.
   bool is_time = false;
   /// If these names are set, each value is the place of one of them. In a built graph the values
-  /// are int32, and the names are those that occur, in byte order.
+  /// are int32.
   std::optional<Labels> categories{};
+  /// Of times: `UTC`, an offset such as `+01:00`, or a name such as `Europe/Paris`. The values then
+  /// count from midnight in UTC. Empty for times that have no zone.
+  std::string zone = "UTC";
+  /// Of integers: the type's lowest value stands for a missing one.
+  bool is_nullable = false;
 
   [[nodiscard]] AttributeType type() const;
 };
@@ -104,6 +114,8 @@ struct Graph : GraphProperties {
   std::optional<Labels> destination_labels;
   /// The attributes, in the byte order of their names.
   std::vector<Attribute> attributes{};
+  /// Building the graph again, or growing it, follows these.
+  OptionRecord options{};
 
   [[nodiscard]] std::int64_t num_edges() const { return indices.size(); }
   [[nodiscard]] Device device() const { return offsets.device(); }

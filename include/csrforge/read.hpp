@@ -70,8 +70,8 @@ struct ReadOptions {
   bool drop_weights = false;
   /// int32, int64, float32 or float64. Unset: as the format says, else float64.
   std::optional<ElementType> weight_type{};
-  /// A file in which line k names vertex k, or a `.csr` file whose numbering is taken. Labels that
-  /// it lacks follow, sorted.
+  /// A file in which line k names vertex k, or a `.csr` file whose numbering of vertices and
+  /// categories is taken.
   std::optional<std::filesystem::path> labels{};
   std::optional<bool> header{};
   /// Lines to pass over at the top of each input.
@@ -87,7 +87,12 @@ struct ReadOptions {
   std::optional<std::string> member{};
   /// Mirror no row, even in a format that defines its rows as undirected.
   bool no_symmetrize = false;
+  /// A graph in host memory that lends its numbering, as a `.csr` file does as `labels`.
+  std::shared_ptr<const Graph> numbering{};
 
+  [[nodiscard]] bool has_labels() const {
+    return labels || source_labels || destination_labels || numbering;
+  }
   friend bool operator==(const ReadOptions&, const ReadOptions&) = default;
 };
 
@@ -125,6 +130,8 @@ struct ReadSummary {
   /// `min_degree` and `largest_component` removed these. The edges are counted as entries.
   std::int64_t vertices_removed = 0;
   std::int64_t edges_removed = 0;
+  /// The edges that `missing_ends` and `unknown` dropped.
+  std::int64_t edges_skipped = 0;
   /// The member that was read from the first input that is an archive.
   std::optional<std::string> member{};
 };
@@ -135,7 +142,7 @@ struct ReadResult {
 };
 
 /// Reads `inputs` in order as one edge list, `-` being standard input, and builds its graph on the
-/// executor's device. The first input may be a `.csr` file, which the others then add to. The first
+/// executor's device. Stored graphs and exports among them are joined by label. The first
 /// bad line is a DataError. Waits for the stream.
 ReadResult read_graph(const Executor& executor, const std::vector<std::filesystem::path>& inputs,
                       const ReadOptions& read = {}, const BuildOptions& build = {},
@@ -150,6 +157,9 @@ struct EdgeColumns {
   std::vector<Attribute> attributes{};
   /// `where` may test these columns too, but they are not stored.
   std::vector<Attribute> tested{};
+  /// If some rows may be incomplete, an int32 for each: 0 if it lacks an end, 1 if it lacks only
+  /// its weight, and else 2. What it lacks may then hold any valid value.
+  std::optional<Array> presence{};
 };
 
 /// Gives the next batch, or nothing after the last. Called on the caller's thread.

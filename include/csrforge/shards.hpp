@@ -29,6 +29,7 @@ struct ShardsInfo : GraphProperties {
   /// A `.csr` file with the graph's vertices and labels but no edges; empty if it has no labels.
   std::string labels_file;
   std::map<std::string, AttributeType> attributes{};
+  OptionRecord options{};
 };
 
 /// Reads and checks the manifest alone.

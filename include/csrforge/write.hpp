@@ -32,7 +32,8 @@ enum class OutputFormat : std::uint8_t {
 };
 
 /// Writes the graph, whole or not at all, as that format's consumers define it, whichever way its
-/// rows go. Labels, attributes and edge ids that the format has no place for go to files beside it.
+/// rows go. Labels, attributes and edge ids that the format has no place for go to files beside it,
+/// which a manifest lists.
 /// A graph that it cannot hold is a DataError. The path `-` is standard output, for a text format.
 /// In CSV and TSV an apostrophe stands before a name that a spreadsheet would run as a formula,
 /// unless `exact_labels` is set. Returns warnings. Waits for the stream.

@@ -3,6 +3,7 @@
 #include "formats/csr/file.hpp"
 #include "graph/validate.hpp"
 #include "jobs/job.hpp"
+#include "read/record.hpp"
 
 namespace csrforge::python {
 namespace {
@@ -60,10 +61,13 @@ void bind_graph(nb::module_& module) {
       .def_ro("name", &Attribute::name)
       .def_ro("values", &Attribute::values, nb::rv_policy::copy)
       .def_ro("is_time", &Attribute::is_time)
+      .def_ro("zone", &Attribute::zone)
+      .def_ro("is_nullable", &Attribute::is_nullable)
       .def_ro("categories", &Attribute::categories, nb::rv_policy::copy);
   with_copies(nb::class_<Graph>(module, "Graph"))
       .def_ro("attributes", &Graph::attributes, nb::rv_policy::copy)
       .def_ro("order_by", &Graph::order_by)
+      .def_ro("options", &Graph::options)
       .def_ro("offsets", &Graph::offsets, nb::rv_policy::copy)
       .def_ro("indices", &Graph::indices, nb::rv_policy::copy)
       .def_ro("weights", &Graph::weights, nb::rv_policy::copy)
@@ -82,6 +86,11 @@ void bind_graph(nb::module_& module) {
           "with_columns",
           [](Graph graph, const std::optional<Array>& weights,
              const std::optional<Array>& edge_ids) {
+            // Other weights are no longer the counts or the draws that the graph records.
+            if (weights.value_or(Array{}).data() != graph.weights.value_or(Array{}).data()) {
+              graph.options.erase(kCounts);
+              graph.options.erase("random-weights");
+            }
             graph.weights = weights;
             graph.edge_ids = edge_ids;
             return graph;
@@ -123,6 +132,7 @@ void bind_graphs(nb::module_& module) {
       },
       Unlocked());
   module.def("recheck", recheck, Unlocked());
+
   module.def("duplicate_edges", duplicate_edges, Unlocked());
   module.def("components", components, Unlocked());
   module.def("core_numbers", core_numbers, Unlocked());

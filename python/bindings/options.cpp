@@ -91,6 +91,10 @@ void bind_options(nb::module_& module) {
              if (of_sources) self.read.source_labels = shared;
              if (of_destinations) self.read.destination_labels = shared;
            })
+      .def("set_numbering",
+           [](ConvertOptions& self, const Graph& graph) {
+             self.read.numbering = std::make_shared<const Graph>(graph);
+           })
       .def_prop_ro("device",
                    [](const ConvertOptions& self) {
                      return self.resources.device ? std::optional(self.resources.device->name())

@@ -16,6 +16,7 @@ void bind_shards(nb::module_& module) {
         return std::tuple(shard.graph, shard.first_row);
       },
       Unlocked());
+  module.def("options_for_exports", tasks::options_for_exports, Unlocked());
   module.def("probe", tasks::probe, Unlocked());
   module.def("read_bytes", tasks::read_bytes, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
              nb::arg().none(), nb::arg(), Unlocked());

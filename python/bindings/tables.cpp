@@ -4,8 +4,10 @@
 #include <numeric>
 
 #include "bindings.hpp"
+#include "builder/conditions.hpp"
 #include "formats/parquet.hpp"
 #include "jobs/route.hpp"
+#include "layout/column_names.hpp"
 #include "read/batch_sink.hpp"
 #include "table/arrow.hpp"
 
@@ -122,19 +124,31 @@ Source source_of(const Executor& host, const PlannedTable& planned, const EdgeCo
   });
 }
 
-Graph build(const Executor& executor, const PlannedTable* table,
-            const std::vector<TypedColumn>& ends, const std::optional<TypedColumn>& weights,
-            const std::vector<std::tuple<std::string, TypedColumn>>& attributes,
-            const ConvertOptions& options) {
+using NamedColumns = std::vector<std::tuple<std::string, TypedColumn>>;
+
+Graph build(const Executor& executor, const PlannedTable* table, std::vector<TypedColumn> ends,
+            std::optional<TypedColumn> weights, const NamedColumns& attributes,
+            const NamedColumns& tested, const ConvertOptions& options) {
   const Executor host({.threads = executor.threads()});
   EdgeColumns given;
   if (table == nullptr) {
+    if (text::Request{{}, options.build}.takes_incomplete() &&
+        !ends.at(0).values.values.device().is_cuda()) {
+      if (weights) ends.push_back(*weights);
+      given.presence = fill_gaps(host, ends, options.read.base.value_or(0));
+      if (weights) weights = ends.back();
+      if (std::ranges::count(given.presence->as<std::int32_t>(), kIsWhole) ==
+          given.presence->size())
+        given.presence.reset();
+    }
     given.sources = ids_of(host, ends.at(0), options.build.ids == Ids::names);
     given.destinations = ids_of(host, ends.at(1), options.build.ids == Ids::names);
   }
   if (weights) given.weights = weights_of(host, *weights, options.read.weight_type);
   for (const auto& [name, column] : attributes)
-    given.attributes.push_back(attribute_of(host, column, name, {}));
+    given.attributes.push_back(attribute_of(host, column, {.attribute = name}));
+  for (const auto& [name, column] : tested)
+    given.tested.push_back(attribute_of(host, column, {.attribute = name}));
   const Source source = table != nullptr ? source_of(host, *table, given) : memory_source(given);
   return build_on(executor, {{source}, options.read, options.build, {}, false}).graph;
 }
@@ -173,7 +187,11 @@ void bind_tables(nb::module_& module) {
            });
   module.attr("SAMPLE_ROWS") = text::kSampleRows;
   module.def("build", build, nb::arg(), nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg(),
-             nb::arg(), Unlocked());
+             nb::arg(), nb::arg(), Unlocked());
+  module.def("tested_column", [](std::string_view text) { return parse_condition(text).column; });
+  module.def("names_two_ends", [](const std::vector<std::string>& names) {
+    return text::best_pair_of(names) >= text::kWordedPair;
+  });
 }
 
 }  // namespace csrforge::python

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, Unpack
 from . import _core, _edges, _tables
 from ._arrays import common_device
 from ._columns import column_of
+from ._containers import ListedGraph, unpacked
 from ._edges import Edges, is_from
-from ._errors import UsageError, warn_of
+from ._errors import UsageError
 from ._executors import executor_for
 from ._graph import Graph
 from ._options import KEYWORDS, given, listed, parse, showing_options
@@ -45,13 +46,16 @@ def _edges_of(whole: Any, options: dict[str, Any]) -> Edges:
 
     if is_from(whole, "scipy.sparse"):
         return _edges.of_matrix(whole, taking({"weight"}))
-    if is_from(whole, "networkx", "Graph"):
-        return _edges.of_networkx(whole, taking({"weight", "attributes"}))
     if is_from(whole, "igraph", "Graph"):
         return _edges.of_igraph(whole, taking({"weight", "attributes"}))
-    if _tables.is_table(whole):
+    if not is_from(whole, "networkx", "Graph") and not _tables.is_table(whole):
+        whole = unpacked(whole, options, parse(threads=options.get("threads")).threads)
+    if is_from(whole, "networkx", "Graph") or isinstance(whole, ListedGraph):
+        return _edges.of_networkx(whole, taking({"weight", "attributes"}))
+    if not isinstance(whole, Edges):
         return _of_table(whole, options)
-    return _edges.of_pairs(whole, parse(threads=taking(()).get("threads")).threads)
+    taking(())
+    return whole
 
 
 def _rebuilt(graph: Graph, options: dict[str, Any]) -> Graph:
@@ -59,10 +63,7 @@ def _rebuilt(graph: Graph, options: dict[str, Any]) -> Graph:
         raise UsageError(
             f"a graph keeps its vertices and types when it is built again; leave out {min(fixed)}"
         )
-    layout: dict[str, Any] = {"rows": graph.rows}
-    if options.keys().isdisjoint({"order", "order_by"}):
-        layout |= {"order_by": graph.order_by} if graph.order_by else {"order": graph.order}
-    parsed = parse(**layout | options)
+    parsed = parse(**options)
     graph = graph.to(parsed.device or graph.device)
     executor = executor_for(graph.device, parsed.threads)
     rebuilt = graph._checked().rebuild(executor, parsed)
@@ -84,13 +85,16 @@ def _built(edges: Edges, options: Mapping[str, Any], progress: Progress | None) 
     ends = {} if edges.table else {"sources": edges.sources, "destinations": edges.destinations}
     columns = [column_of(values, name, threads) for name, values in ends.items()]
     weights = None if edges.weights is None else column_of(edges.weights, "weights", threads)
-    attributes = [
-        (str(name), column_of(values, f"the attribute {name!r}", threads))
-        for name, values in edges.attributes.items()
-    ]
+    attributes, tested = (
+        [
+            (str(name), column_of(values, f"the attribute {name!r}", threads))
+            for name, values in some.items()
+        ]
+        for some in (edges.attributes, edges.tested)
+    )
     if progress:
         progress("build", 0, 1)
-    graph = _core.build(executor, edges.table, columns, weights, attributes, parsed)
+    graph = _core.build(executor, edges.table, columns, weights, attributes, tested, parsed)
     if progress:
         progress("build", 1, 1)
     return Graph(graph, threads)
@@ -112,8 +116,8 @@ def build(
     Integer ids are kept as vertex numbers unless `ids` says otherwise, and weights keep their type.
 
     `sources` alone may hold all the edges. It is then a pandas, Polars or Arrow table, a SciPy
-    sparse matrix, a NetworkX or igraph graph, a list of pairs, an array of the shape (2, m) or
-    (m, 2), or a `Graph` to build again.
+    sparse matrix, a NetworkX or igraph graph, a list of edges or records, a dict of columns or of
+    neighbours, an array of the shape (2, m) or (m, 2), or a `Graph` to build again.
 
     `attributes` keeps further values for each edge. It is a dict of arrays, or a list of the
     columns of a table or graph. They hold numbers, times, or text, which becomes a category.
@@ -136,7 +140,6 @@ def build(
         raise UsageError("attributes takes a dict from names to arrays")
     edges.weights = edges.weights if weights is None else weights
     edges.attributes |= dict(arrays.items()) if hasattr(arrays, "items") else {}
-    warn_of(edges.warnings)
     own = {name: value for name, value in chosen.items() if name in _ARRAY_OPTIONS}
     with reporting(progress) as report:
         return _built(edges, edges.options | own, report)

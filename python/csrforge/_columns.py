@@ -19,7 +19,9 @@ def _needs_arrow(values: Any) -> bool:
         return not isinstance(dtype, np.dtype) or dtype.kind in "OS"
     if isinstance(values, list | tuple):
         return any(isinstance(value, str | bytes | Decimal | date | None) for value in values)
-    return isinstance(values, np.ndarray) and values.dtype.kind in "OSUT"
+    return isinstance(values, np.ndarray) and (
+        values.dtype.kind in "OSUT" or np.ma.is_masked(values)
+    )
 
 
 def _is_cut_by_arrow(values: Any) -> bool:
@@ -76,14 +78,16 @@ def arrow_table(columns: Mapping[str, Any]) -> Any:
 
 def _microseconds(times: Any, name: str) -> Any:
     latest = np.array(np.iinfo(np.int64).max, "datetime64[us]")
-    faults = {"is null": np.isnat(times)}
+    is_time = ~np.isnat(times)
     if np.can_cast(times.dtype, latest.dtype):
         most = latest.astype(times.dtype).astype(np.int64)
-        faults["is too far from 1970"] = abs(times.astype(np.int64)) > most
-    for fault, rows in faults.items():
-        if rows.any():
-            place = f"row {rows.argmax()} (counting from 0) of {name}"
-            raise DataError(f"{place} {fault}; correct or drop that row")
+        fault = "is too far from 1970; correct or drop that row"
+        rows = is_time & (abs(times.astype(np.int64)) > most)
+    else:
+        fault = 'has digits past the microseconds; drop them with astype("datetime64[us]")'
+        rows = is_time & (times.astype(latest.dtype) != times)
+    if rows.any():
+        raise DataError(f"row {rows.argmax()} (counting from 0) of {name} {fault}")
     return times.astype(latest.dtype, copy=False).view(np.int64)
 
 

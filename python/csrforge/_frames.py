@@ -1,7 +1,10 @@
 """A graph as pandas tables, and as the graphs of NetworkX and igraph. All of them are copies."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import UTC, datetime, tzinfo
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,9 +33,52 @@ def _series(values: Any) -> Any:
         return pd.Series(values, dtype=object, copy=True)
 
 
-def _values(attribute: _core.Attribute) -> NDArray[Any]:
-    values = to_numpy(attribute.values)
-    return values.view("datetime64[us]") if attribute.is_time else values
+def values_of(attribute: _core.Attribute, show: Callable[..., Any]) -> Any:
+    """Give the array that `show` makes. On the host, missing integers are masked."""
+    values = show(attribute.values, is_time=attribute.is_time)
+    if attribute.is_nullable and isinstance(values, np.ndarray):
+        is_missing = values == np.iinfo(values.dtype).min
+        return np.ma.masked_array(values, is_missing) if is_missing.any() else values
+    return values
+
+
+def _values(attribute: _core.Attribute) -> Any:
+    def on_host(array: _core.Array, is_time: bool) -> NDArray[Any]:
+        return to_numpy(array).view("datetime64[us]") if is_time else to_numpy(array)
+
+    return values_of(attribute, on_host)
+
+
+def _column(attribute: _core.Attribute) -> Any:
+    import pandas as pd
+
+    values = _values(attribute)
+    if attribute.categories:
+        names = _series(host_labels(attribute.categories))
+        values = pd.Categorical.from_codes(values, pd.Index(names, dtype=names.dtype))
+    elif np.ma.is_masked(values):
+        values = pd.arrays.IntegerArray(values.data, values.mask)
+    column = _series(values).rename(attribute.name)
+    if attribute.is_time and attribute.zone:
+        return column.dt.tz_localize("UTC").dt.tz_convert(_zone(attribute.zone))
+    return column
+
+
+def _zone(name: str) -> tzinfo:
+    if name == "UTC":
+        return UTC
+    return datetime.strptime(name, "%z").tzinfo or UTC if name[0] in "+-" else ZoneInfo(name)
+
+
+def _objects(attribute: _core.Attribute, kept: Any) -> list[Any]:
+    """Give Python's own values, with None for a missing one."""
+    values = _values(attribute)[kept]
+    if attribute.categories:
+        return list(np.append(host_labels(attribute.categories), None)[values])
+    if attribute.is_time and attribute.zone:
+        zone = _zone(attribute.zone)
+        return [time and time.replace(tzinfo=UTC).astimezone(zone) for time in values.tolist()]
+    return list(values.tolist())
 
 
 @dataclass(frozen=True)
@@ -58,12 +104,7 @@ class Export:
         ]
         if self.graph.weights:
             columns.append(_series(to_numpy(self.graph.weights)).rename("weight"))
-        for attribute in self.graph.attributes:
-            values = _values(attribute)
-            if attribute.categories:
-                names = _series(host_labels(attribute.categories))
-                values = pd.Categorical.from_codes(values, pd.Index(names, dtype=names.dtype))
-            columns.append(_series(values).rename(attribute.name))
+        columns += map(_column, self.graph.attributes)
         return pd.concat(columns, axis=1)
 
     def _figures(self, direction: str) -> dict[str, Any]:
@@ -106,14 +147,10 @@ class Export:
         sources, destinations = (end.astype(np.int64) for end in self._ends())
         kept = sources <= destinations if self.graph.symmetric else slice(None)
         destinations += self.graph.num_sources if has_two_sides(self.graph) else 0
-        columns = {"weight": to_numpy(self.graph.weights)} if self.graph.weights else {}
-        for attribute in self.graph.attributes:
-            values = _values(attribute)
-            columns[attribute.name] = (
-                host_labels(attribute.categories)[values] if attribute.categories else values
-            )
-        pairs = list(zip(sources[kept].tolist(), destinations[kept].tolist(), strict=True))
-        return pairs, {name: values[kept].tolist() for name, values in columns.items()}
+        weights = self.graph.weights
+        columns = {"weight": to_numpy(weights)[kept].tolist()} if weights else {}
+        columns |= {a.name: _objects(a, kept) for a in self.graph.attributes}
+        return list(zip(sources[kept].tolist(), destinations[kept].tolist(), strict=True)), columns
 
     def _labels(self) -> list[Any]:
         sides = self.sides if has_two_sides(self.graph) else self.sides[:1]

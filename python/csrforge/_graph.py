@@ -17,7 +17,7 @@ from ._arrays import Array, Imported, common_device, device_of, exported, to_num
 from ._columns import column_of
 from ._errors import DataError, UsageError, warn_of
 from ._executors import executor_for
-from ._frames import Export
+from ._frames import Export, values_of
 from ._options import PathName, parse
 from ._progress import Progress, reporting
 from ._streams import await_current_streams
@@ -28,7 +28,7 @@ Value = TypeVar("Value")
 
 def _shown(stored: _core.Array | _core.Labels | list[_core.Attribute] | None) -> Any:
     if isinstance(stored, list):
-        return MappingProxyType({a.name: exported(a.values, is_time=a.is_time) for a in stored})
+        return MappingProxyType({a.name: values_of(a, exported) for a in stored})
     if not isinstance(stored, _core.Labels):
         return exported(stored) if stored else None
     if stored.name_offsets is None:
@@ -321,7 +321,7 @@ class Graph:
         return exported(_core.triangles(self._executor, self._checked()))
 
     def subgraph(self, vertices: Any) -> "Graph":
-        """Keep the vertices of a boolean mask or a list of numbers, and the edges between them.
+        """Keep the vertices of a boolean mask or a list of numbers or names, and their edges.
 
         They keep their order, and their labels are the input's own ids or names.
         """
@@ -329,8 +329,22 @@ class Graph:
         if device_of(vertices) == "cpu" and (mask := np.asarray(vertices)).dtype == bool:
             chosen = Imported(_core.Tensor(mask), executor_for("cpu")).vector("the mask")
         else:
-            chosen = column_of(vertices, "vertices", self._threads).ids().values
+            chosen = self._numbers_of(vertices)
         return Graph(_core.subgraph(self._executor, self._checked(), chosen), self._threads)
+
+    def _numbers_of(self, vertices: Any) -> _core.Array:
+        ids = column_of(vertices, "vertices", self._threads).ids()
+        if ids.name_offsets is None:
+            return ids.values
+        sources, destinations = self._sides
+        sides = [(sources, 0)] + [(destinations, sources.count)] * (destinations is not sources)
+        numbers: list[int] = []
+        for name in host_labels(ids):
+            found = [first + side.index(name) for side, first in sides if name in side]
+            if not found:
+                raise DataError(f"{name!r} is not one of the graph's vertices")
+            numbers += found
+        return column_of(numbers, "vertices").ids().values
 
     def transpose(self) -> "Graph":
         """The same edges grouped by their other end. Rows are sorted, or keep their `order_by`."""
@@ -389,9 +403,10 @@ class Graph:
         """The matrix of `to_scipy` as a `cupyx.scipy.sparse` CSR or CSC matrix."""
         return _matrices.to_cupy(self._hand_over(copy))
 
-    def to_pyg(self, copy: bool | None = None) -> Any:
+    def to_pyg(self, copy: bool | None = None, *, keep_self_loops: bool = False) -> Any:
         """The `adj_t` that PyG's layers take: a CSR tensor with entry (destination, source).
 
-        Its values have PyTorch's default type. A graph with repeated edges is refused.
+        Its values have PyTorch's default type. A graph with repeated edges is refused. So is one
+        with loops, which a GCN would count twice, unless `keep_self_loops` is set.
         """
-        return _matrices.to_pyg(self._hand_over(copy))
+        return _matrices.to_pyg(self._hand_over(copy), keep_self_loops)

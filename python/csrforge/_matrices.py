@@ -9,6 +9,7 @@ from ._arrays import exported
 from ._errors import UsageError
 from ._executors import executor_for
 from ._options import parse
+from ._vertices import has_two_sides
 
 
 class Handover:
@@ -41,7 +42,7 @@ class Handover:
 
     def rebuild(self, reason: str, **options: Any) -> None:
         self.ask(reason)
-        self.graph = self.graph.rebuild(self.executor, parse(**{"rows": self.graph.rows} | options))
+        self.graph = self.graph.rebuild(self.executor, parse(order="sorted", **options))
 
     def sort_rows(self, consumer: str) -> None:
         if self.graph.order != "sorted":
@@ -118,7 +119,17 @@ def to_torch(handover: Handover) -> Any:
     return _torch_matrix(handover, transposed=False, dtype=dtype)
 
 
-def to_pyg(handover: Handover) -> Any:
+def _count_loops(handover: Handover) -> int:
+    import torch
+
+    if has_two_sides(handover.graph):
+        return 0
+    ends = _core.to_coo(handover.executor, handover.graph)
+    sources, destinations = (torch.from_dlpack(exported(end)) for end in ends)
+    return int((sources == destinations).sum())
+
+
+def to_pyg(handover: Handover, keep_self_loops: bool) -> Any:
     import torch
 
     # Adding them up would be right for layers that sum, and silently wrong for mean or max.
@@ -126,6 +137,11 @@ def to_pyg(handover: Handover) -> Any:
         raise UsageError(
             f"a sparse tensor cannot hold the graph's {repeats} repeated edges; "
             "build it with duplicates='first', or 'sum' to keep their counts"
+        )
+    if not keep_self_loops and (loops := _count_loops(handover)):
+        raise UsageError(
+            f"the graph has {loops} loops, which layers such as GCNConv add again to a sparse "
+            "tensor; build it with drop_self_loops=True, or pass keep_self_loops=True"
         )
     if handover.graph.rows != "destination":
         handover.rebuild("PyG needs rows by destination", rows="destination")

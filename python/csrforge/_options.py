@@ -72,6 +72,11 @@ def given(options: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
 
 
 def _set_labels(parsed: _core.Options, name: str, values: Any) -> None:
+    if hasattr(values, "_checked"):
+        if name != "labels":
+            raise UsageError(f"{name} takes one side's labels; a whole graph goes to labels")
+        parsed.set_numbering(values.to("cpu")._checked())
+        return
     if name == "labels" and isinstance(values, tuple) and not any(map(np.isscalar, values)):
         # A bipartite graph's `labels` are such a pair.
         for side, labels in zip(("source_labels", "destination_labels"), values, strict=False):

@@ -76,11 +76,13 @@ def _tables(graph: _core.Graph) -> Iterator[Any]:
         for attribute in graph.attributes:
             name, values = attribute.name, to_numpy(attribute.values)[entries]
             if name in categories:
-                columns[name] = pa.DictionaryArray.from_arrays(values, categories[name])
+                codes = pa.array(values, mask=values < 0)
+                columns[name] = pa.DictionaryArray.from_arrays(codes, categories[name])
+            elif attribute.is_time or attribute.is_nullable:
+                kind = pa.timestamp("us", attribute.zone or None) if attribute.is_time else None
+                columns[name] = pa.array(values, kind, mask=values == np.iinfo(values.dtype).min)
             else:
-                columns[name] = pa.array(
-                    values, pa.timestamp("us", "UTC") if attribute.is_time else None
-                )
+                columns[name] = pa.array(values, from_pandas=True)
         yield pa.table(columns)
 
 

@@ -12,7 +12,7 @@ from ._errors import UsageError
 
 def is_table(value: Any) -> bool:
     is_stream = hasattr(value, "__arrow_c_stream__") and hasattr(value, "schema")
-    return is_stream or isinstance(value, dict) or hasattr(type(value), "columns")
+    return is_stream or hasattr(type(value), "columns")
 
 
 class ArrowTable:
@@ -20,6 +20,8 @@ class ArrowTable:
         import pyarrow as pa
 
         try:
+            if isinstance(table, dict):
+                table = arrow_table({str(name): values for name, values in table.items()})
             whole = table.to_arrow() if hasattr(table, "to_arrow") else pa.table(table)
         except (pa.ArrowException, TypeError, ValueError) as error:
             raise UsageError(
@@ -49,6 +51,9 @@ class FrameTable:
         if repeated := [name for name in names if names.count(name) > 1]:
             raise UsageError(f"more than one column is called {repeated[0]!r}; rename one")
         self._frame = frame.set_axis(names, axis=1)
+        for name, kind in self._frame.dtypes.items():
+            if kind.name.startswith("period["):
+                self._frame = self._frame.assign(**{name: self._frame[name].dt.to_timestamp()})
         top = self._frame.head(_core.SAMPLE_ROWS).copy()
         for name, kind in top.dtypes.items():
             # A column that goes unused may hold objects that Arrow has no type for.

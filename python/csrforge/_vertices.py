@@ -49,6 +49,13 @@ class Side:
     def _by_label(self) -> NDArray[Any]:
         return np.argsort(self.all_labels(), kind="stable")
 
+    def __contains__(self, label: Any) -> bool:
+        try:
+            self.index(label)
+        except KeyError:
+            return False
+        return True
+
     def index(self, label: Any) -> int:
         labels = self._labels
         if labels is None:

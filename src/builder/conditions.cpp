@@ -7,13 +7,9 @@
 #include <cmath>
 #include <limits>
 #include <optional>
-#include <ranges>
 
 #include "core/messages.hpp"
-#include "core/transfer.hpp"
 #include "core/words.hpp"
-#include "primitives/for_each.hpp"
-#include "primitives/ids.hpp"
 
 namespace csrforge {
 namespace {
@@ -55,13 +51,24 @@ std::optional<Neighbours> among_floats(std::string_view text) {
   return value ? std::optional(Neighbours{key_of(*value), key_of(*value)}) : std::nullopt;
 }
 
-std::optional<Neighbours> neighbours_of(const std::string& text, AttributeType type) {
-  if (type == AttributeType::float32) return among_floats<float>(text);
-  if (type == AttributeType::float64) return among_floats<double>(text);
-  if (std::int64_t time = 0; type == AttributeType::time) {
-    const bool is_time = TimeReader(text.data(), text.data() + text.size()).read(time);
-    return is_time ? std::optional(Neighbours{time, time}) : std::nullopt;
-  }
+std::optional<bool> truth_of(std::string_view text) {
+  const std::string word = text.size() <= 5 ? lower_case(text) : "";
+  return word == "true" || word == "false" ? std::optional(word == "true") : std::nullopt;
+}
+
+std::optional<Neighbours> among_times(const std::string& text, const std::string& zone) {
+  TimeReader reader(text.data(), text.data() + text.size());
+  std::int64_t time = 0;
+  if (!reader.read(time)) return std::nullopt;
+  if (!reader.has_zone()) time = TimeZone(zone).to_utc(time);
+  return Neighbours{time, time + int{reader.is_rounded()}};
+}
+
+std::optional<Neighbours> neighbours_of(std::string text, const ColumnType& column) {
+  if (column.meaning == Meaning::time) return among_times(text, column.zone);
+  if (const std::optional<bool> truth = truth_of(text)) text = *truth ? "1" : "0";
+  if (column.type == ElementType::float32) return among_floats<float>(text);
+  if (column.type == ElementType::float64) return among_floats<double>(text);
   static_assert(std::numeric_limits<long double>::digits >= 64, "every int64 must be exact");
   const std::optional<long double> value = parse_real<long double>(text);
   if (!value) return std::nullopt;
@@ -71,9 +78,9 @@ std::optional<Neighbours> neighbours_of(const std::string& text, AttributeType t
 }
 
 /// Returns the highest key that is not NaN's. The lowest is its negative, or for integers one less.
-std::int64_t highest_key(AttributeType type) {
-  if (type == AttributeType::float32) return key_of(std::numeric_limits<float>::infinity());
-  if (type == AttributeType::float64) return key_of(std::numeric_limits<double>::infinity());
+std::int64_t highest_key(ElementType type) {
+  if (type == ElementType::float32) return key_of(std::numeric_limits<float>::infinity());
+  if (type == ElementType::float64) return key_of(std::numeric_limits<double>::infinity());
   return std::numeric_limits<std::int64_t>::max();
 }
 
@@ -99,13 +106,17 @@ Condition parse_condition(std::string_view text) {
         "{} has two comparisons; give each its own `.where`, or put the value in quotes",
         excerpt(text)));
   }
-  return {unquoted(column), std::string(comparison), unquoted(value)};
+  return {unquoted(column), std::string(comparison), unquoted(value), is_quoted(value)};
+}
+
+bool has_test(const std::vector<std::string>& tests, std::string_view text) {
+  return std::ranges::count(tests, parse_condition(text), parse_condition) > 0;
 }
 
 std::vector<std::string> names_of(const Schema& columns) {
   std::vector<std::string> names;
   for (const ColumnType& column : columns) {
-    if (column.key != kEdgeIds) names.push_back(column.key.name);
+    if (column.key.role <= Role::tested) names.push_back(column.key.name);
   }
   return names;
 }
@@ -115,77 +126,87 @@ std::string show_columns(const Schema& columns) {
   return names.empty() ? "no weights or attributes" : excerpts(names);
 }
 
-EdgeTest make_test(std::string_view text, const Schema& columns) {
-  const auto [name, comparison, value] = parse_condition(text);
-  const auto refuse = [&](const std::string& cause) {
-    throw DataError(fmt::format("`.where` {} {}", excerpt(text), cause));
-  };
+void EdgeTest::refuse(const std::string& cause) const {
+  throw DataError(fmt::format("`.where` {} {}", excerpt(text), cause));
+}
+
+EdgeTest make_test(const std::string& text, const Declaration& declared) {
+  const Schema& columns = declared.columns;
+  EdgeTest test{text, parse_condition(text)};
+  test.spares_tested = has_test(declared.passed_tests, text);
+  const auto& [name, comparison, value, has_quotes] = test.condition;
   const ColumnType* column = find_key(columns, column_for(name));
   if (column == nullptr) column = find_key(columns, {Role::tested, name});
+  if (column == nullptr && (name == "source" || name == "target")) {
+    test.side = name == "source" ? 0 : 1;
+    test.is_of_loops = !has_quotes && value == (test.side == 0 ? "target" : "source");
+    if (test.is_of_loops && (!test.condition.is_equality() || declared.bipartite))
+      test.refuse("compares the two ends, which takes == or != and one set of vertices");
+    return test;
+  }
   if (column == nullptr)
-    refuse(fmt::format("names no column{}; the edges have {}", suggestion(name, names_of(columns)),
-                       show_columns(columns)));
-  if (!is_real(column->type)) refuse("tests complex weights, which have no order");
-
-  EdgeTest test{.column = column->key, .is_negated = comparison == "!="};
-  const bool is_equality = comparison == "==" || comparison == "!=";
-  const AttributeType type = column->attribute_type();
-  if (type == AttributeType::category) {
-    if (!is_equality) refuse("tests a column of text, which takes only == and !=");
-    return {test.column, 0, 0, test.is_negated, true, value};
+    test.refuse(fmt::format("names no column{}; the edges have {}",
+                            suggestion(name, names_of(columns)), show_columns(columns)));
+  if (!is_real(column->type)) test.refuse("tests complex weights, which have no order");
+  test.column = *column;
+  if (column->meaning != Meaning::category) {
+    passing_keys(test, *column);
+  } else if (!has_quotes && value != name && find_key(columns, column_for(value)) != nullptr) {
+    test.refuse(std::string(kComparesColumns));
+  } else {
+    passes(test, "");
   }
-  const std::optional<Neighbours> keys = neighbours_of(value, type);
-  if (!keys) {
-    refuse(fmt::format("tests a column of {}, so its value must be {}", name_of(type),
-                       type == AttributeType::time ? "an ISO 8601 time such as 2023-01-31"
-                                                   : "a number of that size"));
-  }
-  const auto [below, above] = keys.value_or(Neighbours{});
-  int128 high = highest_key(type);
-  int128 low = -high - 1;
-  if (comparison == "<") high = std::min(high, above - 1);
-  if (comparison == ">") low = std::max(low, below + 1);
-  if (comparison == "<=" || is_equality) high = std::min(high, below);
-  if (comparison == ">=" || is_equality) low = std::max(low, above);
-  test.low = low <= high ? static_cast<std::int64_t>(low) : 1;
-  test.high = low <= high ? static_cast<std::int64_t>(high) : 0;
   return test;
 }
 
-namespace {
-
-/// Returns -1 if the column has no such category.
-std::int64_t code_for(const Executor& executor, const RawEdges& edges, const EdgeTest& test) {
-  const auto found = edges.categories.find(test.column);
-  if (found == edges.categories.end()) return -1;
-  const Labels categories = copy_into(executor, found->second, host_executor(executor));
-  const auto codes = std::views::iota(std::int64_t{0}, categories.size());
-  const auto code = std::ranges::equal_range(
-      codes, test.name, {}, [&](std::int64_t at) { return name_at(categories, at); });
-  return code.empty() ? -1 : code.front();
+bool treats_directions_alike(const std::vector<EdgeTest>& tests) {
+  return std::ranges::all_of(tests, [&](const EdgeTest& test) {
+    const auto is_twin = [&](const EdgeTest& other) {
+      return other.side == 1 - test.side &&
+             other.condition.comparison == test.condition.comparison &&
+             other.condition.value == test.condition.value;
+    };
+    return test.side < 0 || test.is_of_loops || test.spares_tested ||
+           std::ranges::any_of(tests, is_twin);
+  });
 }
 
-}  // namespace
-
-void filter_edges(const Executor& executor, RawEdges& edges, const std::vector<EdgeTest>& tests) {
-  EdgeTable& table = edges.batches.front();
-  const Array places(executor, table.size() + 1, integer_type_for(executor, table.size()));
-  for (const EdgeTest& test : tests) {
-    FlagPassingEdges step{column_values(table.columns, test.column).value_or(Array{}),
-                          test.low,
-                          test.high,
-                          test.is_negated,
-                          &test == tests.data(),
-                          places};
-    if (test.is_by_name) step.low = step.high = code_for(executor, edges, test);
-    for_each(executor, table.size(), step);
+KeyRange passing_keys(const EdgeTest& test, const ColumnType& column, int128 added) {
+  const std::string& comparison = test.condition.comparison;
+  const std::optional<Neighbours> keys = neighbours_of(test.condition.value, column);
+  if (!keys) {
+    test.refuse(fmt::format("tests a column of {}, so its value must be {}",
+                            name_of(column.attribute_type()),
+                            column.meaning == Meaning::time ? "an ISO 8601 time such as 2023-01-31"
+                                                            : "a number of that size"));
   }
-  const std::int64_t kept = scan_in_place(executor, places);
-  std::erase_if(table.columns,
-                [](const TableColumn& column) { return column.key.role == Role::tested; });
-  if (kept == table.size()) return;
-  edges.declared.unmirrored = id_at(executor, places, edges.declared.unmirrored);
-  for (Array* array : arrays_of(table)) *array = keep_flagged(executor, *array, places, kept);
+  const int128 below = keys->below - added;
+  const int128 above = keys->above - added;
+  const std::int64_t highest = highest_key(column.type);
+  int128 high = highest;
+  int128 low = -high - 1;
+  if (comparison == "<") high = std::min(high, above - 1);
+  if (comparison == ">") low = std::max(low, below + 1);
+  if (comparison == "<=" || test.condition.is_equality()) high = std::min(high, below);
+  if (comparison == ">=" || test.condition.is_equality()) low = std::max(low, above);
+  return {low <= high ? static_cast<std::int64_t>(low) : 1,
+          low <= high ? static_cast<std::int64_t>(high) : 0,
+          comparison == "!=", column.meaning != Meaning::number || !is_integer(column.type),
+          is_integer(column.type) ? lowest_of(column.type) : highest + 1};
+}
+
+bool passes(const EdgeTest& test, std::string_view name) {
+  const std::string& value = test.condition.value;
+  if (!test.condition.is_equality())
+    test.refuse("tests a column of text, which takes only == and !=");
+  // Databases write booleans as t and f, and programs test them as 1 and 0.
+  const auto spells_truth = [](std::string_view text, std::optional<bool> truth) {
+    return truth && (truth_of(text) == truth || text == (*truth ? "t" : "f") ||
+                     text == (*truth ? "1" : "0"));
+  };
+  const bool is_equal = name == value || (test.side < 0 && (spells_truth(name, truth_of(value)) ||
+                                                            spells_truth(value, truth_of(name))));
+  return is_equal == (test.condition.comparison == "==");
 }
 
 }  // namespace csrforge

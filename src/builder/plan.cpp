@@ -26,6 +26,20 @@ bool has_one_vertex_set(const BuildOptions& options, const Declaration& declared
   return options.bipartite != true && !declared.bipartite && !is_rectangular(declared.vertices);
 }
 
+std::vector<EdgeTest> tests_of(const BuildOptions& options, const Declaration& declared) {
+  std::vector<EdgeTest> tests;
+  for (const std::string& text : options.where) {
+    // If only built graphs are joined, no edge has a column that was tested but not stored.
+    const std::string name = parse_condition(text).column;
+    const auto has_column = [&](const ColumnType& column) { return column.key.name == name; };
+    if (has_test(declared.passed_tests, text) && name != "source" && name != "target" &&
+        std::ranges::none_of(declared.columns, has_column))
+      continue;
+    tests.push_back(make_test(text, declared));
+  }
+  return tests;
+}
+
 void require_orderable(const BuildOptions& options, const Declaration& declared) {
   if (!options.order_by) return;
   const std::string subject = "`.order_by` " + excerpt(*options.order_by);
@@ -69,7 +83,9 @@ void require_valid(const BuildOptions& options) {
     throw UsageError("`.order` and `.order_by` contradict each other; leave out one");
   if (options.order == Order::attribute || options.order_by == "")
     throw UsageError("`.order_by` takes the name of the attribute to order by, or weight");
-  for (const std::string& text : options.where) parse_condition(text);
+  for (const std::string& text : options.where) {
+    if (options.where != kNoTests) parse_condition(text);
+  }
   if (options.min_degree &&
       std::min(options.min_degree->sources, options.min_degree->destinations) < 0)
     throw UsageError("`.min_degree` cannot be negative");
@@ -83,7 +99,7 @@ void require_valid(const BuildOptions& options) {
 }
 
 void require_applicable(const BuildOptions& options, const Declaration& declared) {
-  for (const std::string& text : options.where) make_test(text, declared.columns);
+  tests_of(options, declared);
   require_orderable(options, declared);
   if (is_rectangular(options.min_degree) && has_one_vertex_set(options, declared)) {
     throw DataError(
@@ -131,13 +147,19 @@ Plan make_plan(const BuildOptions& options, const RawEdges& edges) {
   const MirrorOptions mirroring{
       .adds_reverses = symmetry == Symmetry::mirrored || symmetry == Symmetry::either,
       .marks_reverses = symmetry == Symmetry::either,
-      .marks_stored = symmetry == Symmetry::either && declared.unmirrored > 0,
+
       .drops_loops = options.drop_self_loops && has_one_vertex_set(options, declared)};
   const Preparation preparation{
       options.min_degree, options.largest_component,     options.random_weights, options.reorder,
       options.seed,       options.order_by.value_or(""), options.index_width};
   const bool prepares = preparation.has_steps();
+  const auto is_value = [&](const ColumnType& column) {
+    return column.key.role == Role::attribute ||
+           (column.key == kWeights && !options.random_weights);
+  };
   const Duplicates duplicates = policy_of(options, declared.repeats_are_noise);
+  const bool merges_equal = !options.duplicates && duplicates != Duplicates::keep &&
+                            std::ranges::any_of(declared.columns, is_value);
   // Once the rows have been sorted, only the edge ids remember the order of the input.
   const bool restores_order = mirroring.marks_reverses && options.order == Order::input;
   const bool needs_input_order =
@@ -145,11 +167,18 @@ Plan make_plan(const BuildOptions& options, const RawEdges& edges) {
                          (duplicates != Duplicates::keep || prepares || mirroring.marks_reverses));
   const bool adds_edge_ids =
       (options.edge_ids || needs_input_order) && find_key(declared.columns, kEdgeIds) == nullptr;
-  const bool moves_edges = mirroring.changes_edges() || !options.where.empty() || options.order_by;
-  std::vector<EdgeTest> tests;
-  tests.reserve(options.where.size());
-  for (const std::string& text : options.where) tests.push_back(make_test(text, declared.columns));
-  const bool all_have_reverses = declared.unmirrored == 0 || declared.starts_symmetric;
+  const Filter filter{.tests = tests_of(options, declared),
+                      .has_presence = find_key(declared.columns, kPresence) != nullptr,
+                      .skips_missing_ends = options.missing_ends == MissingEnds::skip,
+                      .skips_unknown = options.unknown == Unknown::skip,
+                      .keeps_origins = mirroring.adds_reverses};
+
+  const bool moves_edges = mirroring.changes_edges() || filter.has_work() || options.order_by;
+  // The filter comes before the mirror, and so parts only reverses that are listed.
+  const bool has_listed_reverses =
+      symmetry == Symmetry::listed || find_key(declared.columns, kOrigin) != nullptr;
+  const bool all_have_reverses = !declared.is_partly_directed &&
+                                 (!has_listed_reverses || treats_directions_alike(filter.tests));
   const RowLayout layout{options.rows.value_or(Rows::destination),
                          restores_order ? Order::sorted : options.order.value_or(Order::sorted),
                          options.index_width, adds_edge_ids && !moves_edges};
@@ -157,16 +186,18 @@ Plan make_plan(const BuildOptions& options, const RawEdges& edges) {
       .numbering = {.compacts = options.ids == Ids::compact,
                     .bipartite = options.bipartite == true},
       .lists_edge_ids = adds_edge_ids && moves_edges,
-      .tests = tests,
+      .filter = filter,
       .mirroring = mirroring,
       .layout = prepares ? layout.provisional() : layout,
-      .duplicates = duplicates,
+      .duplicates = merges_equal ? Duplicates::keep : duplicates,
+      .merges_equal = merges_equal,
       .order_by = prepares ? "" : preparation.order_by,
       .restores_order = restores_order,
       .drops_edge_ids = adds_edge_ids && !options.edge_ids,
       .preparation = preparation,
       .symmetric = symmetry != Symmetry::none && all_have_reverses && !changes_reverses(declared),
-      .unique = duplicates != Duplicates::keep || (declared.unique && !mirroring.adds_reverses),
+      .unique = (duplicates != Duplicates::keep && !merges_equal) ||
+                (declared.unique && !mirroring.adds_reverses),
   };
 }
 
@@ -187,7 +218,7 @@ Relation describe_graph(const Plan& plan, const RawEdges& edges) {
   Relation graph(properties, edges.labels);
   for (const ColumnType& column : edges.declared.columns) {
     if (column.key.role != Role::attribute) continue;
-    graph.columns.push_back({.key = column.key, .meaning = column.meaning});
+    graph.columns.push_back({.key = column.key, .meaning = column.meaning, .zone = column.zone});
     if (const auto found = edges.categories.find(column.key); found != edges.categories.end())
       graph.columns.back().categories = found->second;
   }

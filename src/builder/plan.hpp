@@ -1,7 +1,7 @@
 // Options are checked once and become a plan, which holds every decision that the steps need.
 #pragma once
 
-#include "builder/conditions.hpp"
+#include "builder/filter.hpp"
 #include "graph/assemble.hpp"
 #include "graph/mirror.hpp"
 #include "ids/numbering.hpp"
@@ -37,11 +37,13 @@ struct Plan {
   /// Edge ids become a column before any edge moves. Otherwise the layout may have the sort add
   /// them.
   bool lists_edge_ids = false;
-  std::vector<EdgeTest> tests{};
+  Filter filter{};
   MirrorOptions mirroring;
   /// Rows that go by `order_by` are first sorted as this says, if repeats are merged.
   RowLayout layout;
   Duplicates duplicates = Duplicates::keep;
+  /// In place of `duplicates`, only entries whose values are all equal are merged.
+  bool merges_equal = false;
   /// Empty unless the rows ascend by an attribute or the weights.
   std::string order_by{};
   /// The rows have to be sorted for a step, and the edge ids then bring back their input order.
@@ -56,8 +58,8 @@ struct Plan {
   bool unique = false;
 
   [[nodiscard]] bool merges() const { return duplicates != Duplicates::keep; }
-  [[nodiscard]] bool compares_values() const { return mirroring.marks_reverses; }
-  [[nodiscard]] bool drops_entries() const { return merges() || mirroring.marks_reverses; }
+  [[nodiscard]] bool compares_values() const { return merges_equal || mirroring.marks_reverses; }
+  [[nodiscard]] bool drops_entries() const { return merges() || compares_values(); }
   [[nodiscard]] bool orders() const { return !order_by.empty() || restores_order; }
   /// Says whether a row can be built in parts, one for each range of its neighbours.
   [[nodiscard]] bool divides_rows() const { return layout.order == Order::sorted && !orders(); }

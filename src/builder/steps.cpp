@@ -4,10 +4,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "builder/conditions.hpp"
+#include "builder/filter.hpp"
 #include "core/trace.hpp"
 #include "graph/assemble.hpp"
-#include "graph/attributes.hpp"
 #include "graph/coo.hpp"
 #include "graph/merge.hpp"
 #include "memory/budget.hpp"
@@ -42,15 +41,13 @@ void list_edge_ids(const Executor& executor, const Plan& /*plan*/, Build& build)
 }
 
 void filter(const Executor& executor, const Plan& plan, Build& build) {
-  const std::int64_t before = whole_table(executor, build).size();
-  filter_edges(executor, build.edges, plan.tests);
-  build.counts.edges_filtered += before - build.edges.size();
+  whole_table(executor, build);
+  filter_edges(executor, build.edges, plan.filter, build.first_edge, build.counts);
 }
 
 void mirror_and_drop_loops(const Executor& executor, const Plan& plan, Build& build) {
   EdgeTable& edges = whole_table(executor, build);
-  Mirrored mirrored = mirror(executor, edges, plan.mirroring, build.edges.declared.columns,
-                             build.edges.declared.unmirrored);
+  Mirrored mirrored = mirror(executor, edges, plan.mirroring, build.edges.declared.columns);
   build.counts.self_loops_dropped += mirrored.loops_dropped;
   edges = std::move(mirrored.edges);
 }
@@ -66,7 +63,8 @@ void build_rows(const Executor& executor, const Plan& plan, Build& build) {
 
 void drop_listed(const Executor& executor, const Plan& plan, Build& build) {
   const std::int64_t entries = build.rows.num_edges();
-  const RowLayout layout = plan.merges() ? plan.layout.provisional() : plan.layout;
+  const RowLayout layout =
+      plan.merges() || plan.merges_equal ? plan.layout.provisional() : plan.layout;
   build.rows = drop_listed_reverses(executor, std::exchange(build.rows, {}), layout.index_width);
   build.counts.duplicates_merged += entries - build.rows.num_edges();
 }
@@ -78,13 +76,25 @@ void merge_repeats(const Executor& executor, const Plan& plan, Build& build) {
   build.counts.duplicates_merged += entries - build.rows.num_edges();
 }
 
+void merge_equal(const Executor& executor, const Plan& plan, Build& build) {
+  const std::int64_t entries = build.rows.num_edges();
+  build.rows = merge_equal_entries(executor, build.rows, plan.layout.index_width);
+  build.counts.duplicates_merged += entries - build.rows.num_edges();
+}
+
 void order_rows(const Executor& executor, const Plan& plan, Build& build) {
+  const bool is_unique = build.rows.unique;
   EdgeTable edges = plan.drops_entries()
                         ? edges_of(executor, std::exchange(build.rows, {}))
                         : concatenate(executor, std::exchange(build.edges.batches, {}));
+  for (TableColumn& column : edges.columns) {
+    if (const ColumnType* const type = find_key(build.edges.declared.columns, column.key))
+      column.meaning = type->meaning;
+  }
   build.rows =
       assemble_ordered(executor, std::move(edges), build.edges.declared.vertices.value_or(Shape{}),
                        plan.layout, plan.order_by);
+  build.rows.unique = is_unique;
   if (plan.drops_edge_ids) build.rows.columns.pop_back();
   fit_edge_ids(executor, build.rows.columns, plan.layout.index_width);
 }
@@ -153,10 +163,6 @@ void finish_preparing(const Executor& executor, const Plan& plan, Build& build) 
   executor.synchronize();
 }
 
-void drop_categories(const Executor& executor, const Plan& /*plan*/, Build& build) {
-  drop_unused_categories(executor, build.rows.columns);
-}
-
 Need nothing(const Plan& /*plan*/, const Load& /*load*/) { return {}; }
 Need to_copy(const Plan& /*plan*/, const Load& load) { return {bytes_to_copy(load)}; }
 
@@ -203,10 +209,11 @@ struct Step {
 bool always(const Plan& /*plan*/) { return true; }
 bool lists_ids(const Plan& plan) { return plan.lists_edge_ids; }
 bool mirrors(const Plan& plan) { return plan.mirroring.changes_edges(); }
-bool filters(const Plan& plan) { return !plan.tests.empty(); }
+bool filters(const Plan& plan) { return plan.filter.has_work(); }
 bool sorts(const Plan& plan) { return plan.drops_entries() || !plan.orders(); }
 bool pairs(const Plan& plan) { return plan.mirroring.marks_reverses; }
 bool merges(const Plan& plan) { return plan.merges(); }
+bool compares(const Plan& plan) { return plan.merges_equal; }
 bool orders(const Plan& plan) { return plan.orders(); }
 bool prepares(const Plan& plan) { return plan.preparation.has_steps(); }
 bool peels(const Plan& plan) { return plan.preparation.min_degree.has_value(); }
@@ -229,7 +236,8 @@ constexpr Step kSteps[] = {
   {"build rows",             Reach::row,   sorts,       build_rows,            to_sort},
   {"drop listed reverses",   Reach::row,   pairs,       drop_listed,           to_compare},
   {"merge repeats",          Reach::row,   merges,      merge_repeats,         to_merge},
-  {"order the rows",         Reach::row,   orders,      order_rows,            to_order},
+  {"merge equal entries",    Reach::row,   compares,    merge_equal,           to_compare},
+    {"order the rows",         Reach::row,   orders,      order_rows,            to_order},
   {"start preparing",        Reach::graph, prepares,    start_preparing,       to_prepare},
   {"keep the core",          Reach::graph, peels,       keep_core,             to_peel},
   {"select and reorder",     Reach::graph, selects,     select_vertices,       nothing},
@@ -237,7 +245,6 @@ constexpr Step kSteps[] = {
   {"draw weights",           Reach::graph, draws,       add_weights,           nothing},
   {"order the rows",         Reach::graph, orders_last, order_prepared,        to_order},
   {"finish preparing",       Reach::graph, prepares,    finish_preparing,      nothing},
-  {"drop unused categories", Reach::graph, always,      drop_categories,       nothing},
 };
 // clang-format on
 
@@ -260,7 +267,8 @@ Build build_whole(const Executor& executor, const Plan& plan, RawEdges edges) {
   }
   for (const Reach reach : {Reach::ids, Reach::edge, Reach::row})
     run_plan(executor, plan, build, reach);
-  const Relation described = describe_graph(plan, build.edges);
+  Relation described = describe_graph(plan, build.edges);
+  described.unique |= build.rows.unique;
   build.edges = {};
   build.rows = as_regrouped(std::move(build.rows), described);
   build.rows.order = described.order;
@@ -301,6 +309,7 @@ void add_counts(ReadSummary& summary, const BuildCounts& counts, const GraphProp
   summary.self_loops_dropped = counts.self_loops_dropped;
   summary.duplicates_merged = counts.duplicates_merged;
   summary.edges_filtered = counts.edges_filtered;
+  summary.edges_skipped += counts.edges_skipped;
   summary.vertices_removed = counts.vertices_removed;
   summary.edges_removed = counts.edges_removed;
   if (counts.edges_filtered > 0 && counts.edges_filtered == summary.edges_read)

@@ -54,8 +54,7 @@ void require_writable(const fs::path& path) { writable_target(path); }
 AtomicFile::AtomicFile(const fs::path& path)
     : target_(writable_target(path)),
       temporary_(temporary_beside(target_)),
-      file_(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), path,
-            "write") {
+      file_(open(temporary_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666), path, "write") {
   // A private file stays private when it is replaced.
   if (struct stat older{}; stat(target_.c_str(), &older) == 0)
     fchmod(file_.descriptor(), older.st_mode & 0777);

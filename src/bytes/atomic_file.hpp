@@ -24,6 +24,7 @@ class AtomicFile {
 
   /// Safe on any thread.
   void write_at(std::int64_t offset, std::span<const std::byte> bytes) const;
+  [[nodiscard]] const File& file() const { return file_; }
   /// Waits until the bytes are on the disk.
   void sync() const;
   /// After `sync`, gives the file its name.

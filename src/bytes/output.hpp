@@ -1,6 +1,7 @@
 // A file that is written front to back, while threads format and compress its pieces side by side.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdint>
@@ -66,10 +67,13 @@ class Output {
     ProgressCallback progress{};
   };
 
-  /// A thread holds two pieces at a time. These sizes keep a piece to a megabyte or two, for items
-  /// that are a few numbers and for those that are a line with a name.
+  /// A thread holds two pieces at a time. For items that are a few numbers, this many keep a
+  /// piece to a megabyte or two.
   static constexpr std::int64_t kPieceItems = 1 << 17;
-  static constexpr std::int64_t kPieceLines = 1 << 13;
+  /// Returns how many lines of up to this length do the same.
+  static std::int64_t lines_in_piece(std::int64_t line_bytes) {
+    return std::clamp<std::int64_t>((2 << 20) / line_bytes, 1, 1 << 13);
+  }
 
   /// `-` is standard output. Any other file appears only with `commit`.
   Output(const std::filesystem::path& path, Options options);
@@ -95,6 +99,10 @@ class Output {
   /// Waits until the bytes are on the disk, and gives a last chance to cancel.
   void sync();
   void commit();
+  /// The file as it has been written so far. The output is not standard output.
+  [[nodiscard]] const File& file() const {
+    return file_.value().file();
+  }  // NOLINT(bugprone-unchecked-optional-access)
 
  private:
   void report(std::int64_t done, std::int64_t total) const;

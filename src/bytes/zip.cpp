@@ -39,7 +39,7 @@ std::string read_up_to(const File& file, std::int64_t file_size, std::int64_t of
 /// Returns where a member's data starts, which libzip does not tell. Its local header must come
 /// right after the member that ends at `offset`.
 std::optional<std::int64_t> find_data(const File& file, std::int64_t file_size, std::int64_t offset,
-                                      std::string_view name) {
+                                      std::string_view name, zip_t* zip) {
   const std::string bytes =
       read_up_to(file, file_size, offset, kDescriptorBytes[4] + kLocalHeaderBytes + name.size());
   for (const std::size_t gap : kDescriptorBytes) {
@@ -48,8 +48,13 @@ std::optional<std::int64_t> find_data(const File& file, std::int64_t file_size, 
     // The header ends with the lengths of the name and of the extra field, which follow it.
     std::uint16_t lengths[2];
     std::memcpy(lengths, &header[kLocalHeaderBytes - sizeof lengths], sizeof lengths);
-    if (header.starts_with("PK\x03\x04") && header.substr(kLocalHeaderBytes, lengths[0]) == name)
-      return offset + gap + kLocalHeaderBytes + lengths[0] + lengths[1];
+    if (!header.starts_with("PK\x03\x04")) continue;
+    const std::string own(header.substr(kLocalHeaderBytes, lengths[0]));
+    if (own == name) return offset + gap + kLocalHeaderBytes + lengths[0] + lengths[1];
+    // No checksum covers a name, so only the directory shows that one is damaged.
+    if (lengths[0] == name.size() && zip_name_locate(zip, own.c_str(), ZIP_FL_ENC_RAW) < 0)
+      refuse_damaged(file.name(), "zip archive",
+                     "is damaged: a member has another name than in its directory");
   }
   return std::nullopt;
 }
@@ -72,7 +77,7 @@ std::optional<std::vector<Entry>> list_members(const std::filesystem::path& path
         std::cmp_greater(member.comp_size, file_size) || !std::in_range<std::int64_t>(member.size))
       return std::nullopt;
     std::string name = member.name;
-    const std::optional<std::int64_t> begin = find_data(file, file_size, end, name);
+    const std::optional<std::int64_t> begin = find_data(file, file_size, end, name, zip.get());
     if (!begin) return std::nullopt;
     end = *begin + static_cast<std::int64_t>(member.comp_size);
     // Some Windows programs part folders with backslashes.

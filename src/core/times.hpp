@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 
 #include "core/host_device.hpp"
@@ -28,14 +29,22 @@ class TimeReader {
       expect(':');
       seconds += 60 * two_digits(59);
       if (take(':')) {
-        seconds += two_digits(59);
+        seconds += two_digits(60);
         if (take('.') || take(',')) fraction = read_fraction();
       }
-      seconds -= read_zone();
+      read_zone();
+      seconds -= offset_;
     }
     microseconds = (seconds * kMicrosecondsPerSecond) + fraction;
     return is_valid_ && at_ == end_;
   }
+
+  // The next three describe the time that was read.
+  [[nodiscard]] CSRFORGE_HOST_DEVICE bool has_zone() const { return has_zone_; }
+  /// Returns the seconds by which its zone is ahead of UTC.
+  [[nodiscard]] int offset() const { return offset_; }
+  /// Whether it had a digit other than 0 past the microseconds.
+  [[nodiscard]] CSRFORGE_HOST_DEVICE bool is_rounded() const { return is_rounded_; }
 
  private:
   CSRFORGE_HOST_DEVICE bool take(char letter) {
@@ -79,27 +88,62 @@ class TimeReader {
   CSRFORGE_HOST_DEVICE int read_fraction() {
     const char* const first = at_;
     int microseconds = 0;
-    for (int unit = 100'000; at_ < end_ && in_range(*at_ - '0', 10); ++at_, unit /= 10)
+    for (int unit = 100'000; at_ < end_ && in_range(*at_ - '0', 10); ++at_, unit /= 10) {
       microseconds += unit * (*at_ - '0');
+      is_rounded_ |= unit == 0 && *at_ != '0';
+    }
     is_valid_ &= at_ > first;
     return microseconds;
   }
 
-  /// Returns the seconds by which the zone is ahead of UTC.
-  CSRFORGE_HOST_DEVICE int read_zone() {
-    if (take('Z') || take('z') || !(take('+') || take('-'))) return 0;
-    const int sign = at_[-1] == '-' ? -1 : 1;
-    const int hours = two_digits(23);
-    const int minutes = take(':') || at_ < end_ ? two_digits(59) : 0;
-    return sign * ((3600 * hours) + (60 * minutes));
+  CSRFORGE_HOST_DEVICE void read_zone() {
+    has_zone_ = at_ < end_;
+    take(' ');
+    if (!has_zone_ || take('Z') || take('z')) return;
+    if (take('U') || take('G')) {
+      const bool is_utc = at_[-1] == 'U';
+      expect(is_utc ? 'T' : 'M');
+      return expect(is_utc ? 'C' : 'T');
+    }
+    const bool is_behind = take('-');
+    if (!is_behind) expect('+');
+    offset_ = 3600 * two_digits(23);
+    if (take(':') || at_ < end_) offset_ += 60 * two_digits(59);
+    if (take(':')) offset_ += two_digits(59);
+    if (is_behind) offset_ = -offset_;
   }
 
   const char* at_;
   const char* end_;
   bool is_valid_ = true;
+  bool has_zone_ = false;
+  bool is_rounded_ = false;
+  int offset_ = 0;
 };
 
-/// Appends the time as in `2023-01-31T12:00:00Z`, with six decimals if it has a fraction.
-void append_time(std::int64_t microseconds, std::string& text);
+/// Stands for a missing time, as it does in NumPy.
+inline constexpr std::int64_t kMissingTime = INT64_MIN;
+
+/// Returns `UTC`, or an offset such as `-08:00`.
+std::string zone_with_offset(int seconds);
+
+/// The zone of a column of times, as `Attribute::zone` names it.
+class TimeZone {
+ public:
+  /// Throws DataError if the system's database of zones lacks the name.
+  explicit TimeZone(const std::string& name = {});
+
+  /// Returns the time at which the zone's clocks show `local`.
+  [[nodiscard]] std::int64_t to_utc(std::int64_t local) const;
+
+  /// Appends the time as in `2023-01-31T12:00:00Z` or `2023-01-31T13:00:00+01:00`, with six
+  /// decimals if it has a fraction.
+  void append(std::int64_t microseconds, std::string& text) const;
+
+ private:
+  struct Rules;
+  /// Null for times that have no zone.
+  std::shared_ptr<const Rules> rules_;
+};
 
 }  // namespace csrforge

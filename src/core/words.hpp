@@ -37,6 +37,19 @@ inline std::string lower_case(std::string_view text) {
   return lower;
 }
 
+/// Escapes `%`, and every byte that is not printable ASCII, as a URL does. JSON then holds any
+/// text.
+inline std::string escaped_bytes(std::string_view text) {
+  constexpr std::string_view kDigits = "0123456789ABCDEF";
+  std::string escaped;
+  for (const unsigned char byte : text) {
+    const bool is_plain = byte >= ' ' && byte <= '~' && byte != '%';
+    escaped += is_plain ? std::string(1, static_cast<char>(byte))
+                        : std::string{'%', kDigits[byte / 16], kDigits[byte % 16]};
+  }
+  return escaped;
+}
+
 /// Undoes the `%XX` escapes of a URL.
 inline std::string unescaped(std::string_view name) {
   std::string text;

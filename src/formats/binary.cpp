@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/parallel.hpp"
+#include "core/transfer.hpp"
 #include "graph/validate.hpp"
 #include "primitives/reduce.hpp"
 
@@ -100,6 +101,39 @@ Relation checked_rows(const Executor& host, const Input& input, std::string_view
   if (const auto fault = range_fault(host, graph)) refuse_damaged_graph(input, kind, *fault);
   if (weights) require_no_nan(host, input, *weights);
   return graph;
+}
+
+InputResult with_weights(const Input& input, const InputJob& job,
+                         const std::optional<Array>& weights,
+                         const std::function<InputResult(const InputJob&)>& read) {
+  if (!weights) return read(job);
+  require_no_nan(job.host(), input, *weights);
+  const Array values = weights_as_asked(*weights, input.name(), job);
+  EdgeStore bare = job.store.sibling();
+  text::Request request = job.request;
+  request.read.weight_type.reset();
+  request.build.where.clear();
+  request.build.order_by.reset();
+  InputResult result = read({job.executor, request, job.body, bare, job.names,
+                             [](const text::Precedent&) {}, job.part, job.decompression});
+  if (result.edges != values.size())
+    throw DataError(
+        input.name(),
+        fmt::format("it has {} weights for {} edges; correct that, or pass `.drop_weights = true`",
+                    values.size(), result.edges));
+  RawEdges edges = bare.take(result.declared);
+  std::int64_t done = 0;
+  for (EdgeTable& batch : edges.batches) {
+    const Array own = shared_slice(values, done, batch.size());
+    done += batch.size();
+    batch.columns.insert(
+        batch.columns.begin(),
+        {kWeights,
+         batch.sources.device().is_cuda() ? copy_into(job.executor, own, job.executor) : own});
+    job.store.append(job.store.reserve_copy(std::exchange(batch, {}), edges.largest_id));
+  }
+  result.declared.columns.insert(result.declared.columns.begin(), {kWeights, values.type()});
+  return result;
 }
 
 void require_no_nan(const Executor& host, const Input& input, const Array& weights) {

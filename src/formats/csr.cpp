@@ -51,7 +51,7 @@ InputResult read_csr(Input& input, const InputJob& job) {
   if (!input.seekable_size())
     throw DataError(input.name(),
                     "a .csr file is mapped, so it must be a plain file; unpack or save it first");
-  return read_stored(input.path(), job);
+  return take_built_graph(load_stored(job.store.workspace(), input.path()), input.path(), job);
 }
 
 }  // namespace
@@ -93,17 +93,10 @@ InputResult take_built_graph(Relation graph, const std::filesystem::path& path,
     if (job.request.read.drop_weights) graph.columns.erase(graph.columns.begin());
   }
   const bool has_labels = graph.ends[0]->labels || graph.ends[1]->labels;
-  const ReadOptions& read = job.request.read;
-  if (has_labels && (job.request.build.ids == Ids::compact || read.labels || read.source_labels ||
-                     read.destination_labels || job.request.build.vertices)) {
-    throw DataError(
-        path, "its vertices have labels already; leave out `.ids`, `.labels` and `.vertices`");
+  if (has_labels && (job.request.build.ids == Ids::compact || job.request.build.vertices)) {
+    throw DataError(path, "its vertices have labels already; leave out `.ids` and `.vertices`");
   }
   return {.declared = declaration_of(graph), .edges = graph.num_edges(), .graph = graph};
-}
-
-InputResult read_stored(const std::filesystem::path& path, const InputJob& job) {
-  return take_built_graph(load_stored(job.store.workspace(), path), path, job);
 }
 
 // `save_csr` writes from any device, so the format has no writer for the host.

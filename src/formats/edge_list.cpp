@@ -7,7 +7,6 @@
 #include "formats/labels.hpp"
 #include "formats/writing.hpp"
 #include "layout/edge_list_top.hpp"
-#include "primitives/ids.hpp"
 
 namespace csrforge {
 namespace {
@@ -38,23 +37,13 @@ void read_beside_graphalytics(const Input& input, const InputJob& job, char sepa
   }
   if (directed == false) result.declared.symmetry = Symmetry::mirrored;
   const ReadOptions& read = job.request.read;
-  if (read.labels || read.source_labels || job.request.keeps_ids() ||
-      job.request.build.bipartite == true)
-    return;
+  if (read.has_labels() || job.request.keeps_ids() || job.request.build.bipartite == true) return;
   if (const std::unique_ptr<Input> vertices = input.open_beside(kVertices)) {
     // A vertex's properties follow its id. Only names can hold a space between tabs.
     if (separator == '\t' && result.declared.ids[0] != IdKind::name) separator = text::kBlanks;
     result.known_ids = read_labels(
         *vertices, {job.store.workspace(), result.declared, job.names, result.marks, separator});
   }
-}
-
-/// An edge list has no vertex count, so its readers take the largest id.
-bool loses_last_vertices(const Executor& host, const Relation& graph) {
-  if (graph.num_sources() != graph.num_destinations() || graph.num_sources() == 0)
-    return graph.num_sources() != graph.num_destinations();
-  return IntegerReader(graph.offsets)[graph.num_sources() - 1] == graph.num_edges() &&
-         id_range(host, graph.indices).max + 1 < graph.num_destinations();
 }
 
 InputResult read_edge_list(Input& input, const InputJob& job) {
@@ -78,22 +67,6 @@ Paths companions(const std::filesystem::path& input) {
   return files;
 }
 
-std::vector<std::string> review_edge_list(const Executor& host, const Relation& graph) {
-  std::vector<std::string> warnings;
-  if (loses_last_vertices(host, graph)) {
-    warnings.push_back(fmt::format(
-        "an edge list has no vertex count; read it back with `.vertices = Shape{{{}, {}}}`",
-        graph.num_sources(), graph.num_destinations()));
-  }
-  if (const auto misfit = first_beyond_int32(host, weights_of(graph))) {
-    warnings.push_back(fmt::format(
-        "GAP's programs read only whole weights that fit int32, and end the list without a word at "
-        "{}; for them, scale the weights, or write .el with `.drop_weights = true`",
-        *misfit));
-  }
-  return warnings;
-}
-
 void write_edge_list(const WriteJob& job) {
   require_weights(job.graph, ".el", false);
   write_entries(job, 0);
@@ -101,8 +74,15 @@ void write_edge_list(const WriteJob& job) {
 
 void write_weighted_edge_list(const WriteJob& job) {
   require_weights(job.graph, ".wel", true);
-  if (job.graph.weights() && weights_of(job.graph).type() == ElementType::complex128)
+  if (!is_real(weights_of(job.graph).type()))
     throw DataError(".wel holds no complex weights; write .mtx");
+  if (const std::optional<std::string> misfit =
+          first_beyond_int32(job.executor, weights_of(job.graph))) {
+    throw DataError(
+        fmt::format("GAP's programs read only whole weights that fit int32, and would end a .wel "
+                    "without a word at {}; scale the weights, or write .csv, .tsv or .mtx",
+                    *misfit));
+  }
   write_entries(job, 0);
 }
 
@@ -122,7 +102,7 @@ constinit const Format kEdgeList{.name = "edgelist",
                                  .members = {edge_list::claim},
                                  .output = OutputFormat::el,
                                  .write = edge_list::write_edge_list,
-                                 .review = edge_list::review_edge_list};
+                                 .omits_vertex_count = true};
 constinit const Format kDenseMatrix{
     .name = "matrix",
     .input = InputFormat::matrix,
@@ -131,6 +111,7 @@ constinit const Format kDenseMatrix{
 constinit const Format kWeightedEdgeList{.extensions = {".wel"},
                                          .output = OutputFormat::wel,
                                          .write = edge_list::write_weighted_edge_list,
-                                         .review = edge_list::review_edge_list};
+                                         .weights_read_as = read_as<ElementType::float64>,
+                                         .omits_vertex_count = true};
 
 }  // namespace csrforge

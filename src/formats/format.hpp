@@ -83,8 +83,17 @@ struct Format {
   void (*write)(const WriteJob& job) = nullptr;
   /// Throws UsageError if this program cannot write the format.
   void (*require_writer)() = nullptr;
-  /// Returns a warning for each way in which the format's own programs would misread the graph.
-  std::vector<std::string> (*review)(const Executor& host, const Relation& graph) = nullptr;
+  /// Returns the type of the weights that reading the file alone would give. If null, it is their
+  /// own.
+  std::optional<ElementType> (*weights_read_as)(const Executor& host,
+                                                const Relation& graph) = nullptr;
+  /// The file does not say what that type is.
+  bool omits_weight_type = false;
+  bool omits_vertex_count = false;
+  /// The format's programs need each row sorted, whatever order was asked for.
+  bool sorts_rows = false;
+  /// The id of the first vertex in the file.
+  std::int64_t base = 0;
   /// The file itself holds the labels and the attributes.
   bool is_table = false;
 

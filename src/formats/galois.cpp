@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "core/messages.hpp"
+#include "core/pattern.hpp"
 #include "formats/binary.hpp"
 #include "formats/writing.hpp"
 #include "primitives/ids.hpp"
@@ -18,36 +19,41 @@ namespace galois {
 
 constexpr const char* kKind = "Galois graph";
 
-/// The file gives only the size of a weight. As a float, an integer of any usual size is denormal
-/// or NaN, so the bits mostly tell which it is.
+/// The file gives only the size of a weight. As a float, an integer of any usual size is denormal,
+/// NaN or tiny, and a float of any usual size would be an integer in a narrow band near 2^30.
 template <class Float, class Integer>
-ElementType tell_weight_type(const Executor& host, const Array& bytes, const InputJob& job,
-                             std::string& doubt) {
+ElementType tell_weight_type(const Input& input, const Array& bytes, const InputJob& job) {
   const std::span values(static_cast<const Float*>(bytes.data()), bytes.size() / sizeof(Float));
   const auto any = [&](auto holds) {
     const auto at = [=](std::int64_t index) { return values[index] != 0 && holds(values[index]); };
-    return reduce_items(Cpu{host}, std::ssize(values), FirstWhere<decltype(at)>{at}) != kNowhere;
+    return reduce_items(Cpu{job.host()}, std::ssize(values), FirstWhere<decltype(at)>{at}) !=
+           kNowhere;
   };
   constexpr ElementType kFloat = element_type_of<Float>();
   constexpr ElementType kInteger = element_type_of<Integer>();
+  const std::optional<ElementType> stated = job.request.stored_weights;
+  if (stated && size_of(*stated) == sizeof(Float)) return *stated;
   if (!any([](Float value) { return std::isnormal(value) || std::isinf(value); })) return kInteger;
   const std::optional<ElementType> asked = job.request.read.weight_type;
   if (asked && size_of(*asked) == sizeof(Float)) return *asked;
-  const bool are_integers =
-      any([](Float value) { return !std::isnormal(value) && !std::isinf(value); });
-  const ElementType taken = are_integers ? kInteger : kFloat;
-  doubt = fmt::format(
-      "the file does not give its weights' type, and they were taken as {0}; pass `.weight_type = "
-      "ElementType::{0}` to confirm, or `ElementType::{1}`",
-      name_of(taken), name_of(are_integers ? kFloat : kInteger));
-  return taken;
+  if (any([](Float value) { return !std::isnormal(value) && !std::isinf(value); })) return kInteger;
+  constexpr Float kUsual = sizeof(Float) == 4 ? 1e8 : std::numeric_limits<Float>::max();
+  if (!any([](Float value) {
+        return !std::isinf(value) && (std::abs(value) > kUsual || std::abs(value) < 1 / kUsual);
+      }))
+    return kFloat;
+  throw DataError(input.name(),
+                  fmt::format("the file does not give its weights' type, and their bits fit two; "
+                              "pass `.weight_type = ElementType::{}` or `ElementType::{}`",
+                              name_of(kInteger), name_of(kFloat)));
 }
 
 bool is_galois(Input& input) {
   const std::string_view top = input.peek(sizeof(std::int64_t));
   std::int64_t version = 0;
   if (top.size() == sizeof version) std::memcpy(&version, top.begin(), sizeof version);
-  return input.extension() == ".gr" && version > 0 && version < '\t';
+  // Galois's own tools mark symmetric, transposed and cleaned graphs by the extension.
+  return Pattern(R"(^\.(c?s|t|c)?gr$)").is_in(input.extension()) && version > 0 && version < '\t';
 }
 
 InputResult read_galois(Input& input, const InputJob& job) {
@@ -76,7 +82,7 @@ InputResult read_galois(Input& input, const InputJob& job) {
   if (padding != usual_padding && (padding != 0 || (version == 1 && weight_bytes > 0)))
     reader.refuse("its size is not the one that its header announces");
   std::optional<Array> weights;
-  std::string doubt;
+
   if (weight_bytes > 0 && !job.request.read.drop_weights) {
     if (weight_bytes != 4 && weight_bytes != 8 && weight_bytes != 16)
       throw DataError(
@@ -87,22 +93,37 @@ InputResult read_galois(Input& input, const InputJob& job) {
     // The copy is aligned, whatever the padding.
     if (padding > 0) rest = copy_to_device(host, slice(rest, padding, rest.size() - padding));
     ElementType type = ElementType::complex128;
-    if (weight_bytes == 4) type = tell_weight_type<float, std::int32_t>(host, rest, job, doubt);
-    if (weight_bytes == 8) type = tell_weight_type<double, std::int64_t>(host, rest, job, doubt);
+    if (weight_bytes == 4) type = tell_weight_type<float, std::int32_t>(input, rest, job);
+    if (weight_bytes == 8) type = tell_weight_type<double, std::int64_t>(input, rest, job);
     weights = {{rest.data(), entries, type}, std::make_shared<Array>(rest)};
   }
-  InputResult result = take_built_graph(
+  return take_built_graph(
       checked_rows(host, input, kKind, {vertices, vertices}, offsets, indices, weights),
       input.name(), job);
-  if (!doubt.empty()) result.warnings.push_back(located(input.name(), 0, doubt));
-  return result;
+}
+
+/// Galois's programs take each weight for 4 bytes, and mostly for an integer.
+std::optional<ElementType> type_for_galois(const Executor& host, const Relation& graph) {
+  if (!graph.weights()) return std::nullopt;
+  const ElementType type = weights_of(graph).type();
+  if (!is_real(type))
+    throw DataError("Galois's programs read no complex weights; pass `.drop_weights = true`");
+  const std::optional<std::string> misfit = first_beyond_int32(host, weights_of(graph));
+  if (!misfit) return ElementType::int32;
+  if (type == ElementType::float32) return type;
+  throw DataError(
+      fmt::format("Galois's programs, such as sssp, take each weight for 4 bytes, and {} is no "
+                  "int32; scale the weights to whole numbers, or pass `.weight_type = "
+                  "ElementType::float32` for a program that reads floats",
+                  *misfit));
 }
 
 void write_galois(const WriteJob& job) {
   const Relation& graph = job.graph;
   // Galois's own readers disagree about version 2, which larger graphs would need.
   require_square(graph, "Galois's format", std::numeric_limits<std::uint32_t>::max());
-  const std::uint64_t weight_bytes = graph.weights() ? size_of(weights_of(graph).type()) : 0;
+  const std::optional<ElementType> type = type_for_galois(job.executor, graph);
+  const std::uint64_t weight_bytes = type ? size_of(*type) : 0;
   job.output.write(Bytes()
                        .binary(std::uint64_t{1})
                        .binary(weight_bytes)
@@ -112,22 +133,9 @@ void write_galois(const WriteJob& job) {
   write_as(job.output, shared_slice(graph.offsets, 1, graph.num_sources()), ElementType::int64);
   write_as(job.output, graph.indices, ElementType::int32);
   if (graph.num_edges() % 2 == 1) job.output.write(Bytes().binary(std::int32_t{0}).content);
-  if (graph.weights()) write_elements(job.output, weights_of(graph));
-}
-
-std::vector<std::string> review_galois(const Executor& host, const Relation& graph) {
-  if (!graph.weights() || size_of(weights_of(graph).type()) == 4) return {};
-  // The file gives the size of a weight, but only a debug build of Galois looks at it.
-  const std::string finding =
-      fmt::format("Galois's programs, such as sssp, take each weight for 4 bytes, and these are {}",
-                  name_of(weights_of(graph).type()));
-  if (weights_of(graph).type() == ElementType::complex128)
-    return {finding + "; pass `.drop_weights = true`"};
-  if (!first_beyond_int32(host, weights_of(graph)))
-    return {finding + "; pass `.weight_type = ElementType::int32`"};
-  return {finding +
-          "; scale them to whole numbers and pass `.weight_type = ElementType::int32`, or pass "
-          "`.weight_type = ElementType::float32` for a program that reads floats"};
+  if (type)
+    write_elements(job.output, type == ElementType::int32 ? int32_weights(job, kKind, INT32_MIN)
+                                                          : weights_of(graph));
 }
 
 }  // namespace galois
@@ -141,6 +149,7 @@ constinit const Format kGalois{.name = "gr",
                                .read = galois::read_galois,
                                .output = OutputFormat::gr,
                                .write = galois::write_galois,
-                               .review = galois::review_galois};
+                               .weights_read_as = galois::type_for_galois,
+                               .omits_weight_type = true};
 
 }  // namespace csrforge

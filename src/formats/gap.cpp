@@ -5,9 +5,9 @@
 #include <limits>
 #include <utility>
 
-#include "csrforge/stats.hpp"
 #include "formats/binary.hpp"
 #include "formats/writing.hpp"
+#include "graph/validate.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/reduce.hpp"
 
@@ -20,7 +20,7 @@ struct FindOddities {
   using Value = unsigned;
   static constexpr Value kLoop = 1;
   static constexpr Value kRepeat = 2;
-  static constexpr Value kDescent = 4;
+
   IntegerReader offsets;
   IntegerReader indices;
 
@@ -30,8 +30,7 @@ struct FindOddities {
     Value found = 0;
     for (std::int64_t entry = offsets[row], last = -1; entry < offsets[row + 1]; ++entry) {
       const std::int64_t column = indices[entry];
-      found |= (column == row ? kLoop : 0) | (column == last ? kRepeat : 0) |
-               (column < last ? kDescent : 0);
+      found |= (column == row ? kLoop : 0) | (column == last ? kRepeat : 0);
       last = column;
     }
     return found;
@@ -144,19 +143,43 @@ void write_gap_rows(const WriteJob& job) {
   });
 }
 
+void require_simple(const Executor& host, const Relation& graph) {
+  const unsigned found =
+      reduce_items(Cpu{host}, graph.num_sources(), FindOddities{graph.offsets, graph.indices});
+  const bool has_loops = (found & FindOddities::kLoop) != 0;
+
+  const bool has_repeats = (found & FindOddities::kRepeat) != 0;
+
+  std::vector<std::string_view> findings;
+  std::vector<std::string_view> options;
+  if (has_loops) {
+    findings.emplace_back("self-loops");
+    options.emplace_back("`.drop_self_loops = true`");
+  }
+  if (has_repeats) {
+    findings.emplace_back("repeated edges");
+    // GAP's builder keeps the lightest repeat.
+    options.emplace_back(graph.weights() ? "`.duplicates = Duplicates::min`"
+                                         : "`.duplicates = Duplicates::first`");
+  }
+  if (findings.empty()) return;
+  throw DataError(
+      fmt::format("the graph has {}, which GAP's own builder never stores and its programs, such "
+                  "as tc, would miscount; pass {}, or write another format",
+                  fmt::join(findings, " and "), fmt::join(options, " ")));
+}
+
 void write_graph_file(const WriteJob& job, bool weighted) {
   const Relation& graph = job.graph;
   const std::string_view format = weighted ? ".wsg" : ".sg";
   require_square(graph, format, std::numeric_limits<std::int32_t>::max());
   require_weights(graph, format, weighted);
-  job.output.write(Bytes()
-                       .binary(!graph.symmetric)
-                       .binary(graph.num_edges())
-                       .binary(graph.num_sources())
-                       .content);
+  require_simple(job.executor, graph);
+  const bool is_directed = !is_symmetric(job.executor, graph);
+  job.output.write(
+      Bytes().binary(is_directed).binary(graph.num_edges()).binary(graph.num_sources()).content);
   write_gap_rows(job);
-  if (!graph.symmetric)
-    write_gap_rows({job.executor, job.transpose(graph), job.output, job.transpose});
+  if (is_directed) write_gap_rows({job.executor, job.transpose(graph), job.output, job.transpose});
 }
 
 bool is_gap(Input& input) { return input.extension() == ".sg" && opens_as_gap(input); }
@@ -172,36 +195,6 @@ InputResult read_weighted_gap(Input& input, const InputJob& job) {
 void write_gap(const WriteJob& job) { write_graph_file(job, false); }
 void write_weighted_gap(const WriteJob& job) { write_graph_file(job, true); }
 
-std::vector<std::string> review_gap(const Executor& host, const Relation& graph) {
-  const unsigned found =
-      reduce_items(Cpu{host}, graph.num_sources(), FindOddities{graph.offsets, graph.indices});
-  const bool has_loops = (found & FindOddities::kLoop) != 0;
-  const bool is_unsorted = (found & FindOddities::kDescent) != 0;
-  const bool has_repeats = (found & FindOddities::kRepeat) != 0 ||
-                           (is_unsorted && duplicate_edges(host, to_graph(graph)) > 0);
-
-  std::vector<std::string_view> findings;
-  std::vector<std::string_view> options;
-  if (has_loops) {
-    findings.emplace_back("self-loops");
-    options.emplace_back("`.drop_self_loops = true`");
-  }
-  if (has_repeats) {
-    findings.emplace_back("repeated edges");
-    // GAP's builder keeps the lightest repeat.
-    options.emplace_back(graph.weights() ? "`.duplicates = Duplicates::min`"
-                                         : "`.duplicates = Duplicates::first`");
-  }
-  if (is_unsorted) findings.emplace_back("unsorted rows");
-  if (is_unsorted || (has_repeats && graph.order != Order::sorted))
-    options.emplace_back("`.order = Order::sorted`");
-  if (findings.empty()) return {};
-  return {fmt::format(
-      "the graph has {}, which GAP's own builder never stores and its programs, such as tc, do not "
-      "expect; pass {}",
-      fmt::join(findings, " and "), fmt::join(options, " "))};
-}
-
 }  // namespace gap
 }  // namespace
 
@@ -213,7 +206,7 @@ constinit const Format kGap{.name = "sg",
                             .read = gap::read_gap,
                             .output = OutputFormat::sg,
                             .write = gap::write_gap,
-                            .review = gap::review_gap};
+                            .sorts_rows = true};
 constinit const Format kWeightedGap{.name = "wsg",
                                     .extensions = {".wsg"},
                                     .content = Content::built_graph,
@@ -222,6 +215,7 @@ constinit const Format kWeightedGap{.name = "wsg",
                                     .read = gap::read_weighted_gap,
                                     .output = OutputFormat::wsg,
                                     .write = gap::write_weighted_gap,
-                                    .review = gap::review_gap};
+                                    .weights_read_as = read_as<ElementType::int32>,
+                                    .sorts_rows = true};
 
 }  // namespace csrforge

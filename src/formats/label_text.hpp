@@ -23,15 +23,30 @@ inline void add_field(std::string_view text, bool quoted, Bytes& bytes) {
   bytes.add("\"");
 }
 
+inline bool needs_guard(std::string_view name) {
+  return text::Field{name.begin(), name.end()}.needs_guard();
+}
+
+/// Returns the most bytes that one of the labels takes as text.
+inline std::int64_t longest_label(const std::optional<Labels>& labels) {
+  std::int64_t longest = 20;
+  if (!labels || !labels->name_offsets) return longest;
+  const IntegerReader starts(*labels->name_offsets);
+  for (std::int64_t at = 0; at < labels->size(); ++at)
+    longest = std::max(longest, starts[at + 1] - starts[at]);
+  return longest;
+}
+
 /// Adds a name as a cell of CSV or TSV. Unless it is to be `exact`, an apostrophe keeps a
 /// spreadsheet from running it as a formula.
 inline void add_cell(std::string_view name, bool exact, Bytes& bytes) {
-  const bool is_guarded = !exact && name.find_first_of("=+-@\t\r") == 0;
+  const bool is_guarded = !exact && needs_guard(name);
   // Some spreadsheets split on a semicolon or a tab too, and would run what follows it. A line that
   // opens with one of the next three signs may be taken for a comment or a blank, and outer blanks
   // count only in quotes.
   const bool is_quoted = name.find_first_of(",;\t\"\r\n") != std::string::npos ||
-                         name.find_first_of("#%| ") == 0 || name.ends_with(' ');
+                         name.find_first_of("#%| ") == 0 || name.ends_with(' ') ||
+                         name.find('\0') != std::string::npos || name.starts_with("\xef\xbb\xbf");
   is_guarded ? add_field(std::string(1, '\'').append(name), is_quoted, bytes)
              : add_field(name, is_quoted, bytes);
 }

@@ -139,7 +139,7 @@ void write_labels(Output& output, const Labels& labels) {
       add_field(name, needs_quotes_as_line(name) || (vertex == 0 && looks_packed(name)), bytes);
     });
   };
-  output.write_items(labels.size(), format, Output::kPieceLines);
+  output.write_items(labels.size(), format, Output::lines_in_piece(longest_label(labels)));
 }
 
 }  // namespace csrforge

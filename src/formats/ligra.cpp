@@ -145,6 +145,7 @@ constinit const Format kLigra{.name = "adj",
                               .read = ligra::read_ligra,
                               .shares_extension = true,
                               .output = OutputFormat::adj,
-                              .write = ligra::write_ligra};
+                              .write = ligra::write_ligra,
+                              .weights_read_as = read_as<ElementType::int32>};
 
 }  // namespace csrforge

@@ -8,6 +8,7 @@
 #include "formats/dense_matrix.hpp"
 #include "formats/format.hpp"
 #include "formats/writing.hpp"
+#include "graph/validate.hpp"
 #include "layout/declared_rows.hpp"
 
 namespace csrforge {
@@ -143,14 +144,32 @@ InputResult read_matrix_market(Input& input, const InputJob& job) {
                                          : read_array(input, job, std::move(top));
 }
 
+std::optional<ElementType> type_of_field(const Executor& /*host*/, const Relation& graph) {
+  const ElementType type = weights_of(graph).type();
+  if (!graph.weights()) return std::nullopt;
+  if (is_integer(type)) return ElementType::int64;
+  return is_real(type) ? ElementType::float64 : type;
+}
+
 void write_matrix_market(const WriteJob& job) {
   const Relation& graph = job.graph;
   std::string_view field = "pattern";
   if (graph.weights()) field = is_integer(weights_of(graph).type()) ? "integer" : "real";
   if (graph.weights() && weights_of(graph).type() == ElementType::complex128) field = "complex";
-  job.output.write(fmt::format("%%MatrixMarket matrix coordinate {} general\n{} {} {}\n", field,
-                               graph.num_sources(), graph.num_destinations(), graph.num_edges()));
-  write_entries(job, 1);
+  // The arrays beside the file have a value for each of its lines, so all the entries need one.
+  const bool has_arrays = std::ssize(graph.columns) > int{graph.weights().has_value()};
+  const bool is_half = !has_arrays && graph.num_edges() > 0 && is_symmetric(job.executor, graph);
+  std::int64_t lines = graph.num_edges();
+  for (std::int64_t row = 0; is_half && row < graph.num_sources(); ++row) {
+    const IntegerReader offsets(graph.offsets);
+    const IntegerReader indices(graph.indices);
+    for (std::int64_t entry = offsets[row]; entry < offsets[row + 1]; ++entry)
+      lines -= indices[entry] > row ? 1 : 0;
+  }
+  job.output.write(fmt::format("%%MatrixMarket matrix coordinate {} {}\n{} {} {}\n", field,
+                               is_half ? "symmetric" : "general", graph.num_sources(),
+                               graph.num_destinations(), lines));
+  write_entries(job, 1, is_half);
 }
 
 /// SuiteSparse packs `NAME/NAME.mtx` beside other matrices.
@@ -170,6 +189,8 @@ constinit const Format kMatrixMarket{.name = "mtx",
                                      .read = matrix_market::read_matrix_market,
                                      .members = {matrix_market::claim},
                                      .output = OutputFormat::mtx,
-                                     .write = matrix_market::write_matrix_market};
+                                     .write = matrix_market::write_matrix_market,
+                                     .weights_read_as = matrix_market::type_of_field,
+                                     .base = 1};
 
 }  // namespace csrforge

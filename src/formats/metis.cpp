@@ -287,6 +287,8 @@ constinit const Format kMetis{.name = "metis",
                               .input = InputFormat::metis,
                               .read = metis::read_metis,
                               .output = OutputFormat::graph,
-                              .write = metis::write_metis};
+                              .write = metis::write_metis,
+                              .weights_read_as = read_as<ElementType::int64>,
+                              .base = 1};
 
 }  // namespace csrforge

@@ -39,7 +39,8 @@ IdPairs layout_of_edges(const Input& input, const NpyHeader& header) {
 
 /// A complex number is read as its two parts.
 template <class From, class To>
-Array read_as(BinaryReader& reader, const Executor& host, std::int64_t count, bool is_swapped) {
+Array read_values_as(BinaryReader& reader, const Executor& host, std::int64_t count,
+                     bool is_swapped) {
   if constexpr (std::is_same_v<From, To>) {
     if (!is_swapped) return reader.array(count, element_type_of<To>());
   }
@@ -60,20 +61,20 @@ Array read_as(BinaryReader& reader, const Executor& host, std::int64_t count, bo
 using ValueReader = Array (*)(BinaryReader&, const Executor&, std::int64_t, bool);
 
 constexpr auto kValueReaders = std::to_array<std::pair<std::string_view, ValueReader>>({
-    {"b1", read_as<std::uint8_t, std::int32_t>},
-    {"i1", read_as<std::int8_t, std::int32_t>},
-    {"u1", read_as<std::uint8_t, std::int32_t>},
-    {"i2", read_as<std::int16_t, std::int32_t>},
-    {"u2", read_as<std::uint16_t, std::int32_t>},
-    {"i4", read_as<std::int32_t, std::int32_t>},
-    {"u4", read_as<std::uint32_t, std::int64_t>},
-    {"i8", read_as<std::int64_t, std::int64_t>},
-    {"u8", read_as<std::int64_t, std::int64_t>},
-    {"M8[us]", read_as<std::int64_t, std::int64_t>},
-    {"f4", read_as<float, float>},
-    {"f8", read_as<double, double>},
-    {"c8", read_as<float, double>},
-    {"c16", read_as<double, double>},
+    {"b1", read_values_as<std::uint8_t, std::int32_t>},
+    {"i1", read_values_as<std::int8_t, std::int32_t>},
+    {"u1", read_values_as<std::uint8_t, std::int32_t>},
+    {"i2", read_values_as<std::int16_t, std::int32_t>},
+    {"u2", read_values_as<std::uint16_t, std::int32_t>},
+    {"i4", read_values_as<std::int32_t, std::int32_t>},
+    {"u4", read_values_as<std::uint32_t, std::int64_t>},
+    {"i8", read_values_as<std::int64_t, std::int64_t>},
+    {"u8", read_values_as<std::int64_t, std::int64_t>},
+    {"M8[us]", read_values_as<std::int64_t, std::int64_t>},
+    {"f4", read_values_as<float, float>},
+    {"f8", read_values_as<double, double>},
+    {"c8", read_values_as<float, double>},
+    {"c16", read_values_as<double, double>},
 });
 
 }  // namespace
@@ -143,8 +144,34 @@ std::string npy_header(std::string_view type, const std::vector<std::int64_t>& s
 
 namespace {
 
-InputResult read_npy(Input& input, const InputJob& job) {
-  return read_id_pairs(input, job, layout_of_edges(input, read_npy_header(input)));
+/// Returns the values of the array of that name in the archive of an `edge_index`, if it has one.
+std::optional<Array> array_beside(const Input& input, const Executor& host, const char* name) {
+  const bool has_siblings =
+      input.member() && input.filename() == "edge_index.npy" && input.file_size() > 0;
+  const std::unique_ptr<Input> member = has_siblings ? input.open_sibling(name) : nullptr;
+  if (!member) return std::nullopt;
+  NpyHeader header = read_npy_header(*member);
+  if (header.shape.empty() || (header.shape.size() == 2 && header.shape[1] == 1))
+    header.shape.resize(1, 1);
+  return read_npy_values(*member, host, header);
+}
+
+InputResult read_npy(Input& input, const InputJob& given) {
+  InputJob job = given;
+  BuildOptions& build = job.request.build;
+  if (const std::optional<Array> count = array_beside(input, job.host(), "num_nodes.npy");
+      count && !build.vertices && !renumbers(build.ids)) {
+    if (count->size() != 1 || !is_integer(count->type()) ||
+        !in_range(IntegerReader(*count)[0], kMaxVertices + 1))
+      throw DataError(input.name(), "its num_nodes is not one count; save it as an integer");
+    build.vertices = {IntegerReader(*count)[0], IntegerReader(*count)[0]};
+  }
+  const std::optional<Array> weights = job.request.read.drop_weights
+                                           ? std::nullopt
+                                           : array_beside(input, job.host(), "edge_weight.npy");
+  return with_weights(input, job, weights, [&](const InputJob& own) {
+    return read_id_pairs(input, own, layout_of_edges(input, read_npy_header(input)));
+  });
 }
 
 /// PyG and OGB call the array of edges so.

@@ -140,10 +140,26 @@ class MatrixReader {
     return take_built_graph(graph, input_.name(), job_);
   }
 
+  /// SciPy saves them as two arrays, or as the two rows of one.
+  [[nodiscard]] EdgeTable coordinates() const {
+    const std::unique_ptr<Input> member = input_.open_sibling("coords.npy");
+    if (!member) return {integers("row"), integers("col")};
+    NpyHeader header = read_npy_header(*member);
+    if (header.shape.size() != 2 || header.shape[0] != 2 ||
+        (header.is_by_column && header.shape[1] > 1))
+      refuse_damaged_graph(input_, kKind, "its coords are not two rows");
+    const std::int64_t size = header.shape[1];
+    header.shape = {2 * size};
+    const Array both = read_npy_values(*member, host_, header);
+    if (!is_integer(both.type()))
+      refuse_damaged_graph(input_, kKind, "coords does not hold integers");
+    return {shared_slice(both, 0, size), shared_slice(both, size, size)};
+  }
+
   /// The entries keep the file's order, for edge ids and for the first of repeats.
   [[nodiscard]] InputResult read_coordinates(Shape shape,
                                              const std::optional<Array>& weights) const {
-    EdgeTable edges{integers("row"), integers("col")};
+    EdgeTable edges = coordinates();
     if (edges.destinations.size() != edges.size() || (weights && weights->size() != edges.size()))
       refuse_damaged_graph(input_, kKind, "its arrays differ in length");
     for (const int side : {0, 1}) {
@@ -180,6 +196,11 @@ InputResult read_npz(Input& input, const InputJob& job) {
     throw DataError(input.name(),
                     "this is not a sparse matrix from SciPy's save_npz; leave out `.input_format`");
   return MatrixReader(input, job).read();
+}
+
+/// Edges without weights are written as ones.
+std::optional<ElementType> type_of_data(const Executor& /*host*/, const Relation& graph) {
+  return graph.weights() ? weights_of(graph).type() : ElementType::float64;
 }
 
 void write_npz(const WriteJob& job) {
@@ -227,6 +248,7 @@ constinit const Format kNpz{.name = "npz",
                             .is_archive = true,
                             .members = {npz::claim},
                             .output = OutputFormat::npz,
-                            .write = npz::write_npz};
+                            .write = npz::write_npz,
+                            .weights_read_as = npz::type_of_data};
 
 }  // namespace csrforge

@@ -2,6 +2,8 @@
 // and beside them the counts of vertices and edges of each graph.
 #include <fmt/core.h>
 
+#include <bit>
+
 #include "core/words.hpp"
 #include "formats/binary.hpp"
 #include "formats/npy.hpp"
@@ -62,6 +64,27 @@ InputJob job_for(InputJob job, std::int64_t vertices) {
   return job;
 }
 
+std::optional<Array> weights_beside(const Input& input, const InputJob& job) {
+  const std::unique_ptr<Input> file =
+      job.request.read.drop_weights ? nullptr : input.open_sibling("edge_weight.csv.gz");
+  if (!file) return std::nullopt;
+  const Array bytes = BinaryReader(*file, job.host(), kKind).rest();
+  const char* at = static_cast<const char*>(bytes.data());
+  const char* const end = at + bytes.size();
+  GrowingArray weights(job.host(), ElementType::float64);
+  while (at < end) {
+    const char* const line_end = text::find_line_end(at, end);
+    std::uint64_t bits = 0;
+    if (!text::parse_weight(at, line_end, ElementType::float64, bits))
+      refuse_damaged_graph(
+          input, kKind,
+          fmt::format("line {} of its edge_weight.csv.gz is no number", weights.size() + 1));
+    weights.extend(1).as<double>()[0] = std::bit_cast<double>(bits);
+    at = text::pass_line_end(line_end, end);
+  }
+  return weights.finish();
+}
+
 InputResult read_text(Input& input, const InputJob& job) {
   const std::int64_t vertices = count_in_text(input, input.open_sibling(kVertexCounts));
   if (input.open_sibling("edge_reltype.csv.gz")) {
@@ -73,7 +96,9 @@ InputResult read_text(Input& input, const InputJob& job) {
   std::optional<std::int64_t> edges;
   if (const std::unique_ptr<Input> counts = input.open_sibling("num-edge-list.csv.gz"))
     edges = count_in_text(input, counts);
-  InputResult result = kEdgeList.read(input, job_for(job, vertices));
+  InputResult result =
+      with_weights(input, job_for(job, vertices), weights_beside(input, job),
+                   [&](const InputJob& own) { return kEdgeList.read(input, own); });
   if (edges.value_or(result.edges) != result.edges)
     refuse_damaged_graph(
         input, kKind,

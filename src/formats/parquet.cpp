@@ -43,7 +43,7 @@ void list_files(const fs::path& folder, Paths above, Paths& files) {
 }
 
 Paths parts_in(const fs::path& folder) {
-  const Pattern note(R"(^(readme|licen[cs]e|notice)|\.(md|crc|md5|sha\d+)$)", true);
+  const Pattern note(R"(^(readme|licen[cs]e|notice)|\.(md|crc|md5|sha\d+|csrforge\.json)$)", true);
   // Such a file may repeat the rows of a finished part.
   const Pattern leftover(R"((~|\.(_COPYING_|bak|inprogress|old|orig|part|tmp))$)");
   Paths files;
@@ -68,6 +68,11 @@ void write(const WriteJob& job) {
   require_tabular(job.graph);
   parquet_library().write(to_graph(job.graph),
                           [&](std::string_view bytes) { job.output.write(bytes); });
+}
+
+std::optional<ElementType> widened(const Executor& /*host*/, const Relation& graph) {
+  if (!graph.weights()) return std::nullopt;
+  return is_integer(weights_of(graph).type()) ? ElementType::int64 : ElementType::float64;
 }
 
 void require_writer() {
@@ -126,6 +131,8 @@ constinit const Format kParquet{.extensions = {".parquet"},
                                 .output = OutputFormat::parquet,
                                 .write = parquet::write,
                                 .require_writer = parquet::require_writer,
+                                .weights_read_as = parquet::widened,
+                                .omits_vertex_count = true,
                                 .is_table = true};
 
 }  // namespace csrforge

@@ -67,6 +67,8 @@ struct InputResult {
   text::UsedColumns used{};
   LoneIds lone_ids{};
   bool is_unchecked = false;
+  /// Those of the `edges` that were dropped at once.
+  std::int64_t edges_skipped = 0;
   /// csrforge writes this format with files beside it.
   bool may_have_side_files = false;
 };
@@ -94,8 +96,5 @@ Array weights_as_asked(const Array& weights, const std::filesystem::path& path,
 /// Returns a built graph as an input, with the weights that the options ask for.
 InputResult take_built_graph(Relation graph, const std::filesystem::path& path,
                              const InputJob& job);
-
-/// Reads a .csr file or a folder of shards.
-InputResult read_stored(const std::filesystem::path& path, const InputJob& job);
 
 }  // namespace csrforge

@@ -92,6 +92,13 @@ const Format& detect_format(Input& input, InputFormat given) {
   std::string_view top = input.peek(std::size_t{64} << 10);
   if (const Format* binary = detected(top, false); binary != nullptr && named == nullptr)
     return *binary;
+  const auto is_binary_name = [&](const Format& format) {
+    return !format.is_text() && format.extensions[0] == input.extension();
+  };
+  if (named == nullptr && top.empty() && !input.extension().empty() &&
+      (input.extension() == ".npy" || find_format(is_binary_name) != nullptr))
+    throw DataError(input.name(),
+                    "the file is empty, as no file of its format is; copy or write it again");
   if (named == nullptr) refuse_misnamed(input.name(), input.extension(), top);
   refuse_foreign_binary(input.name(), top);
 

@@ -105,13 +105,14 @@ Array int32_weights(const WriteJob& job, std::string_view format, std::int64_t l
   return narrow;
 }
 
-void write_entries(const WriteJob& job, std::int64_t base) {
+void write_entries(const WriteJob& job, std::int64_t base, bool is_lower_half) {
   const Relation& graph = job.graph;
   const Array rows = expand_rows(job.executor, graph);
   const auto write = [&](auto add_weight) {
     job.output.write_items(graph.num_edges(), [&, sources = IntegerReader(rows),
                                                destinations = IntegerReader(graph.indices)](
                                                   std::int64_t entry, Bytes& bytes) {
+      if (is_lower_half && sources[entry] < destinations[entry]) return;
       add_weight(entry, bytes.text(sources[entry] + base, ' ')
                             .text(destinations[entry] + base, graph.weights() ? ' ' : '\n'));
     });

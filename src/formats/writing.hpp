@@ -27,8 +27,15 @@ std::optional<std::string> first_beyond_int32(
 /// Returns the weights as int32. They must be whole numbers, from `least` up, that fit.
 Array int32_weights(const WriteJob& job, std::string_view format, std::int64_t least);
 
-/// Writes a line for each entry, with its row and column counted from `base`, and its weight.
-void write_entries(const WriteJob& job, std::int64_t base);
+/// Writes a line for each entry, with its row and column counted from `base`, and its weight. With
+/// `is_lower_half`, the entries above the diagonal are left out.
+void write_entries(const WriteJob& job, std::int64_t base, bool is_lower_half = false);
+
+/// For `Format::weights_read_as`, where all weights come back as one type.
+template <ElementType Type>
+std::optional<ElementType> read_as(const Executor& /*host*/, const Relation& graph) {
+  return graph.weights() ? std::optional(Type) : std::nullopt;
+}
 
 /// Writes integers from host memory in binary, as that type.
 void write_as(Output& output, const Array& integers, ElementType type);

@@ -1,14 +1,14 @@
-// Checking attributes, and dropping the categories that no entry has.
+// Checking attributes, and changing their types.
 #include "graph/attributes.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "core/element_types.hpp"
 #include "core/messages.hpp"
-#include "core/transfer.hpp"
-#include "primitives/for_each.hpp"
-#include "primitives/id_steps.hpp"
+#include "primitives/ids.hpp"
 
 namespace csrforge {
 
@@ -28,12 +28,11 @@ ElementType element_type_for(AttributeType type) {
   return type == AttributeType::category ? ElementType::int32 : static_cast<ElementType>(type);
 }
 
-ColumnType raw_column(const ColumnKey& key, AttributeType type) {
+ColumnType raw_column(const ColumnKey& key, AttributeType type, const std::string& zone) {
   if (type == AttributeType::category)
     return {.key = key, .type = ElementType::int64, .meaning = Meaning::category};
-  return {.key = key,
-          .type = element_type_for(type),
-          .meaning = type == AttributeType::time ? Meaning::time : Meaning::number};
+  if (type != AttributeType::time) return {key, element_type_for(type)};
+  return {.key = key, .type = ElementType::int64, .meaning = Meaning::time, .zone = zone};
 }
 
 AttributeType Attribute::type() const {
@@ -68,7 +67,7 @@ std::optional<std::string> fault_in_names(std::vector<std::string> names) {
 }
 
 std::optional<std::string> fault_in_arrays(const TableColumn& column, std::int64_t edges) {
-  const auto& [key, values, meaning, categories] = column;
+  const auto& [key, values, meaning, categories, zone] = column;
   const auto fault = [&, shown = excerpt(key.name)](const std::string& cause) {
     return fmt::format("the attribute {} {}", shown, cause);
   };
@@ -86,56 +85,43 @@ std::optional<std::string> fault_in_arrays(const TableColumn& column, std::int64
   return std::nullopt;
 }
 
-CategoryUse::CategoryUse(const ColumnList& described) {
-  for (const TableColumn& attribute : described) {
-    if (attribute.categories)
-      uses_[attribute.key].bits.resize(ceil_div(attribute.categories->size(), 64));
-  }
+std::optional<std::int64_t> stray_code(const Executor& executor, const Array& codes,
+                                       const Labels& categories) {
+  const auto [least, most] = id_range(executor, codes);
+  if (least < -1) return least;
+  return most >= categories.size() ? std::optional(most) : std::nullopt;
 }
 
-void CategoryUse::mark(const Executor& executor, const ColumnList& columns) {
-  for (const auto& [key, codes, meaning, categories] : columns) {
-    const auto use = uses_.find(key);
-    if (use == uses_.end()) continue;
-    const Array bits = copy_to_device(executor, use->second.bits);
-    for_each(executor, codes.size(), MarkIds{codes, bits.as<std::uint64_t>().data()});
-    copy(executor, bits, use->second.bits);
-  }
-}
-
-void CategoryUse::drop_unused(const Executor& executor, ColumnList& described) {
-  for (TableColumn& attribute : described) {
-    if (!attribute.categories) continue;
-    Labels& categories = *attribute.categories;
-    auto& [bits, new_codes] = uses_.at(attribute.key);
-    std::vector<std::int32_t> used;
-    for (std::int32_t code = 0; code < categories.size(); ++code) {
-      new_codes.push_back(static_cast<std::int32_t>(used.size()));
-      if (((bits[code / 64] >> (code % 64)) & 1) != 0) used.push_back(code);
-    }
-    if (used.size() == new_codes.size()) {
-      new_codes = {};
-    } else {
-      categories = gather(executor, categories, on_device(executor, used));
-    }
-  }
-}
-
-ColumnList CategoryUse::recode(const Executor& executor, ColumnList columns) const {
-  for (auto& [key, codes, meaning, categories] : columns) {
-    if (const auto use = uses_.find(key); use != uses_.end() && !use->second.new_codes.empty())
-      codes = gather(executor, on_device(executor, use->second.new_codes), codes);
-  }
-  return columns;
-}
-
-void drop_unused_categories(const Executor& executor, ColumnList& columns) {
-  CategoryUse use(columns);
-  if (!use.has_categories()) return;
-  use.mark(executor, columns);
-  use.drop_unused(executor, columns);
-  columns = use.recode(executor, std::move(columns));
-  executor.synchronize();
+std::optional<Array> converted_exactly(const Executor& host, const TableColumn& column,
+                                       ElementType type) {
+  const Array& values = column.values;
+  if (!is_real(values.type()) || !is_real(type)) return std::nullopt;
+  const Array converted(host, values.size(), type);
+  const bool is_nullable = column.meaning == Meaning::nullable;
+  const bool are_exact = with_reals(values, [&]<class From>(const From* from) {
+    return with_reals(converted, [&]<class To>(To* to) {
+      using Limits = std::numeric_limits<To>;
+      for (std::int64_t at = 0; at < values.size(); ++at) {
+        // A long double holds every int64.
+        const long double value = from[at];
+        const bool is_missing = std::is_integral_v<From>
+                                    ? is_nullable && from[at] == std::numeric_limits<From>::lowest()
+                                    : std::isnan(value);
+        if (is_missing && (is_nullable || !Limits::is_integer)) {
+          to[at] = Limits::is_integer ? Limits::lowest() : Limits::quiet_NaN();
+          continue;
+        }
+        const bool fits =
+            value >= static_cast<long double>(Limits::lowest()) + (is_nullable ? 1 : 0) &&
+            value <= Limits::max();
+        if (!fits && (Limits::is_integer || !std::isinf(value))) return false;
+        to[at] = static_cast<To>(value);
+        if (to[at] != value) return false;
+      }
+      return true;
+    });
+  });
+  return are_exact ? std::optional(converted) : std::nullopt;
 }
 
 }  // namespace csrforge

@@ -1,8 +1,7 @@
-// The names and types of attributes, and keeping their categories to those that occur.
+// The names and types of attributes.
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,40 +16,21 @@ const std::vector<std::string_view>& attribute_type_names();
 /// Returns the type that values are stored in, once they are numbered.
 ElementType element_type_for(AttributeType type);
 /// Returns the column that holds such values as they are read.
-ColumnType raw_column(const ColumnKey& key, AttributeType type);
+ColumnType raw_column(const ColumnKey& key, AttributeType type, const std::string& zone = {});
 
 /// Returns what is wrong with these as the names of one graph's attributes, if anything is.
 std::optional<std::string> fault_in_names(std::vector<std::string> names);
 /// Returns what is wrong with the types or sizes of an attribute's arrays, if anything is.
 std::optional<std::string> fault_in_arrays(const TableColumn& column, std::int64_t edges);
 
-/// Finds the categories that some entries use, so that the others can be dropped. Arrays may be on
-/// the host or on the executor's device.
-class CategoryUse {
- public:
-  /// The columns give their categories, and need have no values.
-  explicit CategoryUse(const ColumnList& described);
+/// Returns the first code that is neither -1 nor a category's. The codes are on the executor's
+/// device.
+std::optional<std::int64_t> stray_code(const Executor& executor, const Array& codes,
+                                       const Labels& categories);
 
-  [[nodiscard]] bool has_categories() const { return !uses_.empty(); }
-  /// The columns are on the executor's device.
-  void mark(const Executor& executor, const ColumnList& columns);
-  /// Call this once all the entries are marked. The categories are on the executor's device.
-  void drop_unused(const Executor& executor, ColumnList& described);
-  /// Returns the columns with the codes that their categories have now.
-  [[nodiscard]] ColumnList recode(const Executor& executor, ColumnList columns) const;
-
- private:
-  struct Use {
-    std::vector<std::uint64_t> bits{};
-    /// Empty unless some category was dropped.
-    std::vector<std::int32_t> new_codes{};
-  };
-
-  std::map<ColumnKey, Use> uses_;
-};
-
-/// Marks, drops and recodes the whole columns of a graph on the executor's device. Waits for the
-/// stream.
-void drop_unused_categories(const Executor& executor, ColumnList& columns);
+/// Returns real numbers in host memory as another type, or nothing if that would change one.
+/// Missing values stay missing, and `column.meaning` says which are.
+std::optional<Array> converted_exactly(const Executor& host, const TableColumn& column,
+                                       ElementType type);
 
 }  // namespace csrforge

@@ -103,6 +103,8 @@ struct CombineRuns {
   void* results;
   std::int64_t* long_runs;
   CombineOutcome* outcome;
+  /// For `min` and `max`, the entry that wins each run.
+  IntegerWriter winners;
 
   CSRFORGE_HOST_DEVICE void operator()(std::int64_t run) const {
     if (!weights.adds_in_order()) return store_summary(run, summarise(run));
@@ -162,6 +164,7 @@ struct CombineRuns {
     T* const result = static_cast<T*>(results) + (run * Parts);
     if (weights.picks()) {
       for (int part = 0; part < Parts; ++part) result[part] = weights.at(summary.extreme, part);
+      winners.set(run, summary.extreme);
       require(run, !summary.has_nan);
     } else if constexpr (std::is_integral_v<T>) {
       if (weights.policy == Duplicates::sum) {

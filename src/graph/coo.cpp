@@ -27,6 +27,7 @@ Relation as_regrouped(Relation regrouped, const Relation& graph) {
   regrouped.bipartite = graph.bipartite;
   regrouped.symmetric = graph.symmetric;
   regrouped.unique = graph.unique;
+  regrouped.options = graph.options;
   if (regrouped.order != Order::attribute) regrouped.order = Order::sorted;
   describe_columns(regrouped.columns, graph.columns);
   return regrouped;

@@ -51,6 +51,13 @@ Groups group_equal_entries(const Executor& executor, const Relation& graph) {
 
 }  // namespace
 
+Array flag_distinct(const Executor& executor, const Relation& graph) {
+  const auto [order, sums, count] = group_equal_entries(executor, graph);
+  Array flags(executor, graph.num_edges() + 1, sums.type());
+  for_each(executor, graph.num_edges(), FlagFirstOfGroups{order, sums, flags});
+  return flags;
+}
+
 Array flag_unmatched(const Executor& executor, const Relation& graph, const Array& is_reverse) {
   const std::int64_t entries = graph.num_edges();
   const auto [order, sums, count] = group_equal_entries(executor, graph);

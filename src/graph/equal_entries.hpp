@@ -12,6 +12,19 @@ namespace csrforge {
 /// no reverse clears the flag of one that is. The graph has sorted rows.
 Array flag_unmatched(const Executor& executor, const Relation& graph, const Array& is_reverse);
 
+/// Returns flags in the same way, which are set for the first of equal entries.
+Array flag_distinct(const Executor& executor, const Relation& graph);
+
+struct FlagFirstOfGroups {
+  IntegerReader order;
+  IntegerReader groups;
+  IntegerWriter flags;
+
+  CSRFORGE_HOST_DEVICE void operator()(std::int64_t place) const {
+    flags.set(order[place], groups[place + 1] - groups[place]);
+  }
+};
+
 struct FlagNewValues {
   ValueArray values;
   IntegerReader order;

@@ -39,15 +39,16 @@ Array pick_from_runs(const Executor& executor, const Array& values, const Array&
 /// Returns the first run that overflows or is NaN, if there is one.
 template <class T, int Parts>
 std::optional<std::int64_t> combine(const Executor& executor, RunWeights<T, Parts> weights,
-                                    const Array& places, const Array& starts,
-                                    const Array& results) {
+                                    const Array& places, const Array& starts, const Array& results,
+                                    const Array& winners) {
   const std::int64_t block_count = (places.size() - 1) / kRunBlock;
   const Buffer<RunSummary> blocks(executor, weights.adds_in_order() ? 0 : block_count);
   const Buffer<std::int64_t> long_runs(executor, weights.adds_in_order() ? block_count : 0);
   const Array outcome = zeros(executor, 2, ElementType::uint64);
   const CombineRuns<T, Parts> runs{weights,          starts,
                                    blocks.data(),    results.data(),
-                                   long_runs.data(), static_cast<CombineOutcome*>(outcome.data())};
+                                   long_runs.data(), static_cast<CombineOutcome*>(outcome.data()),
+                                   winners};
   for_each(executor, blocks.size(), SummariseBlocks<T, Parts>{weights, places, blocks.data()});
   for_each(executor, results.size(), runs);
   if constexpr (!std::is_integral_v<T>)
@@ -58,7 +59,7 @@ std::optional<std::int64_t> combine(const Executor& executor, RunWeights<T, Part
 
 Array combine_runs(const Executor& executor, const Relation& merged, const Array& weights,
                    const Array& places, const Array& starts, Duplicates policy,
-                   std::int64_t first_row) {
+                   std::int64_t first_row, const Array& winners) {
   const ElementType type = policy == Duplicates::mean && is_integer(weights.type())
                                ? ElementType::float64
                                : weights.type();
@@ -67,9 +68,10 @@ Array combine_runs(const Executor& executor, const Relation& merged, const Array
       type == ElementType::complex128
           ? combine(executor,
                     RunWeights<double, 2>{static_cast<const double*>(weights.data()), policy},
-                    places, starts, results)
+                    places, starts, results, winners)
           : with_reals(weights, [&]<class T>(const T* values) {
-              return combine(executor, RunWeights<T, 1>{values, policy}, places, starts, results);
+              return combine(executor, RunWeights<T, 1>{values, policy}, places, starts, results,
+                             winners);
             });
   if (failed) refuse_run(executor, merged, *failed, type, first_row);
   return results;
@@ -97,11 +99,17 @@ Relation merge_runs(const Executor& executor, const Relation& graph, const Array
     columns.push_back({kWeights, {executor, runs, ElementType::int64}});
     for_each(executor, runs, CountRuns{starts, columns.back().values});
   }
+  const bool picks = graph.weights() && (policy == Duplicates::min || policy == Duplicates::max);
+  const Array winners(executor, picks ? runs : 0, places.type());
+  // The weights come first, and so have named the winners before any other column needs them.
   for (TableColumn column : graph.columns) {
-    column.values =
-        column.key == kWeights && combines
-            ? combine_runs(executor, merged, column.values, places, starts, policy, first_row)
-            : pick_from_runs(executor, column.values, starts, policy);
+    Array& values = column.values;
+    if (column.key == kWeights && combines) {
+      values = combine_runs(executor, merged, values, places, starts, policy, first_row, winners);
+    } else {
+      values = picks ? gather(executor, values, winners)
+                     : pick_from_runs(executor, values, starts, policy);
+    }
     columns.push_back(column);
   }
   fit_edge_ids(executor, columns, width);
@@ -122,14 +130,24 @@ Array flag_new_pairs(const Executor& executor, const Relation& graph) {
 
 Relation merge_duplicates(const Executor& executor, const Relation& graph, Duplicates policy,
                           IndexWidth width, std::int64_t first_row) {
-  return merge_runs(executor, graph, flag_new_pairs(executor, graph), policy, width, first_row);
+  Relation merged =
+      merge_runs(executor, graph, flag_new_pairs(executor, graph), policy, width, first_row);
+  merged.unique = true;
+  return merged;
+}
+
+Relation merge_equal_entries(const Executor& executor, const Relation& graph, IndexWidth width) {
+  Relation merged =
+      merge_runs(executor, graph, flag_distinct(executor, graph), Duplicates::first, width, 0);
+  merged.unique = scan_in_place(executor, flag_new_pairs(executor, merged)) == merged.num_edges();
+  return merged;
 }
 
 Relation drop_listed_reverses(const Executor& executor, Relation graph, IndexWidth width) {
   const Array is_reverse = column_values(graph.columns, kIsReverse).value_or(Array{});
   std::erase_if(graph.columns, [](const TableColumn& column) { return column.key == kIsReverse; });
   const Array kept = flag_unmatched(executor, graph, is_reverse);
-  std::erase_if(graph.columns, [](const TableColumn& column) { return column.key == kIsStored; });
+  std::erase_if(graph.columns, [](const TableColumn& column) { return column.key == kOrigin; });
   return merge_runs(executor, graph, kept, Duplicates::first, width, 0);
 }
 

@@ -11,10 +11,13 @@
 namespace csrforge {
 
 /// The graph has sorted rows. The policy combines the weights. Every other column keeps
-/// the first repeat's value, or with `last` the last. Messages count rows from `first_row`. Waits
-/// for the stream.
+/// the value of the repeat that wins, or with `sum` and `mean` of the first. Messages count rows
+/// from `first_row`. Waits for the stream.
 Relation merge_duplicates(const Executor& executor, const Relation& graph, Duplicates policy,
                           IndexWidth width, std::int64_t first_row);
+
+/// Keeps the first of the entries that agree in their ends and in every column but the edge ids.
+Relation merge_equal_entries(const Executor& executor, const Relation& graph, IndexWidth width);
 
 /// Drops one entry with kIsReverse for each entry without it that has the same ends and values, and
 /// then the mirror's columns. The graph has sorted rows. Waits for the stream.

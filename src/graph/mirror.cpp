@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "graph/filter_steps.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
 #include "primitives/ids.hpp"
@@ -19,7 +20,7 @@ ValueBits sign_bits_to_flip(Reversal reversal, ElementType type) {
 
 void require_negatable(const Executor& executor, const Array& weights) {
   const std::int64_t least = id_range(executor, weights).min;
-  if (least == (weights.type() == ElementType::int32 ? INT32_MIN : INT64_MIN)) {
+  if (least == lowest_of(weights.type())) {
     throw DataError(fmt::format(
         "the weight {} overflows {} when it is negated; use `.weight_type = ElementType::float64`",
         least, name_of(weights.type())));
@@ -28,13 +29,23 @@ void require_negatable(const Executor& executor, const Array& weights) {
 
 }  // namespace
 
-Mirrored mirror(const Executor& executor, const EdgeTable& edges, const MirrorOptions& options,
-                const Schema& schema, std::int64_t unmirrored) {
+Mirrored mirror(const Executor& executor, EdgeTable edges, const MirrorOptions& options,
+                const Schema& schema) {
   const Array places(executor, edges.size() + 1, integer_type_for(executor, 2 * edges.size()));
+  const std::int32_t* const origins = origins_of(edges);
+  std::int64_t loops = 0;
+  if (options.drops_loops && origins != nullptr) {
+    for_each(executor, edges.size(), FlagLoops{edges.sources, edges.destinations, places});
+    loops = scan_in_place(executor, places);
+  }
   for_each(executor, edges.size(),
-           CountCopies{options, unmirrored, edges.sources, edges.destinations, places});
+           CountCopies{options, origins, edges.sources, edges.destinations, places});
   const std::int64_t size = scan_in_place(executor, places);
 
+  if (options.drops_loops && origins == nullptr)
+    loops = edges.size() - (options.adds_reverses ? size / 2 : size);
+  if (!options.marks_reverses)
+    std::erase_if(edges.columns, [](const TableColumn& column) { return column.key == kOrigin; });
   EdgeTable copies = allocate_edges(executor, size, edges.sources.type(), schema_of(edges.columns));
   for_each(
       executor, edges.size(),
@@ -49,18 +60,13 @@ Mirrored mirror(const Executor& executor, const EdgeTable& edges, const MirrorOp
              MirrorValues{places, values, copies.columns[at].values,
                           sign_bits_to_flip(reversal, values.type()), negates_integer});
   }
-  const auto add_marks = [&](const ColumnKey& key, std::int64_t marked, ValueBits flipped) {
+  if (options.marks_reverses) {
     const Array marks = zeros(executor, edges.size(), ElementType::int32);
-    for_each(executor, marked, Fill{marks, 1});
-    copies.columns.push_back({key, {executor, size, ElementType::int32}});
+    copies.columns.push_back({kIsReverse, {executor, size, ElementType::int32}});
     for_each(executor, edges.size(),
-             MirrorValues{places, marks, copies.columns.back().values, flipped, false});
-  };
-  if (options.marks_reverses) add_marks(kIsReverse, 0, {1});
-  if (options.marks_stored) add_marks(kIsStored, unmirrored, {});
-  if (!options.drops_loops) return {copies};
-  const std::int64_t single = options.adds_reverses ? id_at(executor, places, unmirrored) : size;
-  return {copies, edges.size() - single - ((size - single) / 2)};
+             MirrorValues{places, marks, copies.columns.back().values, {1}, false});
+  }
+  return {copies, loops};
 }
 
 }  // namespace csrforge

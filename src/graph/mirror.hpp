@@ -11,14 +11,23 @@
 namespace csrforge {
 
 inline const ColumnKey kIsReverse{Role::scratch, "reverse"};
-inline const ColumnKey kIsStored{Role::scratch, "stored"};
+/// Where built graphs are joined with other edges, an int32 of the bits below for each edge.
+inline const ColumnKey kOrigin{Role::scratch, "origin"};
+/// The edge has passed the tests that its graph was built with.
+inline constexpr int kIsTested = 1;
+/// The edge gets no reverse, and stands for no reverse of another.
+inline constexpr int kIsSettled = 2;
+
+/// Returns the values of kOrigin, or null if there is no such column.
+inline const std::int32_t* origins_of(const EdgeTable& edges) {
+  return column_values(edges.columns, kOrigin).value_or(Array{}).as<std::int32_t>().data();
+}
 
 struct MirrorOptions {
   bool adds_reverses = false;
   /// The column kIsReverse tells the reverses from the edges that were given.
   bool marks_reverses = false;
-  /// The column kIsStored tells the unmirrored edges, which stand for no reverse of a later one.
-  bool marks_stored = false;
+
   bool drops_loops = false;
 
   [[nodiscard]] bool changes_edges() const { return adds_reverses || drops_loops; }
@@ -30,20 +39,21 @@ struct Mirrored {
 };
 
 /// Both ends of `edges` have one type. A column's values are copied to the reverse unless the
-/// schema says otherwise. The first `unmirrored` edges get no reverse. May return with work queued.
-Mirrored mirror(const Executor& executor, const EdgeTable& edges, const MirrorOptions& options,
-                const Schema& schema, std::int64_t unmirrored);
+/// schema says otherwise. May return with work queued.
+Mirrored mirror(const Executor& executor, EdgeTable edges, const MirrorOptions& options,
+                const Schema& schema);
 
 struct CountCopies {
   MirrorOptions options;
-  std::int64_t unmirrored;
+  const std::int32_t* origins;
   IntegerReader sources;
   IntegerReader destinations;
   IntegerWriter copies;
 
   CSRFORGE_HOST_DEVICE void operator()(std::int64_t edge) const {
     const int of_loop = options.drops_loops ? 0 : 1;
-    const bool is_mirrored = options.adds_reverses && edge >= unmirrored;
+    const bool is_mirrored =
+        options.adds_reverses && (origins == nullptr || (origins[edge] & kIsSettled) == 0);
     copies.set(edge, sources[edge] == destinations[edge] ? of_loop : 1 + int{is_mirrored});
   }
 };

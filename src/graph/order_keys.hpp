@@ -101,28 +101,14 @@ struct Falls {
 struct FallsInsideRow {
   IntegerReader offsets;
   OrderKeys keys;
+  /// The key that comes last, whatever its value.
+  std::int64_t missing;
 
   CSRFORGE_HOST_DEVICE bool operator()(std::int64_t row) const {
     for (std::int64_t at = offsets[row] + 1, end = offsets[row + 1]; at < end; ++at) {
-      if (keys[at - 1] > keys[at]) return true;
+      if (keys[at] != missing && (keys[at - 1] > keys[at] || keys[at - 1] == missing)) return true;
     }
     return false;
-  }
-};
-
-struct FlagPassingEdges {
-  OrderKeys keys;
-  std::int64_t low;
-  std::int64_t high;
-  bool is_negated;
-  /// The first test sets every flag, and later ones only clear some.
-  bool is_first;
-  IntegerWriter flags;
-
-  CSRFORGE_HOST_DEVICE void operator()(std::int64_t edge) const {
-    const std::int64_t key = keys[edge];
-    const bool passes = (key >= low && key <= high) != is_negated;
-    if (is_first || !passes) flags.set(edge, passes ? 1 : 0);
   }
 };
 

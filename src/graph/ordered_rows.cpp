@@ -9,6 +9,7 @@
 #include "graph/coo.hpp"
 #include "graph/order_keys.hpp"
 #include "primitives/for_each.hpp"
+#include "primitives/id_steps.hpp"
 #include "primitives/ids.hpp"
 #include "primitives/reduce.hpp"
 
@@ -39,6 +40,16 @@ class RowSorter {
   void sort_by(const ColumnKey& name) {
     const std::int64_t size = columns_.front().values.size();
     const KeySpread spread = spread_of(executor_, values_of(name));
+    if (TableColumn& column = *find_key(columns_, name);
+        column.lacks_lowest() && spread.least == lowest_of(column.values.type())) {
+      // With one taken off, a missing value wraps round to the end.
+      const Meaning meaning = std::exchange(column.meaning, Meaning::number);
+      add_to(column.values, -1);
+      sort_by(name);
+      add_to(column.values, 1);
+      column.meaning = meaning;
+      return;
+    }
     const KeyScale scale = scale_of(spread);
     const std::uint64_t highest = scale.steps_to(spread.greatest);
     // A row, a digit and an edge's position must fit 128 bits together.
@@ -62,6 +73,12 @@ class RowSorter {
 
  private:
   Array& values_of(const ColumnKey& key) { return find_key(columns_, key)->values; }
+
+  void add_to(Array& values, std::int64_t added) {
+    const Array sums(executor_, values.size(), values.type());
+    for_each(executor_, sums.size(), CopyIds{values, sums, added});
+    values = sums;
+  }
 
   /// Sorts the rows by keys that lie up to `highest` steps up the scale.
   void sort_by_keys(Array keys, const KeyScale& scale, std::uint64_t highest,

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/element_types.hpp"
 #include "core/transfer.hpp"
 
 namespace csrforge {
@@ -45,17 +46,21 @@ GraphProperties Relation::properties() const {
 }
 
 TableColumn to_column(const Attribute& attribute, Role role) {
-  const Meaning untimed = attribute.categories ? Meaning::category : Meaning::number;
-  return {{role, attribute.name},
-          attribute.values,
-          attribute.is_time ? Meaning::time : untimed,
-          attribute.categories};
+  TableColumn column{
+      {role, attribute.name}, attribute.values, Meaning::number, attribute.categories};
+  if (attribute.is_nullable && is_integer(attribute.values.type()))
+    column.meaning = Meaning::nullable;
+  if (attribute.categories) column.meaning = Meaning::category;
+  if (attribute.is_time)
+    std::tie(column.meaning, column.zone) = std::pair(Meaning::time, attribute.zone);
+  return column;
 }
 
 Relation to_relation(const Graph& graph) {
   Relation relation(graph, {graph.source_labels, graph.destination_labels});
   relation.offsets = graph.offsets;
   relation.indices = graph.indices;
+  relation.options = graph.options;
   if (graph.weights) relation.columns.push_back({kWeights, *graph.weights});
   if (graph.edge_ids) relation.columns.push_back({kEdgeIds, *graph.edge_ids});
   for (const Attribute& attribute : graph.attributes)
@@ -72,10 +77,12 @@ Graph to_graph(const Relation& relation) {
               column_values(relation.columns, kEdgeIds),
               relation.ends[0]->labels,
               relation.ends[1]->labels};
-  for (const auto& [key, values, meaning, categories] : relation.columns) {
+  for (const auto& [key, values, meaning, categories, zone] : relation.columns) {
     if (key.role == Role::attribute)
-      graph.attributes.push_back({key.name, values, meaning == Meaning::time, categories});
+      graph.attributes.push_back({key.name, values, meaning == Meaning::time, categories, zone,
+                                  meaning == Meaning::nullable});
   }
+  graph.options = relation.options;
   return graph;
 }
 

@@ -41,6 +41,7 @@ struct Relation {
   Array indices;
   /// Each has a value for every entry.
   ColumnList columns;
+  OptionRecord options;
 
   Relation();
   /// Makes a relation that has no arrays yet.

@@ -1,6 +1,7 @@
 // The GPU's instances of the steps on a graph.
 #include "graph/combine.hpp"
 #include "graph/equal_entries.hpp"
+#include "graph/filter_steps.hpp"
 #include "graph/merge.hpp"
 #include "graph/mirror.hpp"
 #include "graph/order_keys.hpp"
@@ -23,6 +24,9 @@ template std::int64_t reduce_items(Cuda, std::int64_t, const FirstWhere<IsBadOff
 template std::int64_t reduce_items(Cuda, std::int64_t, const FirstWhere<IsDisordered>&);
 template std::uint64_t reduce_items(Cuda, std::int64_t, const Asymmetry&);
 template void for_each(Cuda, std::int64_t, const FlagPassingEdges&);
+template void for_each(Cuda, std::int64_t, const FlagLoops&);
+template void for_each(Cuda, std::int64_t, const FillLackingEnds&);
+template std::int64_t reduce_items(Cuda, std::int64_t, const FirstWhere<IsIncomplete>&);
 template void for_each(Cuda, std::int64_t, const CountCopies&);
 template void for_each(Cuda, std::int64_t, const MirrorEnds&);
 template void for_each(Cuda, std::int64_t, const MirrorValues&);
@@ -33,6 +37,7 @@ template void for_each(Cuda, std::int64_t, const CountRuns&);
 template void for_each(Cuda, std::int64_t, const FlagNewValues&);
 template void for_each(Cuda, std::int64_t, const HashValues&);
 template void for_each(Cuda, std::int64_t, const FlagUnmatched&);
+template void for_each(Cuda, std::int64_t, const FlagFirstOfGroups&);
 template void for_each(Cuda, std::int64_t, const CombineRuns<std::int32_t>&);
 template void for_each(Cuda, std::int64_t, const CombineRuns<std::int64_t>&);
 template void for_each(Cuda, std::int64_t, const CombineRuns<float>&);

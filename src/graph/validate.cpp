@@ -60,14 +60,18 @@ std::optional<std::string> fault_in_attributes(const Relation& graph) {
 
 std::int64_t first_disordered_row(const Executor& executor, const Relation& graph) {
   if (graph.order == Order::attribute) {
-    const Array values = ordering_values(graph).value_or(Array{});
+    const TableColumn& column = *find_key(graph.columns, column_for(graph.order_by));
     return reduce_items(executor, graph.num_rows(),
-                        FirstWhere<FallsInsideRow>{{graph.offsets, values}});
+                        FirstWhere<FallsInsideRow>{
+                            {graph.offsets, column.values,
+                             column.lacks_lowest() ? lowest_of(column.values.type()) : INT64_MAX}});
   }
   if (graph.order != Order::sorted) return kNowhere;
   return reduce_items(executor, graph.num_rows(),
                       FirstWhere<IsDisordered>{{graph.offsets, graph.indices, graph.unique}});
 }
+
+}  // namespace
 
 bool is_symmetric(const Executor& executor, const Relation& graph) {
   Asymmetry asymmetry{graph.offsets, graph.indices, nullptr, 0};
@@ -75,10 +79,8 @@ bool is_symmetric(const Executor& executor, const Relation& graph) {
     asymmetry.weights = static_cast<const std::uint8_t*>(weights->data());
     asymmetry.weight_bytes = static_cast<std::int64_t>(size_of(weights->type()));
   }
-  return reduce_items(executor, graph.num_rows(), asymmetry) == 0;
+  return graph.has_one_vertex_set() && reduce_items(executor, graph.num_rows(), asymmetry) == 0;
 }
-
-}  // namespace
 
 std::optional<std::string> layout_fault(const Relation& graph) {
   if (std::min(graph.num_sources(), graph.num_destinations()) < 0)
@@ -129,8 +131,8 @@ std::optional<std::string> range_fault(const Executor& executor, const Relation&
       ids && id_range(executor, *ids).min < 0)
     return "an edge id is negative";
   std::vector<std::optional<Labels>> all_labels{graph.ends[0]->labels, graph.ends[1]->labels};
-  for (const auto& [key, codes, meaning, categories] : graph.columns) {
-    if (categories && first_out_of_range(executor, codes, categories->size()))
+  for (const auto& [key, codes, meaning, categories, zone] : graph.columns) {
+    if (categories && stray_code(executor, codes, *categories))
       return fmt::format("the attribute {} has a code with no category", excerpt(key.name));
     all_labels.push_back(categories);
   }

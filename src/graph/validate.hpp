@@ -19,6 +19,9 @@ std::optional<std::string> range_fault(const Executor& executor, const Relation&
 /// Also finds the first row that is not in the order claimed.
 std::optional<std::string> structure_fault(const Executor& executor, const Relation& graph);
 
+/// Says whether every entry has a reverse of the same weight, whatever the graph claims.
+bool is_symmetric(const Executor& executor, const Relation& graph);
+
 /// Returns a program's graph on the executor's device, or throws a DataError for any `range_fault`.
 Relation checked_on_device(const Executor& executor, const Graph& graph);
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/messages.hpp"
 #include "core/transfer.hpp"
 #include "ids/name_table.hpp"
 #include "primitives/for_each.hpp"
@@ -60,6 +61,27 @@ Array listed_on_device(const Executor& executor, const KnownIds& known) {
   return ids;
 }
 
+[[noreturn]] void refuse_unknown(const std::string& file, const std::string& vertex) {
+  throw DataError(
+      file,
+      fmt::format("it lacks the vertex {}; pass `.unknown = Unknown::skip` to drop the edges of "
+                  "such vertices, or `.unknown = Unknown::append` to number them after the others",
+                  vertex));
+}
+
+Labels without_unknown(const Executor& executor, const Labels& labels, const KnownIds& known) {
+  if (labels.size() == known.size() || known.unknown == Unknown::append) return labels;
+  if (known.unknown == Unknown::skip)
+    return gather(executor, labels, sequence(executor, known.size()));
+  const Labels first =
+      copy_into(executor, gather(executor, labels, sequence(executor, 1, known.size())),
+                host_executor(executor));
+  if (first.name_offsets) refuse_unknown(known.file, excerpt(name_at(first, 0)));
+  refuse_unknown(known.file, first.values.type() == ElementType::uint64
+                                 ? std::to_string(first.values.as<std::uint64_t>()[0])
+                                 : std::to_string(IntegerReader(first.values)[0]));
+}
+
 void require_known_sets(const RawEdges& edges) {
   const auto& [sources, destinations] = edges.known_ids;
   const bool are_one = sources && destinations && sources->file == destinations->file &&
@@ -104,11 +126,14 @@ Labels renumber(const Executor& executor, const RawEdges& edges, int side, Ids w
     const Array& numbers = distinct.inverses[index];
     *ids[index] = are_codes ? with_type(executor, numbers, ElementType::int32) : numbers;
   }
-  if (is_names) return edges.names->labels_of(distinct.values);
-  if (edges.declared.base != 0)
+  if (are_codes && known)
+    return edges.names->labels_of(shared_slice(distinct.values, 1, distinct.values.size() - 1));
+  if (!is_names && edges.declared.base != 0)
     for_each(executor, distinct.values.size(),
              CopyIds{distinct.values, distinct.values, edges.declared.base});
-  return {distinct.values, std::nullopt};
+  const Labels labels =
+      is_names ? edges.names->labels_of(distinct.values) : Labels{distinct.values};
+  return known ? without_unknown(executor, labels, *known) : labels;
 }
 
 NumberingPlan plan_numbering(RawEdges& edges, std::int64_t size, const NumberingOptions& options,
@@ -143,8 +168,13 @@ NumberingPlan plan_numbering(RawEdges& edges, std::int64_t size, const Numbering
     } else {
       plan.counts.at(side) = largest + 1;
     }
-    if (const std::optional<KnownIds> known = edges.known(side); known && known->kept)
+    if (const std::optional<KnownIds> known = edges.known(side); known && known->kept) {
       plan.counts.at(side) = std::max(plan.counts.at(side), *known->kept);
+      if (plan.ways.at(side) != Ids::keep || known->unknown == Unknown::append) continue;
+      plan.limits.at(side) = *known->kept;
+      if (known->unknown == Unknown::skip) plan.counts.at(side) = *known->kept;
+      plan.limited_by = known->file;
+    }
   }
   for (int at = 0; at < std::ssize(declared.columns); ++at) {
     if (declared.columns[at].meaning == Meaning::category) plan.sets.push_back({kFirstColumn + at});
@@ -152,7 +182,19 @@ NumberingPlan plan_numbering(RawEdges& edges, std::int64_t size, const Numbering
   return plan;
 }
 
+void finish_codes(const Executor& executor, const EdgeTable& edges, const NumberingPlan& plan) {
+  for (const std::vector<int>& sides : plan.sets) {
+    if (const Array& codes = edges.side(sides[0]); sides[0] >= kFirstColumn)
+      for_each(executor, codes.size(), CopyIds{codes, codes, -1});
+  }
+}
+
 Ids finish_numbering(RawEdges& edges, const NumberingPlan& plan) {
+  for (const int side : {0, 1}) {
+    if (plan.limits.at(side) >= 0 && plan.counts.at(side) > plan.limits.at(side))
+      refuse_unknown(plan.limited_by,
+                     std::to_string(plan.counts.at(side) - 1 + edges.declared.base));
+  }
   const auto count_of = [&](int side) {
     const std::optional<Labels>& labels = edges.labels.at(side);
     return plan.ways.at(side) != Ids::keep && labels ? labels->size() : plan.counts.at(side);
@@ -179,6 +221,7 @@ Ids number_vertices(const Executor& executor, RawEdges& edges, const NumberingOp
                                    sides_of(edges.batches[0], sides));
     for (const int side : sides) edges.set_labels(side, labels);
   }
+  finish_codes(executor, edges.batches[0], plan);
   return finish_numbering(edges, plan);
 }
 

@@ -32,6 +32,10 @@ struct NumberingPlan {
   std::array<Ids, 2> ways{};
   /// The vertex count of each side that keeps its ids.
   std::array<std::int64_t, 2> counts{};
+  /// For a side that keeps its ids, the most vertices that it may have, or -1.
+  std::array<std::int64_t, 2> limits{-1, -1};
+  /// The file that gave those limits.
+  std::string limited_by;
   /// The sides that are renumbered, with those that share their vertices in one set. Each column of
   /// categories follows as a set of its own.
   std::vector<std::vector<int>> sets;
@@ -52,9 +56,13 @@ NumberingPlan plan_numbering(RawEdges& edges, std::int64_t size, const Numbering
                              const std::function<std::int64_t(int)>& largest_id);
 
 /// Replaces the `ids`, which belong to the set that holds `side`, by their numbers. Returns that
-/// set's labels. Throws DataError if a known id is repeated.
+/// set's labels, less those of vertices to skip. Throws DataError if a known id is repeated, or
+/// another is not allowed.
 Labels renumber(const Executor& executor, const RawEdges& edges, int side, Ids way,
                 const std::vector<Array*>& ids);
+
+/// Turns the numbers of categories into codes, which are -1 for a missing value.
+void finish_codes(const Executor& executor, const EdgeTable& edges, const NumberingPlan& plan);
 
 /// Declares the edges as numbered, once they have the labels of every set. Returns the way taken.
 Ids finish_numbering(RawEdges& edges, const NumberingPlan& plan);

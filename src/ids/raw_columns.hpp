@@ -15,6 +15,13 @@ namespace csrforge {
 void accept_attributes(const Executor& executor, std::vector<Attribute> attributes, Role role,
                        NameTable& names, EdgeTable& edges, Schema& schema);
 
+/// Returns the first categories of a column: the empty name, and then any that are lent.
+KnownIds known_categories(const Executor& host, const std::optional<Labels>& lent,
+                          NameTable& names);
+
+/// Returns kMissingInteger and kLowestInteger as the columns' values and meanings show them.
+unsigned marks_of_integers(const Executor& executor, const ColumnList& columns);
+
 /// Returns the entries of a valid graph on the executor's device, as edges that `declaration_of`
 /// describes.
 EdgeTable raw_entries(const Executor& executor, const Relation& graph, NameTable& names);

@@ -36,6 +36,11 @@ enum class Symmetry : std::uint8_t {
   either,  ///< An edge may be given once or in both directions, and gets the reverse that it lacks.
 };
 
+// Marks of an input: an attribute of integers lacks a value, or holds the one that would stand for
+// that.
+inline constexpr unsigned kMissingInteger = 32;
+inline constexpr unsigned kLowestInteger = 64;
+
 struct Declaration {
   /// The sources' kind comes first, and then the destinations'.
   std::array<IdKind, 2> ids{IdKind::vertex, IdKind::vertex};
@@ -51,10 +56,10 @@ struct Declaration {
   bool repeats_are_noise = false;
   /// The vertices are the ids that occur, which have gaps between them.
   bool has_gaps = false;
-  /// The number of edges at the start that get no reverse, even where the others do.
-  std::int64_t unmirrored = 0;
-  /// The unmirrored edges have their reverses among them already.
-  bool starts_symmetric = false;
+  /// Some edges are settled without their reverses, whatever becomes of the others.
+  bool is_partly_directed = false;
+  /// The tests of `where` that the edges marked kIsTested have passed already.
+  std::vector<std::string> passed_tests{};
 
   [[nodiscard]] std::optional<ElementType> weight_type() const {
     const ColumnType* const weights = find_key(columns, kWeights);
@@ -70,6 +75,7 @@ struct KnownIds {
   std::string file;
   /// A count in place of the list: the ids are 0 up to before it, and may be kept.
   std::optional<std::int64_t> kept{};
+  Unknown unknown = Unknown::append;
 
   [[nodiscard]] std::int64_t size() const { return kept.value_or(ids.size()); }
 };
@@ -90,6 +96,8 @@ struct RawEdges {
   std::shared_ptr<NameTable> names{};
   /// The sources' and the destinations'. One set of vertices stands in both places.
   std::array<std::optional<KnownIds>, 2> known_ids{};
+  /// The first categories of each column. The very first is the empty name, for a missing value.
+  std::map<ColumnKey, KnownIds> known_categories{};
   std::array<std::optional<Labels>, 2> labels{};
   /// Once a column of categories is numbered, its key leads to the names that its codes stand for.
   std::map<ColumnKey, Labels> categories{};
@@ -102,6 +110,8 @@ struct RawEdges {
   bool is_unchecked = false;
   /// A built graph that stands in place of the batches, since the plan keeps its rows.
   std::optional<Relation> built{};
+  /// The id that a further edge would get, if the edges have ids.
+  std::int64_t next_edge_id = 0;
 
   [[nodiscard]] std::int64_t size() const { return size_of(batches); }
   /// Returns the lone ids of the set of vertices that holds a side. `largest_id` counts them.
@@ -112,9 +122,11 @@ struct RawEdges {
       ids.insert(ids.end(), lone_ids.at(1 - side).begin(), lone_ids.at(1 - side).end());
     return ids;
   }
-  /// Returns the known ids of a side as EdgeTable counts them, which for a column are none.
+  /// Returns the known ids of a side as EdgeTable counts them.
   [[nodiscard]] std::optional<KnownIds> known(int side) const {
-    return side < kFirstColumn ? known_ids.at(side) : std::nullopt;
+    if (side < kFirstColumn) return known_ids.at(side);
+    const auto found = known_categories.find(declared.columns.at(side - kFirstColumn).key);
+    return found != known_categories.end() ? std::optional(found->second) : std::nullopt;
   }
   void set_labels(int side, const Labels& names) {
     if (side < kFirstColumn) {

@@ -43,7 +43,7 @@ BuildResult with_counts(ReadResult result) {
   const ReadSummary& all = result.summary;
   return {std::move(result.graph),
           {all.ids, all.self_loops_dropped, all.duplicates_merged, all.edges_filtered,
-           all.vertices_removed, all.edges_removed}};
+           all.vertices_removed, all.edges_removed, all.edges_skipped}};
 }
 
 ReadResult build_for_host(Workspace& workspace, const Job& job) {
@@ -57,7 +57,7 @@ ReadResult read_graph(const Executor& executor, const Paths& inputs, const ReadO
                       const BuildOptions& build, const ProgressCallback& progress) {
   const TraceRange trace;
   require_valid(inputs, read, build);
-  return build_on(executor, {file_sources(inputs, read, build, progress), read, build, progress});
+  return build_on(executor, {.read = read, .build = build, .progress = progress, .inputs = inputs});
 }
 
 ReadResult read_batches(const Executor& executor, const BatchReader& next, const ReadOptions& read,

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "bytes/file_lock.hpp"
+#include "core/process.hpp"
 #include "core/stage_clock.hpp"
 #include "core/trace.hpp"
 #include "formats/csr/file.hpp"
@@ -34,29 +36,43 @@ ConvertSummary convert(const Paths& inputs, const std::filesystem::path& output,
   BuildOptions build = options.build;
   // Every other format has a row for each source, and building so spares a transposition.
   if (!is_native) build.rows = Rows::source;
-  // A graph may grow onto its own path, since the old file stays whole until the new one is.
-  std::error_code absent;
-  const bool replaces_first = is_native && inputs.size() > 1 && is_stored_graph(inputs[0]) &&
-                              std::filesystem::equivalent(inputs[0], output, absent);
-  if (output != "-")
-    require_valid_output({inputs.begin() + int{replaces_first}, inputs.end()}, options.read,
-                         output);
+  if (target.format.sorts_rows)
+    std::tie(build.order, build.order_by) = std::pair(Order::sorted, std::nullopt);
+  // A stored graph may be changed on its own path, since the old file stays whole until the new one
+  // is.
+  Paths others = inputs;
+  const auto is_replaced = [&](const std::filesystem::path& input) {
+    std::error_code absent;
+    return is_native && std::filesystem::equivalent(input, output, absent) &&
+           is_stored_graph(input);
+  };
+  const bool changes_in_place = std::erase_if(others, is_replaced) > 0;
+  if (output != "-") require_valid_output(others, options.read, output);
+  std::optional<FileLock> lock;
+  if (changes_in_place)
+    lock.emplace(output, [&] { progress ? progress({Stage::read}) : poll_cancel(); });
+  const auto report_writing = [&](const Progress& done) {
+    if (lock && done.done == done.total) lock->require_unchanged();
+    if (progress) progress(done);
+  };
   const bool only_joins = is_native && inputs.size() == 1 && shards::is_shard_folder(inputs[0]) &&
                           options.read == ReadOptions{} && build == BuildOptions{};
   const auto work = [&](Workspace& workspace, const Job& job) {
     const Executor& executor = workspace.executor();
     JobResult result = only_joins ? open_shards(workspace, inputs[0]) : run_route(workspace, job);
     time_stage(executor, "write", result.summary.timings, [&] {
-      if (is_native) return save_csr(executor, stream_of(result.graph), output, progress);
+      if (is_native) return save_csr(executor, stream_of(result.graph), output, report_writing);
       const Relation graph = gather(workspace, std::move(result.graph), workspace.paged());
-      for (const std::filesystem::path& beside : files_written_beside(graph, output, target))
-        require_valid_output(inputs, options.read, beside);
       const auto transposer = [&](const Relation& rows) {
         return transpose_within(workspace, rows);
       };
-      std::ranges::move(export_graph(workspace.paged(), graph, output, target, transposer,
-                                     options.exact_labels, progress),
-                        std::back_inserter(result.summary.warnings));
+      const auto is_input = [&](const std::filesystem::path& file) {
+        return is_read(inputs, options.read, file);
+      };
+      ExportResult written = export_graph(workspace.paged(), graph, output, target,
+                                          {transposer, options.exact_labels, progress, is_input});
+      std::ranges::move(written.warnings, std::back_inserter(result.summary.warnings));
+      result.summary.names_guarded = written.names_guarded;
     });
     return result.summary;
   };

@@ -4,13 +4,12 @@
 #include <fmt/core.h>
 
 #include "bytes/atomic_file.hpp"
-#include "core/messages.hpp"
 #include "core/stage_clock.hpp"
 #include "formats/format.hpp"
 #include "formats/shards/folder.hpp"
 #include "read/given_vertices.hpp"
 #include "read/read_edges.hpp"
-#include "read/side_inputs.hpp"
+#include "write/write_graph.hpp"
 
 namespace csrforge {
 namespace {
@@ -32,10 +31,14 @@ ConvertSummary run_on(Device device, const Resources& resources,
 
 Paths files_read(const Paths& inputs, const ReadOptions& read) {
   Paths files = inputs;
+  FolderListings listings;
   std::ranges::move(label_files(read), std::back_inserter(files));
   for (const fs::path& input : inputs) {
     std::ranges::move(files_read_beside(input), std::back_inserter(files));
-    if (inputs.size() == 1) std::ranges::move(side_files_beside(input), std::back_inserter(files));
+    if (const std::optional<Export> found = find_export(input, listings, inputs.size() > 1)) {
+      files.push_back(with_suffix(input, kManifestSuffix));
+      for (const std::string& suffix : found->suffixes) files.push_back(with_suffix(input, suffix));
+    }
     if (!shards::is_shard_folder(input)) continue;
     files.push_back(input / shards::kManifestFile);
     for (const auto& [name, checksum] : shards::read_manifest(input).checksums)
@@ -46,14 +49,16 @@ Paths files_read(const Paths& inputs, const ReadOptions& read) {
 
 }  // namespace
 
+bool is_read(const Paths& inputs, const ReadOptions& read, const fs::path& file) {
+  std::error_code absent;
+  return fs::exists(file, absent) &&
+         std::ranges::any_of(files_read(inputs, read), [&](const fs::path& input) {
+           return fs::equivalent(input == "-" ? "/dev/stdin" : input, file, absent);
+         });
+}
+
 void require_valid_output(const Paths& inputs, const ReadOptions& read, const fs::path& output) {
-  for (const fs::path& input : files_read(inputs, read)) {
-    if (std::error_code absent;
-        fs::equivalent(input == "-" ? "/dev/stdin" : input, output, absent)) {
-      throw UsageError(fmt::format("{} is an input and would be lost; name another output",
-                                   excerpt(output.string())));
-    }
-  }
+  if (is_read(inputs, read, output)) refuse_overwriting(output);
   require_writable(output);
 }
 
@@ -62,8 +67,8 @@ ConvertSummary run_job(const Paths& inputs, const ConvertOptions& options,
   const ReadOptions& read = options.read;
   const Resources& resources = options.resources;
   const auto job = [&](Workspace& workspace) {
-    return work(workspace, {file_sources(inputs, read, options.build, progress), read,
-                            options.build, progress});
+    return work(workspace,
+                {.read = read, .build = options.build, .progress = progress, .inputs = inputs});
   };
   if (resources.device) return run_on(*resources.device, resources, job);
   std::optional<std::string> gpu_failure;

@@ -12,6 +12,9 @@
 
 namespace csrforge {
 
+/// Says whether a job with these inputs reads the file.
+bool is_read(const Paths& inputs, const ReadOptions& read, const std::filesystem::path& file);
+
 /// Throws unless `output` can be written and is none of the files that the job reads.
 void require_valid_output(const Paths& inputs, const ReadOptions& read,
                           const std::filesystem::path& output);

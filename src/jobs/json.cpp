@@ -27,6 +27,7 @@ std::string to_json(const ReadSummary& summary) {
       {"first_edge", or_null(summary.first_edge)},
       {"reading", summary.reading},
       {"edges_filtered", summary.edges_filtered},
+      {"edges_skipped", summary.edges_skipped},
       {"vertices_removed", summary.vertices_removed},
       {"edges_removed", summary.edges_removed},
       {"member", or_null(summary.member)},
@@ -40,7 +41,9 @@ std::string summary_json(const ConvertSummary& summary) {
                               {"num_destinations", graph.num_destinations},
                               {"num_edges", summary.num_edges}};
   json.update(nlohmann::ordered_json::parse(to_json(summary)));
-  json.update({{"rows", name_of(graph.rows)}, {"order", name_of(graph.order)}});
+  json.update({{"rows", name_of(graph.rows)},
+               {"order", name_of(graph.order)},
+               {"names_guarded", summary.names_guarded}});
   if (!graph.order_by.empty()) json["order_by"] = graph.order_by;
   return json.dump();
 }

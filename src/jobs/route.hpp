@@ -18,7 +18,7 @@ struct JobResult {
 };
 
 /// A stream needs the workspace for as long as it lives. The options are valid.
-JobResult run_route(Workspace& workspace, const Job& job);
+JobResult run_route(Workspace& workspace, Job job);
 
 /// Checks the options, and takes the route with a caller's executor, where the graph then is.
 CSRFORGE_EXPORT ReadResult build_on(const Executor& executor, const Job& job);

@@ -26,6 +26,7 @@ bool opens_with_iso_date(std::string_view field) {
 /// An integer too large for int64 stays one, since float64 would round it without a word.
 AttributeType type_of_value(std::string_view field) {
   if (opens_with_iso_date(field)) return AttributeType::time;
+  if (is_padded({field.begin(), field.end()})) return AttributeType::category;
   if (Decimal(field.begin(), field.end()).well_formed)
     return field.find_first_of(".eE") == std::string::npos ? AttributeType::int64
                                                            : AttributeType::float64;
@@ -49,6 +50,7 @@ class Chooser {
     if (const auto fault = fault_in_names(names))
       refuse(*fault + "; give `.attributes` a name, as in NAME=COLUMN");
     for (const std::string& text : request_.build.where) add_tested(text);
+    for (const std::string& text : request_.build.where) require_numbers(text);
     std::ranges::sort(rules_, {}, &AttributeRule::key);
     return std::move(rules_);
   }
@@ -59,11 +61,18 @@ class Chooser {
   }
 
   void add_tested(const std::string& text) {
-    const auto [name, comparison, value] = parse_condition(text);
+    const auto [name, comparison, value, is_quoted] = parse_condition(text);
     const ColumnKey tested{Role::tested, name};
     if ((name == "weight" && weight_type_) || has_rule(column_for(name)) || has_rule(tested))
       return;
     const std::vector<int> called = columns_called(reading_.names, name);
+    const bool is_end = called.empty() || called[0] == (name == "source" ? reading_.ends.source
+                                                                         : reading_.ends.target);
+    if ((name == "source" || name == "target") && is_end) return;
+    if (!is_quoted && !called.empty() && value != name &&
+        std::ranges::count(reading_.names, value) > 0 &&
+        type_of_value(value) == AttributeType::category)
+      refuse(fmt::format("`.where` {} {}", excerpt(text), kComparesColumns));
     const std::int64_t number = called.size() == 1
                                     ? called[0] + 1
                                     : reading_.matching(text_as<int>(name).value_or(0) - 1) + 1;
@@ -108,27 +117,77 @@ class Chooser {
 
   void add(int column, const ColumnKey& name, std::optional<AttributeType> given) {
     AttributeRule rule{column, given.value_or(AttributeType::int64), name, given.has_value()};
-    if (const ColumnType* const earlier = find_key(request_.columns, name); !given)
-      rule.type = earlier != nullptr ? earlier->attribute_type() : tell_type(rule);
+    const ColumnType* const earlier = find_key(request_.columns, name);
+    rule.is_guarded = request_.is_guarded;
+    rule.zone =
+        earlier != nullptr && earlier->meaning == Meaning::time ? earlier->zone : tell_zone(column);
+    if (!given) rule.type = earlier != nullptr ? earlier->attribute_type() : tell_type(rule);
     rules_.push_back(rule);
   }
 
-  [[nodiscard]] AttributeType tell_type(const AttributeRule& rule) const {
+  /// Returns a cell as the parser takes it for a time.
+  [[nodiscard]] Field time_in(const SampleRow& row, int column) const {
+    const std::string_view cell = trimmed(row[column]);
+    const bool joins = !reading_.sample->is_table && reading_.sample->separator == kBlanks &&
+                       cell.begin() >= row.text.begin() && cell.end() <= row.text.end();
+    return joins ? with_time_of_day({cell.begin(), cell.end()}, row.text.end())
+                 : Field{cell.begin(), cell.end()};
+  }
+
+  /// Times that all have one offset are in that zone, and any other mix is in UTC.
+  [[nodiscard]] std::string tell_zone(int column) const {
+    std::optional<std::string> zone;
+    for (const SampleRow& row : reading_.body()) {
+      const Field cell = time_in(row, column);
+      TimeReader reader(cell.begin, cell.end);
+      if (std::int64_t time = 0; !reader.read(time)) continue;
+      const std::string own = reader.has_zone() ? zone_with_offset(reader.offset()) : "";
+      if (zone.value_or(own) != own) return "UTC";
+      zone = own;
+    }
+    return zone.value_or("");
+  }
+
+  [[nodiscard]] AttributeType tell_type(AttributeRule rule) const {
     std::optional<AttributeType> type;
     bool has_text = false;
+    const bool is_asked_for = !request_.read.attributes.empty() || rule.key.role == Role::tested;
     for (const SampleRow& row : reading_.body()) {
       const std::string_view field = trimmed(row[rule.column]);
-      // A column that nobody asked for is kept as text, rather than refused for a gap.
-      has_text |=
-          field.empty() && request_.read.attributes.empty() && rule.key.role == Role::attribute;
-      if (field.empty()) continue;
+      if (is_missing({field.begin(), field.end()})) continue;
       const AttributeType own = type_of_value(field);
       if (own == AttributeType::time && !type && !request_.read.attributes.empty()) return own;
       has_text |= own == AttributeType::category ||
                   (type && (own == AttributeType::time) != (type == AttributeType::time));
       if (!type || own == AttributeType::float64) type = own;
     }
-    return has_text ? AttributeType::category : type.value_or(type_without_values(rule));
+    rule.type = type.value_or(type_without_values(rule));
+    // A column that nobody asked for is kept as text, rather than refused for a misfit.
+    const auto fits = [&](const SampleRow& row) { return rule.takes(time_in(row, rule.column)); };
+    return has_text || (!is_asked_for && !std::ranges::all_of(reading_.body(), fits))
+               ? AttributeType::category
+               : rule.type;
+  }
+
+  /// As text, `4.0` is not `4`, so a test would pass over some of the numbers that it is meant for.
+  void require_numbers(const std::string& text) const {
+    const Condition condition = parse_condition(text);
+    const std::optional<double> wanted = text_as<double>(condition.value);
+    for (const AttributeRule& rule : rules_) {
+      if (!wanted || condition.is_quoted || rule.key.name != condition.column ||
+          rule.type != AttributeType::category || rule.is_type_given)
+        continue;
+      for (const SampleRow& row : reading_.body()) {
+        if (const std::string_view cell = trimmed(row[rule.column]);
+            cell != condition.value && text_as<double>(cell) == wanted &&
+            !is_padded({cell.begin(), cell.end()}) &&
+            !is_padded({&condition.value.front(), &condition.value.back() + 1}))
+          refuse(
+              fmt::format("`.where` {} tests a column that mixes numbers and text, so {} would not "
+                          "count; correct the column, or put the value in quotes",
+                          excerpt(text), excerpt(cell)));
+      }
+    }
   }
 
   /// With no rows to go by, the type is one that the tests of `where` can be run on.
@@ -158,6 +217,8 @@ void describe_attributes(Preamble& preamble, const Reading& reading, const Value
                          const Request& request) {
   preamble.attributes =
       choose_attributes(reading, values, request, preamble.dialect.stored_weight_type());
+  if (preamble.dialect.takes_incomplete)
+    preamble.attributes.push_back({-1, AttributeType::int32, kPresence});
   preamble.declared.columns = with_attributes(preamble.declared.columns, preamble.attributes);
 }
 

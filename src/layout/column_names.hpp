@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/export.hpp"
 #include "text/split_fields.hpp"
 
 namespace csrforge::text {
@@ -77,6 +78,6 @@ class ColumnName {
 inline constexpr double kWordedPair = 7;
 
 /// Returns the evidence of the best pair among the names.
-double best_pair_of(const Fields& names);
+CSRFORGE_EXPORT double best_pair_of(const Fields& names);
 
 }  // namespace csrforge::text

@@ -6,6 +6,30 @@
 
 namespace csrforge::text {
 
+namespace {
+
+/// Whether all the weights in the sample are written as integers, and so may be meant exactly.
+bool are_integers(SampleRows body, int column) {
+  return std::ranges::all_of(body, [&](const SampleRow& row) {
+    return row[column].find_first_not_of("+-0123456789") == std::string_view::npos;
+  });
+}
+
+/// Weights are float64, unless that would round an integer.
+ElementType exact_type(SampleRows body, int column) {
+  const auto is_rounded = [&](const SampleRow& row) {
+    const Field cell{row[column].begin(), row[column].end()};
+    std::uint64_t bits = 0;
+    return parse_weight(cell.begin, cell.end, ElementType::float64, bits) &&
+           is_rounded_integer(cell, bits);
+  };
+  return column >= 0 && are_integers(body, column) && std::ranges::any_of(body, is_rounded)
+             ? ElementType::int64
+             : ElementType::float64;
+}
+
+}  // namespace
+
 Dialect dialect_of(const Reading& reading, const Values& values, const Request& request) {
   const ReadOptions& options = request.read;
   const SampleRows body = reading.body();
@@ -16,14 +40,19 @@ Dialect dialect_of(const Reading& reading, const Values& values, const Request& 
   Dialect dialect{
       .separator = reading.sample->separator,
       .refuses_padding = !request.keeps_ids() && request.build.ids != Ids::compact,
+      .takes_incomplete = request.takes_incomplete() && reading.form == Form::edge,
+      .is_guarded = request.is_guarded,
       .is_undirected = values.is_undirected,
       .direction_column = values.direction,
       .source = {reading.ends.source, values.ids[0], counts.sources},
       .target = {reading.ends.target, values.ids[1], counts.destinations},
       .base = options.base.value_or(0),
       .weight_column = values.weight,
-      .weight_type = options.weight_type.value_or(
-          earlier != nullptr && is_real(earlier->type) ? earlier->type : ElementType::float64)};
+      .weight_type = options.weight_type.value_or(earlier != nullptr && is_real(earlier->type)
+                                                      ? earlier->type
+                                                      : exact_type(body, values.weight))};
+  dialect.refuses_rounding = !options.weight_type && dialect.weight_type == ElementType::float64 &&
+                             values.weight >= 0 && are_integers(body, values.weight);
   dialect.spaces_too = dialect.separator == '\t' && !options.delimiter && !dialect.has_names();
   if (std::ranges::any_of(body, &SampleRow::has_dictionary) && !reading.ends.has(2) &&
       values.attributes.empty()) {
@@ -31,7 +60,8 @@ Dialect dialect_of(const Reading& reading, const Values& values, const Request& 
     if (values.weight == 2) dialect.dictionaries = Dictionaries::weighted;
   }
   for (EndRule* end : {&dialect.source, &dialect.target}) {
-    if (!dialect.has_names() || end->column >= std::ssize(reading.names)) continue;
+    if (!dialect.has_names() || request.is_export || end->column >= std::ssize(reading.names))
+      continue;
     const std::string_view name = reading.name(end->column);
     end->header_size = std::ssize(name);
     end->header_hash = NameText(name.begin(), name.end(), false).digest().hash;

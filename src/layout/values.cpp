@@ -39,6 +39,7 @@ class ValueChooser {
     for (int column = 0; keeps_all && column < width_; ++column) {
       if (is_free(column) && !holds_dictionaries(column)) keep(column, spare_name(column));
     }
+    if (request_.grows) keep_stored_columns();
     if (reading_.ends.has(values_.weight)) {
       throw Refusal(fmt::format("column {} would be both a weight and an id; name the columns with "
                                 "`.source` and `.target`",
@@ -252,6 +253,21 @@ class ValueChooser {
   /// A graph that grows keeps the columns that it has.
   [[nodiscard]] bool may_add(const ColumnKey& key) const {
     return !request_.grows || find_key(request_.columns, key) != nullptr;
+  }
+
+  void keep_stored_columns() {
+    for (const ColumnType& stored : request_.columns) {
+      const std::string& name = stored.key.name;
+      if (stored.key.role != Role::attribute ||
+          std::ranges::count(values_.attributes, name, &AttributeColumn::name) > 0)
+        continue;
+      const std::vector<int> called = columns_called(reading_.names, name);
+      const int numbered = name.starts_with("column_")
+                               ? text_as<int>(name.substr(name.find('_') + 1)).value_or(0) - 1
+                               : -1;
+      if (const int column = called.size() == 1 ? called[0] : numbered; in_range(column, width_))
+        keep(column, name);
+    }
   }
 
   void follow_earlier() {

@@ -43,6 +43,8 @@ void require_valid_attributes(const ReadOptions& options) {
 
 void require_valid_labels(const ReadOptions& options, const BuildOptions& build) {
   const bool has_sides = options.source_labels || options.destination_labels;
+  if (options.numbering && (options.labels || has_sides))
+    throw UsageError("`.numbering` contradicts the options for labels");
   if (options.labels && has_sides)
     throw UsageError("`.labels` contradicts `.source_labels` and `.destination_labels`");
   for (const auto* source : {&options.source_labels, &options.destination_labels}) {

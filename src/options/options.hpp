@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -51,6 +52,7 @@ enum class Kind : std::uint8_t {
   object
 };
 
+struct Option;
 struct OptionValue;
 
 /// How an option's text gets into its field.
@@ -59,6 +61,9 @@ struct Binding {
   void (*set)(ConvertOptions& options, const OptionValue& value);
   /// Each use adds a value.
   bool repeats = false;
+  /// Returns the texts that would set the field as it is, which are none for its default. Null for
+  /// a field that text cannot give back.
+  std::vector<std::string> (*get)(const ConvertOptions& options, const Option& option) = nullptr;
 };
 
 struct Option {
@@ -79,6 +84,10 @@ CSRFORGE_EXPORT const std::vector<Option>& option_table();
 /// Sets an option as the command's flag `--name` does. A switch takes `true` or `false`.
 CSRFORGE_EXPORT void set_option(ConvertOptions& options, std::string_view name,
                                 std::string_view text);
+
+/// Returns those of the options that are set, with their texts escaped for JSON.
+OptionRecord spelled_options(const ConvertOptions& options,
+                             std::span<const std::string_view> names);
 
 enum class FrontEnd : std::uint8_t { command, python };
 

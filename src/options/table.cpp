@@ -1,9 +1,11 @@
 // A new option is a field of ConvertOptions, a row here, and the code that uses the field.
-#include <fmt/core.h>
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "core/messages.hpp"
+#include "core/words.hpp"
 #include "formats/format.hpp"
 #include "options/values.hpp"
 
@@ -15,10 +17,36 @@ using R = ReadOptions;
 using B = BuildOptions;
 using V = OptionValue;
 
-auto& field_of(C& options, auto C::* field) { return options.*field; }
-auto& field_of(C& options, auto R::* field) { return options.read.*field; }
-auto& field_of(C& options, auto B::* field) { return options.build.*field; }
-auto& field_of(C& options, auto Resources::* field) { return options.resources.*field; }
+auto& field_of(auto& options, auto C::* field) { return options.*field; }
+auto& field_of(auto& options, auto R::* field) { return options.read.*field; }
+auto& field_of(auto& options, auto B::* field) { return options.build.*field; }
+auto& field_of(auto& options, auto Resources::* field) { return options.resources.*field; }
+
+using Texts = std::vector<std::string>;
+
+template <class Value>
+std::string text_of(const Value& value, const Option& option) {
+  if constexpr (requires { value.has_value(); }) {
+    return value ? text_of(*value, option) : "";
+  } else if constexpr (std::is_enum_v<Value>) {
+    return std::string(option.choices.at(static_cast<std::size_t>(value)));
+  } else if constexpr (std::is_same_v<Value, Column>) {
+    return std::visit([](const auto& column) { return fmt::to_string(column); }, value);
+  } else if constexpr (std::is_same_v<Value, Shape>) {
+    return fmt::format("{}x{}", value.sources, value.destinations);
+  } else if constexpr (std::is_same_v<Value, WeightRange>) {
+    return fmt::format("{}:{}", value.low, value.high);
+  } else {
+    return fmt::format("{}", value);
+  }
+}
+
+template <auto Field>
+Texts texts_of(const C& options, const Option& option) {
+  static const C defaults;
+  const auto& field = field_of(options, Field);
+  return field == field_of(defaults, Field) ? Texts{} : Texts{text_of(field, option)};
+}
 
 template <class Number>
 void assign(Number& field, std::int64_t value) {
@@ -31,7 +59,8 @@ void assign(std::optional<Number>& field, std::int64_t value) {
 
 template <auto Field, Kind Holds, auto Parse>
 Binding parsed() {
-  return {Holds, [](C& options, const V& value) { field_of(options, Field) = (value.*Parse)(); }};
+  return {Holds, [](C& options, const V& value) { field_of(options, Field) = (value.*Parse)(); },
+          false, texts_of<Field>};
 }
 
 template <auto Field>
@@ -48,20 +77,42 @@ Binding words() {
 template <auto Field>
 Binding choice() {
   return {Kind::choice,
-          [](C& options, const V& value) { assign(field_of(options, Field), value.choice()); }};
+          [](C& options, const V& value) { assign(field_of(options, Field), value.choice()); },
+          false, texts_of<Field>};
 }
 
 template <auto Field, std::int64_t Most = std::numeric_limits<std::int64_t>::max()>
 Binding count() {
-  return {Kind::integer, [](C& options, const V& value) {
-            assign(field_of(options, Field), value.integer(0, Most));
-          }};
+  return {
+      Kind::integer,
+      [](C& options, const V& value) { assign(field_of(options, Field), value.integer(0, Most)); },
+      false, texts_of<Field>};
 }
 
 void set_weight(C& options, const V& value) {
   options.read.drop_weights = value.text == "none";
   options.read.weight = value.text == "none" ? std::nullopt : std::optional(value.column());
 }
+
+Texts get_weight(const C& options, const Option& option) {
+  return options.read.drop_weights ? Texts{"none"} : texts_of<&R::weight>(options, option);
+}
+
+Texts get_weight_type(const C& options, const Option& /*option*/) {
+  return options.read.weight_type ? Texts{std::string(name_of(*options.read.weight_type))}
+                                  : Texts{};
+}
+
+Texts get_attributes(const C& options, const Option& option) {
+  Texts texts;
+  for (const auto& [column, name, type] : options.read.attributes)
+    texts.push_back(fmt::format("{}{}{}{}{}", name, name.empty() ? "" : "=",
+                                text_of(column, option), type ? ":" : "",
+                                type ? name_of(*type) : ""));
+  return texts;
+}
+
+Texts get_tests(const C& options, const Option& /*option*/) { return options.build.where; }
 
 void set_weight_type(C& options, const V& value) {
   options.read.weight_type.reset();
@@ -114,29 +165,36 @@ const std::vector<Option>& option_table() {
       {"weight",
        input,
        Scope::tables,
-       {Kind::column, set_weight},
+       {Kind::column, set_weight, false, get_weight},
        "COLUMN",
        "the column of weights; none drops them in any format"},
       {"weight-type",
        input,
        Scope::arrays,
-       {Kind::object, set_weight_type},
+       {Kind::object, set_weight_type, false, get_weight_type},
        "TYPE",
        "how weights are stored",
        {"auto", "int32", "int64", "float32", "float64"}},
       {"attribute",
        input,
        Scope::files,
-       {Kind::column, add_attribute, true},
+       {Kind::column, add_attribute, true, get_attributes},
        "[NAME=]COLUMN[:TYPE]",
        "keep a further column, as int32, int64, float32, float64, time or category; all keeps "
        "every one"},
       {"where",
        input,
        Scope::graph,
-       {Kind::text, add_test, true},
+       {Kind::text, add_test, true, get_tests},
        "'COLUMN OP VALUE'",
        "keep only the edges that pass. OP is <, <=, >, >=, == or !="},
+      {"missing-ends",
+       input,
+       Scope::arrays,
+       choice<&B::missing_ends>(),
+       "POLICY",
+       "what becomes of a row that lacks its source or its target",
+       {"error", "skip"}},
       {"header", input, Scope::files, flag<&R::header>(), "", "the first row is a header"},
       {"no-header",
        input,
@@ -178,8 +236,15 @@ const std::vector<Option>& option_table() {
        "the same for the sources of a bipartite graph"},
       {"destination-labels", vertices, Scope::arrays, words<&R::destination_labels, Kind::labels>(),
        "FILE", "and for its destinations"},
+      {"unknown",
+       vertices,
+       Scope::arrays,
+       choice<&B::unknown>(),
+       "POLICY",
+       "what becomes of a vertex that the labels lack",
+       {"error", "skip", "append"}},
       {"symmetrize", cleaning, Scope::graph, flag<&B::symmetrize>(), "",
-       "add the reverse of every edge; implies --duplicates first"},
+       "add the reverse of every edge, and merge the entries that are then equal"},
       {"no-symmetrize",
        cleaning,
        Scope::graph,
@@ -256,6 +321,17 @@ const std::vector<Option>& option_table() {
        "for what fits neither (default: $TMPDIR, else /var/tmp)"},
   };
   return table;
+}
+
+OptionRecord spelled_options(const ConvertOptions& options,
+                             std::span<const std::string_view> names) {
+  OptionRecord record;
+  for (const Option& option : option_table()) {
+    if (std::ranges::count(names, option.name) == 0) continue;
+    for (const std::string& text : option.binding.get(options, option))
+      record[std::string(option.name)].push_back(escaped_bytes(text));
+  }
+  return record;
 }
 
 void set_option(ConvertOptions& options, std::string_view name, std::string_view text) {

@@ -26,14 +26,13 @@ Partitioner::Partitioner(RangeStore store, const Plan& plan, const RawEdges& num
     : store_(std::move(store)),
       plan_(plan.for_ranges()),
       declared_(numbered.declared),
+      labels_(numbered.labels),
       categories_(numbered.categories),
       capacity_(capacity) {}
 
 Build Partitioner::make_entries(EdgeTable edges, std::int64_t first_edge) const {
-  Build build{.edges = {.declared = declared_, .categories = categories_},
+  Build build{.edges = {.declared = declared_, .labels = labels_, .categories = categories_},
               .first_edge = first_edge};
-  build.edges.declared.unmirrored =
-      std::clamp<std::int64_t>(declared_.unmirrored - first_edge, 0, edges.size());
   build.edges.batches.push_back(concatenate(store_.executor(), {std::exchange(edges, {})}));
   run_plan(store_.executor(), plan_, build, Reach::edge);
   return build;

@@ -72,6 +72,7 @@ class Partitioner {
   RangeStore store_;
   Plan plan_;
   Declaration declared_;
+  std::array<std::optional<Labels>, 2> labels_;
   std::map<ColumnKey, Labels> categories_;
   std::int64_t capacity_;
   std::deque<Range> waiting_;

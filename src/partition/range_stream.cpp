@@ -6,22 +6,19 @@
 #include <utility>
 
 #include "core/transfer.hpp"
-#include "graph/attributes.hpp"
 #include "partition/partitioner.hpp"
 
 namespace csrforge {
 namespace {
 
-/// The figures of some entries that decide their arrays' types, and the categories that they use.
+/// The figures of some entries that decide their arrays' types.
 struct Tally {
-  CategoryUse categories;
   std::int64_t entries = 0;
   std::int64_t largest_id = -1;
 
   void add(const Executor& executor, std::int64_t size, const ColumnList& columns) {
     entries += size;
     largest_id = std::max(largest_id, largest_edge_id(executor, columns));
-    categories.mark(executor, columns);
   }
 };
 
@@ -32,8 +29,7 @@ class RangeStream {
       : store_(store),
         plan_(plan),
         partitioner_(store, plan, numbered, capacity),
-        head_(std::move(head)),
-        tally_{CategoryUse(head_.columns)} {}
+        head_(std::move(head)) {}
 
   /// Does all that must be done before the number of entries is known.
   BuildCounts start(std::vector<EdgeTable> edges, Partitioner::Numbering numbering,
@@ -44,13 +40,15 @@ class RangeStream {
       const EdgeTable& entries = made.edges.batches.front();
       counts.self_loops_dropped += made.counts.self_loops_dropped;
       counts.edges_filtered += made.counts.edges_filtered;
+      counts.edges_skipped += made.counts.edges_skipped;
       tally_.add(store_.executor(), entries.size(), entries.columns);
       if (progress) progress({Stage::build, made.first_edge, total});
     });
     // The vocabularies that it may hold are large, and of no more use.
     numbering = {};
     if (!plan_.drops_entries()) return counts;
-    const std::int64_t unmerged = std::exchange(tally_, {CategoryUse(head_.columns)}).entries;
+    const std::int64_t unmerged = std::exchange(tally_, {}).entries;
+    head_.unique |= plan_.merges_equal;
     build_ranges([&](Entries entries) {
       tally_.add(executor_for(entries), entries.indices.size(), entries.columns);
       std::vector<Array*> arrays{&entries.indices};
@@ -79,13 +77,12 @@ class RangeStream {
     const ColumnList described =
         std::exchange(head_.columns, allocate_columns(store_.keeper(), schema, 0));
     describe_columns(head_.columns, described);
-    tally_.categories.drop_unused(store_.keeper(), head_.columns);
+
     return {head_, offset_type, tally_.entries};
   }
 
   void run(const EntryVisitor& visit) {
-    const auto pass_on = [&](Entries entries) {
-      entries.columns = tally_.categories.recode(executor_for(entries), std::move(entries.columns));
+    const auto pass_on = [&](const Entries& entries) {
       visit(with_types(executor_for(entries), entries, head_));
     };
     if (!plan_.drops_entries()) build_ranges(pass_on);
@@ -101,6 +98,7 @@ class RangeStream {
     OffsetsWriter offsets(store_.keeper(), head_.offsets);
     partitioner_.run([&](std::int64_t first_row, const Relation& rows) {
       offsets.add(first_row, copy_into(store_.executor(), rows.offsets, store_.keeper()));
+      if (plan_.merges_equal && !rows.unique) head_.unique = false;
       visit({rows.indices, rows.columns});
     });
     offsets.finish();

@@ -22,8 +22,7 @@ std::int64_t entry_bytes(const Executor& executor, const Plan& plan, const RawEd
   const bool has_wide_ids =
       is_forced_wide || integer_type_for(executor, 2 * edges.size()) == ElementType::int64;
   if (plan.adds_edge_ids()) bytes += has_wide_ids ? 8 : 4;
-  return bytes + (is_forced_wide ? 2 : 0) + (plan.mirroring.marks_reverses ? 4 : 0) +
-         (plan.mirroring.marks_stored ? 4 : 0);
+  return bytes + (is_forced_wide ? 2 : 0) + (plan.mirroring.marks_reverses ? 4 : 0);
 }
 
 /// Ordering a row adds a key to each entry, and so does comparing the values of repeats.

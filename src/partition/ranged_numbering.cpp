@@ -79,6 +79,7 @@ void RangedNumbering::translate(const Executor& executor, EdgeTable& edges) cons
     for (Array* ids : sides_of(edges, plan.sets[set]))
       *ids = vocabularies[set].numbers_of(executor, *ids);
   }
+  finish_codes(executor, edges, plan);
 }
 
 RangedNumbering number_spilled(const Workspace& workspace, RawEdges& edges, const Plan& plan) {
@@ -106,6 +107,7 @@ RangedNumbering number_spilled(const Workspace& workspace, RawEdges& edges, cons
   }
   edges.names.reset();
   edges.known_ids = {};
+  edges.known_categories = {};
   edges.lone_ids = {};
   for (auto& [name, categories] : edges.categories)
     categories = copy_into(executor, categories, workspace.host());

@@ -26,7 +26,7 @@ Relation symmetrized(const Executor& executor, const Relation& graph) {
   }
   if (!graph.symmetric) {
     edges = concatenate(executor, {edges});
-    edges = mirror(executor, edges, {.adds_reverses = true}, {}, 0).edges;
+    edges = mirror(executor, edges, {.adds_reverses = true}, {}).edges;
   }
   const Relation sorted = assemble(executor, std::move(batches), {vertices, vertices}, {});
   Relation rows = merge_duplicates(executor, sorted, Duplicates::first, IndexWidth::automatic, 0);

@@ -4,7 +4,6 @@
 #include "core/trace.hpp"
 #include "core/transfer.hpp"
 #include "csrforge/prepare.hpp"
-#include "graph/attributes.hpp"
 #include "graph/validate.hpp"
 #include "prepare/components.hpp"
 #include "prepare/cores.hpp"
@@ -48,7 +47,7 @@ Graph subgraph(const Executor& executor, const Graph& graph, ArrayView vertices)
       chosen_vertices(executor, on_device(executor, vertices), vertex_count(local));
   Relation table = take_vertices(executor, local, by_sides(executor, local, chosen));
   fit_widths(executor, table, IndexWidth::automatic);
-  drop_unused_categories(executor, table.columns);
+
   return finished(executor, to_graph(table));
 }
 

@@ -40,14 +40,14 @@ struct Sequence {
   }
 };
 
-/// Copies ids from one width to another.
+/// Copies ids from one width to another. A sum that does not fit wraps round.
 struct CopyIds {
   IntegerReader from;
   IntegerWriter into;
   std::int64_t added = 0;
 
   CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
-    into.set(index, from[index] + added);
+    into.set(index, static_cast<std::int64_t>(static_cast<std::uint64_t>(from[index]) + added));
   }
 };
 

@@ -28,6 +28,9 @@ void require_equal_lengths(const EdgeColumns& batch) {
                     "complex128, not {} of {}",
                     size, weights->size(), name_of(weights->type())));
   }
+  if (const auto& presence = batch.presence;
+      presence && (presence->size() != size || presence->type() != ElementType::int32))
+    throw UsageError("the presence needs one int32 for each edge");
   for (const auto* attributes : {&batch.attributes, &batch.tested}) {
     for (const Attribute& attribute : *attributes) {
       if (const auto fault = fault_in_arrays(to_column(attribute), size)) throw UsageError(*fault);
@@ -42,7 +45,9 @@ EdgeColumns slice(EdgeColumns batch, std::int64_t begin, std::int64_t size) {
     Array& by_row = ids->name_offsets ? *ids->name_offsets : ids->values;
     if (ids->size() > 0) by_row = shared_slice(by_row, begin, size + (ids->name_offsets ? 1 : 0));
   }
-  if (batch.weights) batch.weights = shared_slice(*batch.weights, begin, size);
+  for (std::optional<Array>* values : {&batch.weights, &batch.presence}) {
+    if (*values) *values = shared_slice(**values, begin, size);
+  }
   for (auto* attributes : {&batch.attributes, &batch.tested}) {
     for (Attribute& attribute : *attributes)
       attribute.values = shared_slice(attribute.values, begin, size);
@@ -75,7 +80,7 @@ Declaration BatchSink::declaration_for(const EdgeColumns& batch) const {
   const BuildOptions& build = job_.request.build;
   const std::optional<std::array<IdKind, 2>>& earlier = job_.request.ids;
   const bool has_names = batch.sources.name_offsets || batch.destinations.name_offsets;
-  const bool has_labels = read.labels || read.source_labels || read.destination_labels;
+  const bool has_labels = read.has_labels();
   // Ids that count from another graph's base may still have to be renumbered.
   const bool keeps = earlier ? (*earlier)[0] == IdKind::vertex
                              : job_.request.keeps_ids() ||
@@ -95,6 +100,7 @@ Declaration BatchSink::declaration_for(const EdgeColumns& batch) const {
                   .columns = weights_schema(batch.weights ? std::optional(batch.weights->type())
                                                           : std::nullopt)};
   if (batch.sources.size() == 0 && build.bipartite != true) own.ids[1] = own.ids[0];
+  if (batch.sources.size() == 0 && earlier) own.ids = *earlier;
   if (own.ids[0] != own.ids[1] && build.bipartite != true)
     throw DataError(
         "one end has names and the other integers; pass `.bipartite = true` or `.ids = "
@@ -139,6 +145,20 @@ void BatchSink::take(const EdgeColumns& batch, bool is_lent) {
            std::ranges::none_of(build.where, names_it);
   });
   accept_attributes(executor, tested, Role::tested, job_.names, edges, own.columns);
+  if (batch.presence) {
+    // Ends are filled in later, so they cannot stay the program's own.
+    is_lent = false;
+    edges.columns.push_back({kPresence, copy_into(executor, *batch.presence, executor)});
+    own.columns.push_back({kPresence, ElementType::int32});
+  }
+  for (ColumnType& column : own.columns) {
+    // Times with a zone are instants, and so go with those of any other zone.
+    const ColumnType* const earlier =
+        find_key(result_.is_empty ? job_.request.columns : result_.declared.columns, column.key);
+    if (earlier != nullptr && !earlier->zone.empty() &&
+        (!column.zone.empty() || (column.meaning == Meaning::time && earlier->zone == "UTC")))
+      column.zone = earlier->zone;
+  }
   if (result_.is_empty) require_applicable(build, own);
   if (!result_.is_empty && result_.declared != own) {
     throw MismatchedBatch(
@@ -150,7 +170,7 @@ void BatchSink::take(const EdgeColumns& batch, bool is_lent) {
   result_.is_unchecked = is_lent && own.vertices && own.ids[0] == IdKind::vertex &&
                          !build.drop_self_loops && build.where.empty() && !build.order_by;
   std::int64_t largest = -1;
-  unsigned marks = result_.marks;
+  unsigned marks = result_.marks | marks_of_integers(executor, edges.columns);
   if (own.ids[0] == IdKind::vertex && !result_.is_unchecked)
     largest = check_ids(executor, edges, own.vertices, result_.edges, own.base);
   for (const int side : {0, 1}) {

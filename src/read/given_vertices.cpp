@@ -5,6 +5,7 @@
 
 #include "core/transfer.hpp"
 #include "formats/reading.hpp"
+#include "ids/raw_columns.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
 #include "primitives/ids.hpp"
@@ -35,10 +36,15 @@ GivenVertices::Side GivenVertices::side_of(const Relation& graph, const fs::path
 
 GivenVertices::GivenVertices(const Relation& graph, const fs::path& path)
     : sides_{side_of(graph, path, 0), side_of(graph, path, 1)},
+      columns_(graph.columns),
       has_two_sets_(!graph.has_one_vertex_set()),
       has_one_set_(!has_two_sets_) {}
 
 GivenVertices::GivenVertices(const Workspace& workspace, const ReadOptions& options) {
+  if (options.numbering) {
+    *this = {to_relation(*options.numbering), "the labels"};
+    return;
+  }
   if (options.labels && is_stored_graph(*options.labels)) {
     *this = {load_stored(workspace, *options.labels), *options.labels};
     return;
@@ -86,20 +92,22 @@ void GivenVertices::prepare(text::Request& request) const {
   }
 }
 
-KnownIds GivenVertices::known_ids(const Side& side, const LabelJob& job,
-                                  const text::Request& asked) {
+KnownIds GivenVertices::kept_ids(const Side& side, const LabelJob& job,
+                                 const text::Request& asked) {
+  if (!side.kept || job.declared.ids.at(job.side) == IdKind::name) return listed_ids(side, job);
+  if (job.declared.base != side.base && !asked.read.base) {
+    throw DataError(side.file,
+                    fmt::format("its ids start at {0} and the other input's at {1}; pass `.base = "
+                                "{1}` if the first vertices of both are the same",
+                                side.base, job.declared.base));
+  }
+  return {{}, side.file, side.kept};
+}
+
+KnownIds GivenVertices::listed_ids(const Side& side, const LabelJob& job) {
   const Executor& host = job.workspace.paged();
   const bool edges_have_names = job.declared.ids.at(job.side) == IdKind::name;
   Labels labels = side.labels.value_or(Labels{});
-  if (side.kept && !edges_have_names) {
-    if (job.declared.base != side.base && !asked.read.base) {
-      throw DataError(
-          side.file, fmt::format("its ids start at {0} and the other input's at {1}; pass `.base = "
-                                 "{1}` if the first vertices of both are the same",
-                                 side.base, job.declared.base));
-    }
-    return {{}, side.file, side.kept};
-  }
   if (side.kept) {
     labels.values = {host, *side.kept, ElementType::int64};
     for_each(host, *side.kept, Sequence{labels.values, side.base});
@@ -143,9 +151,31 @@ std::array<std::optional<KnownIds>, 2> GivenVertices::known_ids(
         job.declared.ids[0] == job.declared.ids[1]) {
       known[1] = known[0];
     } else {
-      known.at(job.side) = side->labels || side->kept ? known_ids(*side, job, asked)
+      known.at(job.side) = side->labels || side->kept ? kept_ids(*side, job, asked)
                                                       : read_labels(side->file, job, while_waiting);
+      known.at(job.side)->unknown = asked.build.unknown.value_or(Unknown::error);
     }
+  }
+  return known;
+}
+
+std::array<std::optional<KnownIds>, 2> GivenVertices::ids_by_label(LabelJob job) const {
+  std::array<std::optional<KnownIds>, 2> known;
+  for (job.side = 0; job.side < 2; ++job.side)
+    known.at(job.side) = job.side == 1 && has_one_set_
+                             ? known[0]
+                             : listed_ids(sides_.at(job.side).value_or(Side{}), job);
+  return known;
+}
+
+std::map<ColumnKey, KnownIds> GivenVertices::categories(const Executor& host, const Schema& columns,
+                                                        NameTable& names) const {
+  std::map<ColumnKey, KnownIds> known;
+  for (const ColumnType& column : columns) {
+    const TableColumn* const lent = find_key(columns_, column.key);
+    if (column.meaning == Meaning::category)
+      known[column.key] =
+          known_categories(host, lent != nullptr ? lent->categories : std::nullopt, names);
   }
   return known;
 }

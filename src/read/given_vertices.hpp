@@ -26,10 +26,18 @@ class GivenVertices {
   void prepare(text::Request& request) const;
 
   /// Returns the given ids as the edges have theirs, once those are read. `asked` is the request as
-  /// it was before `prepare`.
+  /// it was before `prepare`, and says what becomes of other vertices.
   [[nodiscard]] std::array<std::optional<KnownIds>, 2> known_ids(
       LabelJob job, const text::Request& asked,
       const std::function<void()>& while_waiting = poll_cancel) const;
+
+  /// Returns the ids that the labels of a graph's vertices spell, whatever the edges' base.
+  [[nodiscard]] std::array<std::optional<KnownIds>, 2> ids_by_label(LabelJob job) const;
+
+  /// Returns the first categories of each column of categories that the edges have.
+  [[nodiscard]] std::map<ColumnKey, KnownIds> categories(const Executor& host,
+                                                         const Schema& columns,
+                                                         NameTable& names) const;
 
  private:
   /// A side has labels, or kept ids, or else its labels are in the text file.
@@ -42,9 +50,12 @@ class GivenVertices {
   };
 
   static Side side_of(const Relation& graph, const std::filesystem::path& path, int side);
-  static KnownIds known_ids(const Side& side, const LabelJob& job, const text::Request& asked);
+  static KnownIds kept_ids(const Side& side, const LabelJob& job, const text::Request& asked);
+  static KnownIds listed_ids(const Side& side, const LabelJob& job);
 
   std::array<std::optional<Side>, 2> sides_;
+  /// The columns of a graph that lends its numbering.
+  ColumnList columns_;
   // Labels that are given for each side leave the number of sets open.
   bool has_two_sets_ = false;
   bool has_one_set_ = false;

@@ -12,12 +12,13 @@
 #include <utility>
 
 #include "builder/steps.hpp"
+#include "core/backend.hpp"
 #include "core/process.hpp"
 #include "ids/raw_columns.hpp"
 #include "memory/workspace.hpp"
+#include "read/built_inputs.hpp"
 #include "read/given_vertices.hpp"
-#include "read/side_inputs.hpp"
-#include "read/stored_edges.hpp"
+#include "read/record.hpp"
 
 namespace csrforge {
 namespace {
@@ -40,7 +41,7 @@ class Readers {
         progress_(progress),
         names_(names) {
     bool total_known = true;
-    for (const auto& [input, read] : files) {
+    for (const auto& [input, read, graph] : files) {
       const std::int64_t bytes = tasks_.emplace_back(workspace, lanes(), stored_bytes(input)).bytes;
       total_known &= bytes > 0 || can_be_read_again(input);
       total_bytes_ += bytes;
@@ -178,96 +179,145 @@ class Readers {
   std::vector<std::jthread> threads_;
 };
 
-void require_joinable(const InputResult& result, const std::filesystem::path& path) {
-  if (!result.graph) return;
-  throw DataError(path,
-                  "a built graph cannot be joined with other inputs, unless it is a .csr file and "
-                  "comes first; convert it to .csr, or write its edges as .csv");
-}
-
-/// Returns the stored graph that the later inputs add to, if the first input is one.
-std::optional<Relation> graph_to_grow(Workspace& workspace, const Job& job, NameTable& names,
-                                      ReadSummary& summary) {
-  const auto& [path, is_no_file] = job.sources.front();
-  if (job.sources.size() == 1 || is_no_file || !is_stored_graph(path)) return std::nullopt;
-  const ReadOptions& read = job.read;
-  if (read.labels || read.source_labels || read.destination_labels)
-    throw DataError(path, "it numbers the vertices itself; leave out the options for labels");
-  EdgeStore unused(workspace);
-  const ReadOptions weights{.drop_weights = read.drop_weights, .weight_type = read.weight_type};
-  const InputResult result =
-      read_stored(path, {workspace.executor(), {weights}, {}, unused, names});
-  summary.edges_read = result.edges;
-  return start_growing(result.graph.value_or(Relation()), path, job.build, summary.warnings);
-}
-
-RawEdges read_once(Workspace& workspace, const Job& job, bool may_guess, ReadSummary& summary) {
-  const Executor& executor = workspace.executor();
-  const auto names =
-      job.names ? job.names : std::make_shared<NameTable>(executor, &workspace.budget());
-  const auto& [first_input, is_in_memory] = job.sources.front();
-  const std::optional<Relation> grown = graph_to_grow(workspace, job, *names, summary);
-  const std::span<const Source> sources = std::span(job.sources).subspan(grown ? 1 : 0);
-  const GivenVertices given =
-      grown ? GivenVertices(*grown, first_input) : GivenVertices(workspace, job.read);
-  const text::Request asked{job.read, job.build};
-  text::Request request = asked;
-  given.prepare(request);
-  if (grown) request.columns = declaration_of(*grown).columns;
-  request.grows = grown.has_value();
-
-  EdgeStore store(workspace);
-  InputResult all{.is_empty = true};
-  std::unique_ptr<Readers> readers;
-  std::size_t first_file = 0;
-  for (std::size_t index = 0; index < sources.size(); ++index) {
-    const auto& [path, read] = sources[index];
-    const auto request_now = [&] {
-      return all.is_empty ? request : request.following({all.declared, all.used});
-    };
-    if (!read && (index == 0 || sources[index - 1].read)) {
-      const std::span<const Source> rest = sources.subspan(first_file = index);
-      const auto end =
-          std::ranges::find_if(rest, [](const Source& source) { return source.read != nullptr; });
-      readers = std::make_unique<Readers>(workspace, std::span(rest.begin(), end), request_now(),
-                                          job.progress, *names, may_guess);
+/// Reads a job's sources once, and makes one list of their edges.
+class ListReader {
+ public:
+  ListReader(Workspace& workspace, const Job& job, ReadSummary& summary)
+      : workspace_(workspace), job_(job), summary_(summary) {
+    if (!job.read.has_labels() && !asked_.build.unknown) asked_.build.unknown = Unknown::append;
+    if (joins_ || !lender_) given_.prepare(request_);
+    for (const Source& source : job.sources) {
+      for (int side = 0; joins_ && request_.ids && source.graph && side < 2; ++side) {
+        if (const std::optional<Labels>& labels = source.graph->ends.at(side)->labels;
+            labels && labels->name_offsets)
+          request_.ids->at(side) = IdKind::name;
+      }
     }
-    InputResult result = read ? read({executor, request_now(), {}, store, *names})
-                              : readers->collect(index - first_file, store);
-    add_to_summary(result, summary);
-    if (grown) require_joinable(result, path);
-    if (index > 0) combine(all, result, path);
-    if (index == 0) all = std::move(result);
   }
-  store.flush();
-  std::array known = given.known_ids({workspace, all.declared, *names, all.marks}, asked,
-                                     [&] { readers ? readers->report() : poll_cancel(); });
-  if (!known[0] && !known[1]) known.fill(all.known_ids);
-  if (grown) all.declared = declare_growth(*grown, first_input, all, job.build, summary.warnings);
-  settle_declaration(all, request);
 
-  RawEdges edges = store.take(all.declared);
-  edges.is_unsigned = (all.marks & text::kUnsignedId) != 0;
-  edges.is_unchecked = all.is_unchecked;
-  edges.names = names;
-  edges.known_ids = known;
-  edges.announced_vertices = all.claims.vertices;
-  if (is_in_memory && all.graph && keeps_rows(make_plan(job.build, edges), *all.graph)) {
-    edges.built = all.graph;
-  } else if (const std::optional<Relation>& stored = grown ? grown : all.graph) {
-    prepend_entries(workspace, *stored, grown.has_value(), edges);
+  RawEdges read(bool may_guess) {
+    read_sources(may_guess);
+    const Executor& executor = workspace_.executor();
+    if (!stretches_.empty()) close_stretch();
+    if (!stretches_.empty() && all_.is_empty) declare_without_rows();
+    settle_declaration(all_, request_);
+    RawEdges edges = store_.take(all_.declared);
+    edges.names = names_;
+    if (joins_ || !lender_)
+      edges.known_ids = given_.known_ids({workspace_, all_.declared, *names_, all_.marks}, asked_,
+                                         [&] { readers_ ? readers_->report() : poll_cancel(); });
+    if (!edges.known_ids[0] && !edges.known_ids[1]) edges.known_ids.fill(all_.known_ids);
+    // A manifest may have asked for that, and not the job.
+    edges.declared.has_gaps |= request_.build.ids == Ids::compact;
+    edges.is_unchecked = all_.is_unchecked;
+    edges.announced_vertices = all_.claims.vertices;
+    edges.lone_ids = all_.lone_ids;
+    if (!stretches_.empty()) {
+      edges.announced_vertices.reset();
+      join_stretches(workspace_, job_, std::move(stretches_), all_, edges);
+    } else if (all_.graph) {
+      take_graph(*all_.graph, edges);
+    }
+    edges.is_unsigned = (all_.marks & text::kUnsignedId) != 0;
+    for (const std::vector<Array>& side : edges.lone_ids) {
+      for (const Array& lone : side)
+        edges.largest_id = std::max(edges.largest_id, largest_id_of(workspace_.paged(), lone));
+    }
+    const std::optional<Export>& exported = job_.exported;
+    if (exported && (exported->manifest || exported->is_table || all_.may_have_side_files))
+      take_side_files(*exported, {executor, workspace_.paged(), asked_, all_.marks}, edges);
+    edges.known_categories.merge(
+        given_.categories(host_executor(executor), edges.declared.columns, *names_));
+    settle_missing(all_.marks, edges.declared);
+    summary_.edges_skipped += fill_lacking_ends(executor, edges, job_.build);
+    return edges;
   }
-  edges.lone_ids = all.lone_ids;
-  for (const std::vector<Array>& side : all.lone_ids) {
-    for (const Array& lone : side)
-      edges.largest_id = std::max(edges.largest_id, largest_id_of(workspace.paged(), lone));
+
+ private:
+  void read_sources(bool may_guess) {
+    const std::span<const Source> sources = job_.sources;
+    std::size_t first_file = 0;
+    bool is_first = true;
+    for (std::size_t index = 0; index < sources.size(); ++index) {
+      const auto& [path, read, graph] = sources[index];
+      const auto request_now = [&] {
+        return all_.is_empty ? request_ : request_.following({all_.declared, all_.used});
+      };
+      if (!read && (index == 0 || sources[index - 1].read)) {
+        const std::span<const Source> rest = sources.subspan(first_file = index);
+        const auto end =
+            std::ranges::find_if(rest, [](const Source& source) { return source.read != nullptr; });
+        readers_ = std::make_unique<Readers>(workspace_, std::span(rest.begin(), end),
+                                             request_now(), job_.progress, *names_, may_guess);
+      }
+      // The options that describe files are for the other inputs.
+      const text::Request weights{
+          {.drop_weights = job_.read.drop_weights,
+           .weight_type = graph && graph->weights() ? job_.read.weight_type : std::nullopt}};
+      InputResult result = read ? read({workspace_.executor(),
+                                        graph && joins_ ? weights : request_now(),
+                                        {},
+                                        store_,
+                                        *names_})
+                                : readers_->collect(index - first_file, store_);
+      add_to_summary(result, summary_);
+      if (result.graph && (sources.size() > 1 || (graph && joins_))) {
+        close_stretch();
+        stretches_.push_back(
+            {path, result.graph, {}, &sources[index] == lender_ && !job_.read.has_labels()});
+      } else if (std::exchange(is_first, false)) {
+        all_ = std::move(result);
+      } else {
+        combine(all_, result, path);
+      }
+    }
+    store_.flush();
   }
-  if (all.may_have_side_files && job.sources.size() == 1)
-    take_side_files(first_input,
-                    {executor, workspace.paged(), job.read, job.build, all.graph.has_value()},
-                    edges, summary.warnings);
-  return edges;
-}
+
+  void close_stretch() {
+    if (store_.size() > 0) stretches_.push_back({{}, std::nullopt, store_.take(all_.declared)});
+  }
+
+  void declare_without_rows() {
+    const bool has_two_sets = std::ranges::any_of(stretches_, [](const Stretch& stretch) {
+      return stretch.graph && !stretch.graph->has_one_vertex_set();
+    });
+    const IdKind kind = request_.build.ids == Ids::names ? IdKind::name : IdKind::integer;
+    all_.declared = {.ids = request_.ids.value_or(std::array{kind, kind}),
+                     .base = request_.read.base.value_or(0),
+                     .bipartite = has_two_sets && !job_.build.vertices};
+  }
+
+  void take_graph(const Relation& graph, RawEdges& edges) {
+    const Executor& executor = workspace_.executor();
+    if (job_.sources.front().path.empty() && keeps_rows(make_plan(job_.build, edges), graph)) {
+      edges.built = graph;
+      return;
+    }
+    all_.marks |=
+        marks_of_integers(graph.device().is_cuda() ? executor : workspace_.paged(), graph.columns);
+    take_entries(workspace_, graph, edges);
+  }
+
+  Workspace& workspace_;
+  const Job& job_;
+  ReadSummary& summary_;
+  std::shared_ptr<NameTable> names_ =
+      job_.names ? job_.names
+                 : std::make_shared<NameTable>(workspace_.executor(), &workspace_.budget());
+  const Source* lender_ = first_graph(job_.sources);
+  bool joins_ = lender_ != nullptr && (job_.sources.size() > 1 || job_.read.has_labels());
+  text::Request asked_{job_.read, job_.build};
+  text::Request request_ = request_of(workspace_.paged(), job_);
+  GivenVertices given_ = lender_ != nullptr && lender_->graph && !job_.read.has_labels()
+                             ? GivenVertices(*lender_->graph, lender_->path)
+                             : GivenVertices(workspace_, request_.read);
+  EdgeStore store_{workspace_};
+  /// What the inputs that are no built graphs have found, or else the only input.
+  InputResult all_{.is_empty = true};
+  std::vector<Stretch> stretches_;
+  std::unique_ptr<Readers> readers_;
+};
 
 }  // namespace
 
@@ -280,6 +330,7 @@ void add_to_summary(const InputResult& result, ReadSummary& summary) {
   if (summary.reading.empty() && result.edges > 0) summary.reading = result.reading;
   if (!summary.member) summary.member = result.member;
   summary.edges_read += result.edges;
+  summary.edges_skipped += result.edges_skipped;
   summary.lines.edge += result.lines.edge;
   summary.lines.header += result.lines.header;
   summary.lines.comment += result.lines.comment;
@@ -297,8 +348,6 @@ void add_to_summary(const InputResult& result, ReadSummary& summary) {
 }
 
 void combine(InputResult& all, const InputResult& later, const std::filesystem::path& path) {
-  require_joinable(all, path);
-  require_joinable(later, path);
   if (all.known_ids && later.known_ids) {
     throw DataError(
         path,
@@ -326,6 +375,35 @@ void combine(InputResult& all, const InputResult& later, const std::filesystem::
     throw DataError(path,
                     "with this input, the ids fit neither all in int64 nor all in uint64; pass "
                     "`.ids = Ids::names`");
+}
+
+text::Request request_of(const Executor& host, const Job& job) {
+  text::Request request{job.read, job.build};
+  if (job.exported) follow_manifest(host, *job.exported, request);
+  const Source* const first = first_graph(job.sources);
+  if (first == nullptr || !first->graph || job.sources.size() == 1) return request;
+  request.grows = true;
+  request.columns = declaration_of(*first->graph).columns;
+  const bool brings_no_weights =
+      job.read.drop_weights || job.build.random_weights || first->graph->options.contains(kCounts);
+  std::erase_if(request.columns, [&](const ColumnType& column) {
+    return column.key == kEdgeIds || (column.key == kWeights && brings_no_weights);
+  });
+  request.build.order_by.reset();
+  return request;
+}
+
+void settle_missing(unsigned marks, Declaration& declared) {
+  if ((marks & kMissingInteger) == 0) return;
+  if ((marks & kLowestInteger) != 0)
+    throw DataError(
+        "the attributes have missing integers, and also the lowest one of their type, which stands "
+        "for those; give that column a wider type with `.attributes`");
+  for (ColumnType& column : declared.columns) {
+    const bool is_value = column.key.role == Role::attribute || column.key.role == Role::tested;
+    if (is_value && column.meaning == Meaning::number && is_integer(column.type))
+      column.meaning = Meaning::nullable;
+  }
 }
 
 void settle_declaration(InputResult& all, const text::Request& request) {
@@ -357,10 +435,10 @@ RawEdges read_edges(Workspace& workspace, const Job& job, ReadSummary& summary) 
   for (const std::filesystem::path& file : label_files(job.read)) File::require_readable(file);
   const ReadSummary before = summary;
   try {
-    return read_once(workspace, job, true, summary);
+    return ListReader(workspace, job, summary).read(true);
   } catch (const FailedGuess&) {
     summary = before;
-    return read_once(workspace, job, false, summary);
+    return ListReader(workspace, job, summary).read(false);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "csrforge/read.hpp"
+#include "read/exports.hpp"
 #include "read/sources.hpp"
 
 namespace csrforge {
@@ -20,6 +21,14 @@ struct Job {
   std::shared_ptr<NameTable> names{};
   /// Where the input says nothing of its vertices, an id that never occurs is none.
   bool counts_only_used_ids = false;
+  /// Files, which take the place of `sources` once the route has opened them.
+  Paths inputs{};
+  /// The only input, if it is an export.
+  std::optional<Export> exported{};
+  /// Edges that join a stored graph weigh 1, since its weights are counts.
+  bool counts_edges = false;
+  /// Edges that join a stored graph are undirected, since its own were.
+  bool mirrors_further = false;
 };
 
 /// Returns the size of a regular file, and 0 for anything else.
@@ -31,6 +40,12 @@ bool can_be_read_again(const std::filesystem::path& input);
 void add_to_summary(const InputResult& result, ReadSummary& summary);
 /// Takes `later` into `all`, or throws DataError if they cannot be one list.
 void combine(InputResult& all, const InputResult& later, const std::filesystem::path& path);
+
+/// Returns what the job asks of the inputs that are no built graphs, before any labels are opened.
+text::Request request_of(const Executor& host, const Job& job);
+
+/// Makes the integers nullable if the marks show that one is missing.
+void settle_missing(unsigned marks, Declaration& declared);
 
 /// Completes the declaration of all the inputs together.
 void settle_declaration(InputResult& all, const text::Request& request);

@@ -74,6 +74,12 @@ std::optional<FolderEntry> enter_folder(const std::filesystem::path& folder) {
   return std::nullopt;
 }
 
+InputResult read_opened(const Relation& graph, const std::filesystem::path& path,
+                        const InputJob& job) {
+  require_taken_options(path, job.request, kCsr);
+  return apply_common_options(take_built_graph(graph, path, job), path, job);
+}
+
 InputResult read_input(const std::filesystem::path& path, ReadState& state, const InputJob& job) {
   const ReadOptions& options = job.request.read;
   std::optional<FolderEntry> entry;
@@ -82,10 +88,7 @@ InputResult read_input(const std::filesystem::path& path, ReadState& state, cons
       throw DataError(
           path, "this is a folder and no archive; name the file in it, and leave out `.member`");
     entry = enter_folder(path);
-    if (!entry) {
-      require_taken_options(path, job.request, kCsr);
-      return apply_common_options(read_stored(path, job), path, job);
-    }
+    if (!entry) return read_opened(load_stored(job.store.workspace(), path), path, job);
   }
   Input input(entry ? entry->file : path, state, member_rules(), job.decompression, job.guess,
               options.member, is_bare(path, options.input_format));

@@ -63,11 +63,14 @@ Source batch_source(const BatchReader& next) {
   return {{}, [&next](const InputJob& job) { return drain(next, job); }};
 }
 
-Source graph_source(const Relation& graph) {
-  return {{}, [=](const InputJob&) {
-            return InputResult{
-                .declared = declaration_of(graph), .edges = graph.num_edges(), .graph = graph};
-          }};
+Source graph_source(const Relation& graph, const std::filesystem::path& path) {
+  const auto read = [=](const InputJob& job) {
+    return path.empty() ? InputResult{.declared = declaration_of(graph),
+                                      .edges = graph.num_edges(),
+                                      .graph = graph}
+                        : read_opened(graph, path, job);
+  };
+  return {path, read, graph};
 }
 
 Source parquet_source(const PlannedFile& file, std::int64_t first_group, std::int64_t end_group,
@@ -95,9 +98,12 @@ Source parquet_source(const PlannedFile& file, std::int64_t first_group, std::in
   return {file.path, read};
 }
 
-std::vector<Source> file_sources(const Paths& inputs, const ReadOptions& read,
-                                 const BuildOptions& build, const ProgressCallback& progress) {
-  const std::vector<PlannedFile> files = plan_parquet(inputs, read, build);
+std::vector<Source> with_tables(const std::vector<Source>& inputs, const text::Request& request,
+                                const ProgressCallback& progress) {
+  Paths paths(inputs.size());
+  std::ranges::transform(inputs, paths.begin(),
+                         [](const Source& input) { return input.read ? "-" : input.path; });
+  const std::vector<PlannedFile> files = plan_parquet(paths, request);
   const auto rows = std::make_shared<Progress>();
   const auto on_rows = [rows, progress](std::int64_t more) {
     rows->done += more;
@@ -106,7 +112,7 @@ std::vector<Source> file_sources(const Paths& inputs, const ReadOptions& read,
   std::vector<Source> sources;
   auto file = files.begin();
   for (std::size_t input = 0; input < inputs.size(); ++input) {
-    if (file == files.end() || file->input != input) sources.push_back({inputs[input]});
+    if (file == files.end() || file->input != input) sources.push_back(inputs[input]);
     for (; file != files.end() && file->input == input; ++file) {
       const std::vector<std::int64_t>& groups = file->plan.group_rows;
       rows->total += std::reduce(groups.begin(), groups.end());

@@ -14,12 +14,21 @@ struct Source {
   /// Puts the edges in the job's store, on the caller's thread. A source without this is a file
   /// that the table of formats reads, beside its neighbours.
   std::function<InputResult(const InputJob&)> read{};
+  /// A built graph that was opened before the reading, since it decides how the others are read.
+  std::optional<Relation> graph{};
 };
 
-/// Opens a job's inputs. A folder of Parquet files gives a source for each. `progress` hears of a
-/// table's rows.
-std::vector<Source> file_sources(const Paths& inputs, const ReadOptions& read,
-                                 const BuildOptions& build, const ProgressCallback& progress = {});
+/// Returns null if no source has a graph.
+inline const Source* first_graph(std::span<const Source> sources) {
+  const auto found =
+      std::ranges::find_if(sources, [](const Source& source) { return source.graph.has_value(); });
+  return found != sources.end() ? &*found : nullptr;
+}
+
+/// Gives the Parquet files among the sources their readers. A folder of them gives a source for
+/// each. `progress` hears of their rows.
+std::vector<Source> with_tables(const std::vector<Source>& inputs, const text::Request& request,
+                                const ProgressCallback& progress = {});
 
 /// Reads some of a Parquet file's groups of rows. `on_rows` hears the size of each batch.
 Source parquet_source(const PlannedFile& file, std::int64_t first_group, std::int64_t end_group,
@@ -34,7 +43,8 @@ CSRFORGE_EXPORT Source memory_source(const EdgeColumns& edges);
 /// The batches of a format that a program reads itself.
 Source batch_source(const BatchReader& next);
 
-Source graph_source(const Relation& graph);
+/// The path is empty for a graph in memory.
+Source graph_source(const Relation& graph, const std::filesystem::path& path = {});
 
 /// The file that stands for a folder of some format.
 struct FolderEntry {
@@ -43,6 +53,10 @@ struct FolderEntry {
 };
 
 std::optional<FolderEntry> enter_folder(const std::filesystem::path& folder);
+
+/// Returns a graph that was opened from `path` as an input, held against the options.
+InputResult read_opened(const Relation& graph, const std::filesystem::path& path,
+                        const InputJob& job);
 
 InputResult read_input(const std::filesystem::path& path, ReadState& state, const InputJob& job);
 

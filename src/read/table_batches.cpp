@@ -73,8 +73,8 @@ void require_one_direction(const TypedColumn& column, std::int64_t rows, bool is
 void visit_matrix_rows(const Executor& host, const Table& table, const TablePlan& plan,
                        const std::function<void(std::span<const std::string_view>)>& visit) {
   const TypedBatches next = table.scan(scan_for(plan, 0, std::ssize(plan.group_rows)));
-  for (std::int64_t before = 0; const std::optional<TypedBatch> batch = next();
-       before += batch->rows) {
+  std::int64_t before = 0;
+  while (const std::optional<TypedBatch> batch = next()) {
     std::vector<TypedColumn> columns;
     columns.reserve(plan.columns.size());
     for (const PlannedColumn& planned : plan.columns)
@@ -85,6 +85,7 @@ void visit_matrix_rows(const Executor& host, const Table& table, const TablePlan
                              [&](const TypedColumn& column) { return text_at(column, row); });
       visit(std::vector<std::string_view>(cells.begin(), cells.end()));
     }
+    before += batch->rows;
   }
 }
 
@@ -109,16 +110,22 @@ BatchReader table_batches(const Executor& host, const Table& table, const TableP
       require_one_direction(column_in(host, *batch, *plan.direction, row), batch->rows,
                             plan.is_undirected);
     row += batch->rows;
-    EdgeColumns edges{ids_of(host, columns[0], plan.as_names),
-                      ids_of(host, columns[1], plan.as_names)};
+    if (first_edge != nullptr && !*first_edge && batch->rows > 0)
+      *first_edge = {printable(text_at(columns[0], 0)), printable(text_at(columns[1], 0))};
+    const std::optional presence =
+        plan.takes_incomplete
+            ? std::optional(fill_gaps(host, std::span(columns).first(plan.has_weights ? 3 : 2),
+                                      plan.first_id))
+            : std::nullopt;
+    EdgeColumns edges{.sources = ids_of(host, columns[0], plan.as_names),
+                      .destinations = ids_of(host, columns[1], plan.as_names),
+                      .presence = presence};
     if (plan.has_weights) edges.weights = weights_of(host, columns[2], plan.weight_type);
     for (std::size_t at = plan.has_weights ? 3 : 2; at < columns.size(); ++at) {
       const PlannedColumn& planned = plan.columns[at];
       (planned.is_tested ? edges.tested : edges.attributes)
-          .push_back(attribute_of(host, columns[at], planned.attribute, planned.type));
+          .push_back(attribute_of(host, columns[at], planned));
     }
-    if (first_edge != nullptr && !*first_edge && batch->rows > 0)
-      *first_edge = {printable(text_at(columns[0], 0)), printable(text_at(columns[1], 0))};
     return edges;
   };
 }

@@ -63,6 +63,8 @@ class TablePlanner {
     const text::Values values = text::choose_values(reading, request_);
     has_two_sets_ = values.has_two_sets;
     TablePlan plan{.weight_type = request_.read.weight_type,
+                   .takes_incomplete = request_.takes_incomplete(),
+                   .first_id = request_.read.base.value_or(0),
                    .group_rows = table.group_rows,
                    .form = reading.form,
                    .used = text::used_columns(reading, values),
@@ -135,6 +137,8 @@ class TablePlanner {
       PlannedColumn& column = plan.columns.emplace_back(planned(rule.column, ends));
       column.attribute = rule.key.name;
       column.is_tested = rule.key.role == Role::tested;
+      column.is_type_given = rule.is_type_given;
+      column.zone = rule.zone;
       column.type =
           attribute_types_.try_emplace(rule.key.name, type_for(rule, column)).first->second;
     }
@@ -318,7 +322,8 @@ class TablePlanner {
          field->kind == ValueKind::boolean))
       return AttributeType::category;
     if (field != nullptr && field->kind == ValueKind::time) return AttributeType::time;
-    if (field != nullptr && field->kind == ValueKind::decimal) return AttributeType::float64;
+    if (field != nullptr && field->kind == ValueKind::decimal)
+      return field->is_whole ? AttributeType::int64 : AttributeType::float64;
     const ElementType type = field != nullptr ? field->values.values.type()
                                               : planned.key_type.value_or(ElementType::int64);
     if (type == ElementType::uint8) return std::nullopt;
@@ -352,11 +357,12 @@ TablePlan plan_table(const Table& table, const ReadOptions& read, const BuildOpt
   return TablePlanner(request, {}, true).plan(table, {});
 }
 
-std::vector<PlannedFile> plan_parquet(const Paths& inputs, const ReadOptions& read,
-                                      const BuildOptions& build) {
+std::vector<PlannedFile> plan_parquet(const Paths& inputs, const text::Request& request) {
+  const ReadOptions& read = request.read;
   const std::vector<ParquetPart> parts = parquet_parts(inputs);
   if (parts.empty()) return {};
-  if (read.header || read.skip_rows > 0 || read.delimiter || read.member ||
+  // A graph that grows may have recorded such options for its text.
+  if ((!request.grows && (read.header || read.skip_rows > 0 || read.delimiter)) || read.member ||
       (read.input_format != InputFormat::automatic && read.input_format != InputFormat::matrix)) {
     throw UsageError(
         "each of `.header`, `.skip_rows`, `.delimiter`, `.input_format` and `.member` is for text, "
@@ -368,7 +374,6 @@ std::vector<PlannedFile> plan_parquet(const Paths& inputs, const ReadOptions& re
       if (value && std::ranges::count(keys[name], *value) == 0) keys[name].push_back(*value);
     }
   }
-  const text::Request request{read, build};
   TablePlanner planner(request, keys, false);
   std::vector<PlannedFile> files;
   const auto add = [&](const ParquetPart& part, bool even_if_empty) {

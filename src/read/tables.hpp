@@ -20,6 +20,10 @@ struct PlannedColumn {
   std::string attribute{};
   std::optional<AttributeType> type{};
   bool is_tested = false;
+  /// An option has asked for the type, which may then round a value.
+  bool is_type_given = false;
+  /// The zone of times that are stored as text.
+  std::string zone{};
   /// The first value and the step of an index that pandas stored as no more than its range.
   std::optional<std::array<std::int64_t, 2>> range{};
   /// For a folder's key, its type, with uint8 for text, and its value in this file.
@@ -33,6 +37,9 @@ struct TablePlan {
   bool has_weights = false;
   std::optional<ElementType> weight_type{};
   bool as_names = false;
+  /// Rows may lack an end or their weight.
+  bool takes_incomplete = false;
+  std::int64_t first_id = 0;
   std::vector<std::int64_t> group_rows{};
   std::vector<int> unused_columns{};
   /// For a matrix, `columns` are any names of its rows and then its cells.
@@ -58,7 +65,7 @@ struct PlannedFile {
 /// Plans the Parquet files among the inputs as one table. The plan of a file with no rows has
 /// no columns, unless no file has rows.
 std::vector<PlannedFile> plan_parquet(const std::vector<std::filesystem::path>& inputs,
-                                      const ReadOptions& read, const BuildOptions& build);
+                                      const text::Request& request);
 
 /// Reads the groups of rows from `first_group` up to before `end_group`. `first_edge` gets the ends
 /// of the first row as text.
@@ -73,8 +80,8 @@ void visit_matrix_rows(const Executor& host, const Table& table, const TablePlan
 /// Runs `work`, and gives a DataError that names no file this path.
 void in_file(const std::filesystem::path& path, const std::function<void()>& work);
 
-// Typed columns as ids, weights and attributes. A value that is missing, or that the result would
-// not hold exactly, is a DataError that gives its row.
+// Typed columns as ids, weights and attributes. A missing id or weight, or a value that the result
+// would not hold exactly, is a DataError that gives its row.
 
 /// Returns integers, or names. With `as_names`, integers in host memory are spelled.
 CSRFORGE_EXPORT Labels ids_of(const Executor& host, const TypedColumn& column, bool as_names);
@@ -85,7 +92,12 @@ CSRFORGE_EXPORT Array weights_of(const Executor& host, const TypedColumn& column
 
 /// Without a `type`, numbers and times keep their own, and the rest become categories.
 CSRFORGE_EXPORT Attribute attribute_of(const Executor& host, const TypedColumn& column,
-                                       const std::string& name, std::optional<AttributeType> type);
+                                       const PlannedColumn& planned);
+
+/// Fills the gaps in the two ends and any weights that follow them, and returns the values of
+/// kPresence. `first_id` is a valid id.
+CSRFORGE_EXPORT Array fill_gaps(const Executor& host, std::span<TypedColumn> columns,
+                                std::int64_t first_id);
 
 /// Returns a value in host memory as a text file would hold it.
 std::string text_at(const TypedColumn& column, std::int64_t row);

@@ -2,8 +2,11 @@
 // doubles, which hold every 64-bit integer.
 #include <fmt/core.h>
 
+#include <atomic>
+#include <bit>
 #include <cmath>
 
+#include "core/messages.hpp"
 #include "core/times.hpp"
 #include "graph/attributes.hpp"
 #include "primitives/ids.hpp"
@@ -28,13 +31,16 @@ void refuse_any(const Executor& host, const TypedColumn& column, std::string_vie
   if (row != kNowhere) refuse_row(column, row, fault);
 }
 
-void require_whole(const TypedColumn& column) {
+constexpr std::string_view kNullEnd =
+    "is null; fill it in, or pass `.missing_ends = MissingEnds::skip`";
+
+void require_whole(const TypedColumn& column, std::string_view null_fault = "is null") {
   if (column.kind == ValueKind::unsupported)
     throw UsageError(column.name + " must hold numbers, times or text");
   if (column.presence) {
     const std::span<const std::int32_t> flags = column.presence->as<std::int32_t>();
     if (const auto gap = std::ranges::find(flags, 0); gap != flags.end())
-      refuse_row(column, gap - flags.begin(), "is null");
+      refuse_row(column, gap - flags.begin(), null_fault);
   }
   if (column.first_too_far) refuse_row(column, *column.first_too_far, "is too far from 1970");
 }
@@ -84,17 +90,121 @@ Array converted(const Executor& host, const TypedColumn& column, ElementType typ
   return result;
 }
 
-Array parsed(const Executor& host, const TypedColumn& column, AttributeType type) {
-  Array values(host, column.values.size(), element_type_for(type));
-  refuse_any(host, column, fmt::format("does not fit {}", name_of(type)), [&](std::int64_t row) {
-    const std::string_view field = name_at(column.values, row);
-    std::uint64_t bits = 0;
-    const bool fits =
-        text::parse_attribute({field.begin(), field.end()}, type, field.begin(), bits);
-    ValueArray(values).set(row, {bits});
-    return !fits;
-  });
+Array parsed(const Executor& host, const TypedColumn& column, text::AttributeForm form,
+             bool* lacks_integer = nullptr) {
+  Array values(host, column.values.size(), element_type_for(form.type));
+  std::atomic<unsigned> all_marks = 0;
+  refuse_any(
+      host, column, fmt::format("does not fit {}", name_of(form.type)), [&](std::int64_t row) {
+        const std::string_view field = name_at(column.values, row);
+        std::uint64_t bits = 0;
+        unsigned marks = 0;
+        const bool fits =
+            text::parse_attribute({field.begin(), field.end()}, form, field.begin(), bits, marks);
+        if (marks != 0) all_marks |= marks;
+        ValueArray(values).set(row, {bits});
+        return !fits;
+      });
+  if (lacks_integer != nullptr) *lacks_integer = (all_marks & kMissingInteger) != 0;
   return values;
+}
+
+bool lacks_value(const TypedColumn& column, std::int64_t row) {
+  if (column.presence && IntegerReader(*column.presence)[row] == 0) return true;
+  const std::int64_t at = column.codes ? IntegerReader(*column.codes)[row] : row;
+  if (column.values.name_offsets) return name_at(column.values, at).empty();
+  return is_float(column.values.values.type()) && std::isnan(number_at(column.values.values, at));
+}
+
+std::int64_t rows_in(const TypedColumn& column) {
+  return column.codes ? column.codes->size() : column.values.size();
+}
+
+bool has_gaps(const Executor& host, const TypedColumn& column) {
+  if (column.kind == ValueKind::unsupported || column.values.values.device().is_cuda())
+    return false;
+  if (!column.presence && !column.values.name_offsets && !is_float(column.values.values.type()))
+    return false;
+  const auto lacks = [&](std::int64_t row) { return lacks_value(column, row); };
+  return reduce_items(Cpu{host}, rows_in(column), FirstWhere<decltype(lacks)>{lacks}) != kNowhere;
+}
+
+/// Returns the column with `filler` in the rows that lack a value, and sets `flags` to 0 there and
+/// to 1 elsewhere.
+TypedColumn filled(const Executor& host, TypedColumn column, std::int64_t filler,
+                   std::span<std::int32_t> flags) {
+  const std::int64_t rows = std::ssize(flags);
+  for (std::int64_t row = 0; row < rows; ++row) flags[row] = lacks_value(column, row) ? 0 : 1;
+  const auto place_of = [&](std::int64_t row) {
+    return column.codes ? IntegerReader(*column.codes)[row] : row;
+  };
+  if (column.values.name_offsets) {
+    TextBuilder texts;
+    const std::string stand_in = std::to_string(filler);
+    for (std::int64_t row = 0; row < rows; ++row)
+      texts.add(flags[row] != 0 ? name_at(column.values, place_of(row)) : stand_in);
+    column.values = texts.finish(host);
+  } else {
+    const Array& old = column.values.values;
+    const Array values = zeros(host, rows, old.type());
+    ValueBits bits{static_cast<std::uint64_t>(filler)};
+    if (is_float(old.type()))
+      bits = {old.type() == ElementType::float32
+                  ? std::bit_cast<std::uint32_t>(static_cast<float>(filler))
+                  : std::bit_cast<std::uint64_t>(static_cast<double>(filler))};
+    for (std::int64_t row = 0; row < rows; ++row)
+      ValueArray(values).set(row, flags[row] != 0 ? ValueArray(old)[place_of(row)] : bits);
+    column.values = {values};
+  }
+  column.codes.reset();
+  column.presence.reset();
+  return column;
+}
+
+Attribute category_of(const Executor& host, TypedColumn column, const std::string& name) {
+  const std::int64_t rows = rows_in(column);
+  const Array codes = column.codes ? copy_to_device(host, *column.codes) : sequence(host, rows);
+  for (std::int64_t row = has_gaps(host, column) ? 0 : rows; row < rows; ++row) {
+    if (lacks_value(column, row)) IntegerWriter(codes).set(row, -1);
+  }
+  column.presence.reset();
+  require_whole(column);
+  Labels names = spelled(host, column);
+  names.name_offsets = with_type(host, names.name_offsets.value_or(Array{}), ElementType::int64);
+  return {name, codes, false, names};
+}
+
+/// The column has no gaps, unless it is text.
+Attribute numbers_of(const Executor& host, const TypedColumn& column,
+                     const PlannedColumn& planned) {
+  const std::optional<AttributeType> type = planned.type;
+  Attribute attribute{
+      planned.attribute, column.values.values, column.kind == ValueKind::time, {}, column.zone};
+  if (column.kind == ValueKind::text && type) {
+    text::AttributeRule rule;
+    rule.type = *type;
+    rule.is_type_given = planned.is_type_given;
+    rule.zone = planned.zone;
+    attribute.values = parsed(host, plain(host, column), rule.form(), &attribute.is_nullable);
+    attribute.is_time = type == AttributeType::time;
+    attribute.zone = planned.zone;
+  } else if (attribute.is_time) {
+    if (type.value_or(AttributeType::time) != AttributeType::time)
+      throw UsageError(fmt::format("{} holds times, which cannot become {}", column.name,
+                                   name_of(type.value_or(AttributeType::time))));
+    if (column.first_rounded && !planned.is_type_given)
+      refuse_row(column, *column.first_rounded,
+                 fmt::format("has digits past the microseconds; round the times, or pass "
+                             "`.attributes` {} to drop those digits",
+                             excerpt(planned.attribute + ":time")));
+    attribute.values = plain(host, column).values.values;
+  } else if (type == AttributeType::time) {
+    throw UsageError(column.name + " holds no times; keep it as int64 or float64");
+  } else {
+    attribute.values =
+        weights_of(host, column, type ? std::optional(element_type_for(*type)) : std::nullopt);
+  }
+  return attribute;
 }
 
 Array ids_of_decimals(const Executor& host, const TypedColumn& column) {
@@ -119,7 +229,7 @@ Array ids_of_decimals(const Executor& host, const TypedColumn& column) {
 Array ids_of_floats(const Executor& host, const TypedColumn& column) {
   const Array& numbers = column.values.values;
   const long double bound = numbers.type() == ElementType::float32 ? 0x1p24 : 0x1p53;
-  refuse_any(host, column, "is null",
+  refuse_any(host, column, kNullEnd,
              [&](std::int64_t row) { return std::isnan(number_at(numbers, row)); });
   refuse_any(host, column, "is not a whole number, or is a float too large to be an exact id",
              [&](std::int64_t row) {
@@ -139,7 +249,7 @@ std::string value_text(const TypedColumn& column, std::int64_t at) {
   if (values.type() == ElementType::uint64) return std::to_string(values.as<std::uint64_t>()[at]);
   if (column.kind == ValueKind::number) return std::to_string(IntegerReader(values)[at]);
   std::string time;
-  append_time(IntegerReader(values)[at], time);
+  TimeZone(column.zone.empty() ? "" : "UTC").append(IntegerReader(values)[at], time);
   return column.is_date ? time.substr(0, time.find('T')) : time;
 }
 
@@ -161,12 +271,14 @@ Labels spelled(const Executor& host, const TypedColumn& column) {
 
 Labels ids_of(const Executor& host, const TypedColumn& given, bool as_names) {
   if (given.values.values.device().is_cuda()) return given.values;
+  require_whole(given, kNullEnd);
   TypedColumn column = plain(host, given);
   if (column.is_temporal) require_numbers(column);
   if (column.kind == ValueKind::decimal && !as_names) return {ids_of_decimals(host, column)};
   if (column.values.name_offsets) {
     const IntegerReader starts(*column.values.name_offsets);
-    refuse_any(host, column, "is an empty name",
+    refuse_any(host, column,
+               "is an empty name; fill it in, or pass `.missing_ends = MissingEnds::skip`",
                [starts](std::int64_t row) { return starts[row] == starts[row + 1]; });
     return column.values;
   }
@@ -184,8 +296,10 @@ Array weights_of(const Executor& host, const TypedColumn& given, std::optional<E
   TypedColumn column = plain(host, given);
   require_numbers(column);
   if (column.kind == ValueKind::decimal)
-    column.values = {parsed(
-        host, column, type && is_integer(*type) ? AttributeType::int64 : AttributeType::float64)};
+    column.values = {
+        parsed(host, column,
+               {(type ? is_integer(*type) : column.is_whole) ? AttributeType::int64
+                                                             : AttributeType::float64})};
   const Array values = column.values.values;
   const ElementType own = values.type();
   if (is_complex(own) && type)
@@ -208,26 +322,57 @@ Array weights_of(const Executor& host, const TypedColumn& given, std::optional<E
   return wide;
 }
 
-Attribute attribute_of(const Executor& host, const TypedColumn& column, const std::string& name,
-                       std::optional<AttributeType> type) {
-  const bool is_time = column.kind == ValueKind::time;
-  if (column.values.values.device().is_cuda()) return {name, column.values.values, is_time};
-  if (type ? type == AttributeType::category : column.kind == ValueKind::text || column.codes) {
-    require_whole(column);
-    Labels names = spelled(host, column);
-    names.name_offsets = with_type(host, names.name_offsets.value_or(Array{}), ElementType::int64);
-    return {name, column.codes ? *column.codes : sequence(host, names.size()), false, names};
+Attribute attribute_of(const Executor& host, const TypedColumn& column,
+                       const PlannedColumn& planned) {
+  const std::optional<AttributeType> type = planned.type;
+  if (column.values.values.device().is_cuda())
+    return {
+        planned.attribute, column.values.values, column.kind == ValueKind::time, {}, column.zone};
+  if (type ? type == AttributeType::category : column.kind == ValueKind::text || column.codes)
+    return category_of(host, column, planned.attribute);
+  if (!has_gaps(host, column)) return numbers_of(host, column, planned);
+  if (column.kind == ValueKind::text) {
+    // The parser knows an empty text as missing, whatever the type.
+    TextBuilder texts;
+    for (std::int64_t row = 0; row < rows_in(column); ++row) texts.add(text_at(column, row));
+    return numbers_of(host,
+                      {.name = column.name,
+                       .kind = ValueKind::text,
+                       .values = texts.finish(host),
+                       .first_row = column.first_row},
+                      planned);
   }
-  if (column.kind == ValueKind::text && type)
-    return {name, parsed(host, plain(host, column), *type), type == AttributeType::time};
-  if (is_time && type.value_or(AttributeType::time) != AttributeType::time)
-    throw UsageError(fmt::format("{} holds times, which cannot become {}", column.name,
-                                 name_of(type.value_or(AttributeType::time))));
-  if (is_time) return {name, plain(host, column).values.values, true};
-  if (type == AttributeType::time)
-    throw UsageError(column.name + " holds no times; keep it as int64 or float64");
-  return {name,
-          weights_of(host, column, type ? std::optional(element_type_for(*type)) : std::nullopt)};
+  const Array flags(host, rows_in(column), ElementType::int32);
+  Attribute attribute =
+      numbers_of(host, filled(host, column, 0, flags.as<std::int32_t>()), planned);
+  const Array& values = attribute.values = copy_to_device(host, attribute.values);
+  attribute.is_nullable = is_integer(values.type()) && !attribute.is_time;
+  if (attribute.is_nullable && id_range(host, values).min == lowest_of(values.type()))
+    throw DataError(column.name +
+                    " has missing values, and also the lowest integer, which stands for those; use "
+                    "a wider type");
+  for (std::int64_t row = 0; row < values.size(); ++row) {
+    if (flags.as<std::int32_t>()[row] == 0)
+      ValueArray(values).set(row, {text::missing_bits(attribute.type())});
+  }
+  return attribute;
+}
+
+Array fill_gaps(const Executor& host, std::span<TypedColumn> columns, std::int64_t first_id) {
+  const std::int64_t rows = rows_in(columns[0]);
+  Array presence(host, rows, ElementType::int32);
+  std::ranges::fill(presence.as<std::int32_t>(), kIsWhole);
+  for (int at = static_cast<int>(columns.size()) - 1; at >= 0; --at) {
+    TypedColumn& column = columns[at];
+    if (rows_in(column) != rows || !has_gaps(host, column)) continue;
+    std::vector<std::int32_t> flags(rows);
+    column = filled(host, column, first_id, flags);
+    for (std::int64_t row = 0; row < rows; ++row) {
+      if (flags[row] == 0)
+        presence.as<std::int32_t>()[row] = at < kFirstColumn ? kLacksEnd : kLacksWeight;
+    }
+  }
+  return presence;
 }
 
 }  // namespace csrforge

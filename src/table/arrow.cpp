@@ -190,12 +190,16 @@ struct Importer {
       column.values = spelled([&](std::int64_t row) {
         if (format[1] == 'D') return std::to_string(counts[row - first]);
         std::string time;
-        append_time(microseconds(row - first), time);
-        return time.substr(time.find('T') + 1, time.size() - time.find('T') - 2);
+        TimeZone().append(microseconds(row - first), time);
+        return time.substr(time.find('T') + 1);
       });
       return;
     }
     column.values = {unit == 3 ? shared<std::int64_t>(size) : computed<std::int64_t>(microseconds)};
+    if (format[1] == 's') column.zone = format.substr(std::min<std::size_t>(format.size(), 4));
+    for (std::int64_t row = 0; unit == 4 && row < size && !column.first_rounded; ++row) {
+      if (counts[row] % 1000 != 0 && is_present(row)) column.first_rounded = row;
+    }
     for (std::int64_t row = 0, product = 0; factor > 1 && row < size && !column.first_too_far;
          ++row) {
       if (__builtin_mul_overflow(counts[row], factor, &product) && is_present(row))
@@ -222,6 +226,8 @@ struct Importer {
 
   [[nodiscard]] TypedColumn column() const {
     TypedColumn column{.kind = ValueKind::unsupported};
+    // A period is stored as a count of its own units, which is no number that anyone means.
+    if (metadata_of(schema, "ARROW:extension:name") == "pandas.period") return column;
     if (const std::optional<Array> values = numbers()) {
       if (schema.dictionary != nullptr) return dictionary(*values);
       column = {.kind = format == "b" ? ValueKind::boolean : ValueKind::number,
@@ -229,7 +235,9 @@ struct Importer {
     } else if (const std::optional<Labels> names = texts()) {
       column = {.kind = ValueKind::text, .values = *names};
     } else if (format.starts_with("d:")) {
-      column = {.kind = ValueKind::decimal, .values = decimals()};
+      column = {.kind = ValueKind::decimal,
+                .values = decimals(),
+                .is_whole = whole_number(split_words(format, ",").at(1)) <= 0};
     } else if (format.starts_with('t') && format.size() >= 3) {
       read_temporal(column);
     }

@@ -13,7 +13,8 @@ ColumnKey column_for(const std::string& name) {
 
 AttributeType ColumnType::attribute_type() const {
   // The numbers stand at the same places in both enumerations.
-  if (meaning == Meaning::number) return static_cast<AttributeType>(type);
+  if (meaning == Meaning::number || meaning == Meaning::nullable)
+    return static_cast<AttributeType>(type);
   return meaning == Meaning::time ? AttributeType::time : AttributeType::category;
 }
 
@@ -39,7 +40,7 @@ std::optional<Array> column_values(const ColumnList& columns, const ColumnKey& k
 void describe_columns(ColumnList& columns, const ColumnList& described) {
   for (TableColumn& column : columns) {
     if (const TableColumn* const like = find_key(described, column.key))
-      column = {column.key, column.values, like->meaning, like->categories};
+      column = {column.key, column.values, like->meaning, like->categories, like->zone};
   }
 }
 

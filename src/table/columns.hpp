@@ -18,7 +18,7 @@ enum class Role : std::uint8_t {
   weight,
   attribute,
   tested,    ///< Read for the tests of `where`, and never stored.
-  presence,  ///< int32 flags, which are 0 where the column of the same name lacks its value.
+  presence,  ///< What a row lacks, until the filter has seen it.
   edge_id,
   scratch  ///< A step's own, which it takes away again.
 };
@@ -35,13 +35,24 @@ struct ColumnKey {
 inline const ColumnKey kWeights{Role::weight, "weight"};
 inline const ColumnKey kEdgeIds{Role::edge_id, "edge_ids"};
 inline const ColumnKey kScratch{Role::scratch};
+inline const ColumnKey kPresence{Role::presence};
+
+// The values of kPresence.
+inline constexpr int kLacksEnd = 0;
+inline constexpr int kLacksWeight = 1;
+inline constexpr int kIsWhole = 2;
 
 /// Returns the key of an attribute, or for the name `weight` that of the weights.
 ColumnKey column_for(const std::string& name);
 
 /// What a column's integers stand for. Until they are numbered, categories are int64 ids in a
-/// NameTable.
-enum class Meaning : std::uint8_t { number, time, category };
+/// NameTable, where a missing one is the empty name. The lowest `nullable` integer is a missing
+/// one.
+enum class Meaning : std::uint8_t { number, time, category, nullable };
+
+inline std::int64_t lowest_of(ElementType integer) {
+  return integer == ElementType::int32 ? INT32_MIN : INT64_MIN;
+}
 
 /// One value of 4, 8 or 16 bytes for each edge or vertex.
 struct TableColumn {
@@ -51,8 +62,14 @@ struct TableColumn {
   Meaning meaning = Meaning::number;
   /// The names that a category's codes stand for.
   std::optional<Labels> categories{};
+  /// As in Attribute, but empty for anything but times.
+  std::string zone{};
 
   [[nodiscard]] AttributeType attribute_type() const;
+  /// Whether the lowest integer stands for a missing value.
+  [[nodiscard]] bool lacks_lowest() const {
+    return meaning == Meaning::time || meaning == Meaning::nullable;
+  }
 };
 
 using ColumnList = std::vector<TableColumn>;
@@ -65,6 +82,7 @@ struct ColumnType {
   ElementType type = ElementType::float64;
   Reversal reversal = Reversal::copied;
   Meaning meaning = Meaning::number;
+  std::string zone{};
 
   /// The column does not hold complex weights.
   [[nodiscard]] AttributeType attribute_type() const;

@@ -20,10 +20,16 @@ struct TypedColumn {
   Labels values{};
   /// If the column is a dictionary, each row's place among the values.
   std::optional<Array> codes{};
-  /// As for `Role::presence`. Unset if no value is missing.
+  /// int32 flags, which are 0 where the value is missing. Unset if none is.
   std::optional<Array> presence{};
   /// The first row whose time does not fit microseconds.
   std::optional<std::int64_t> first_too_far{};
+  /// The first row whose time has digits past the microseconds.
+  std::optional<std::int64_t> first_rounded{};
+  /// As in Attribute.
+  std::string zone{};
+  /// Decimals that have no digits behind the point.
+  bool is_whole = false;
   /// Dates, times of day and durations are temporal too.
   bool is_temporal = false;
   bool is_date = false;

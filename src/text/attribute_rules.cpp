@@ -9,14 +9,15 @@
 namespace csrforge::text {
 
 Schema with_attributes(Schema schema, const AttributeRules& rules) {
-  for (const AttributeRule& rule : rules) schema.push_back(raw_column(rule.key, rule.type));
+  for (const AttributeRule& rule : rules)
+    schema.push_back(raw_column(rule.key, rule.type, rule.zone));
   return schema;
 }
 
 std::vector<AttributeSlot> slots_for(const AttributeRules& rules, const ColumnList& columns) {
   std::vector<AttributeSlot> slots;
   for (const AttributeRule& rule : rules)
-    slots.push_back({rule.column, rule.type, column_values(columns, rule.key)});
+    slots.push_back({rule.column, rule.form(), column_values(columns, rule.key)});
   std::ranges::sort(slots, {}, &AttributeSlot::column);
   return slots;
 }

@@ -15,6 +15,19 @@ struct AttributeRule {
   AttributeType type = AttributeType::int64;
   ColumnKey key;
   bool is_type_given = false;
+  std::string zone{};
+  bool is_guarded = false;
+
+  [[nodiscard]] AttributeForm form() const {
+    const Zones zones = zone == "UTC" ? Zones::any : Zones::required;
+    return {type, !is_type_given && type != AttributeType::float32,
+            zone.empty() ? Zones::none : zones, is_guarded};
+  }
+  [[nodiscard]] bool takes(Field field) const {
+    std::uint64_t bits = 0;
+    unsigned marks = 0;
+    return parse_attribute(field, form(), field.begin, bits, marks);
+  }
 };
 
 /// The rules stand in the order of their keys.

@@ -56,6 +56,12 @@ struct Dialect {
   Dictionaries dictionaries = Dictionaries::none;
   /// Nobody has said that the ids are integers, so `007` must not be taken for `7`.
   bool refuses_padding = false;
+  /// Nobody has asked for float64 weights, so an integer must not be rounded to one.
+  bool refuses_rounding = false;
+  /// A row may lack an end or its weight, and is then marked in kPresence.
+  bool takes_incomplete = false;
+  /// The input is an export whose names are guarded against spreadsheets.
+  bool is_guarded = false;
   /// What every row must say in `direction_column`, if that is not -1.
   bool is_undirected = false;
   int direction_column = -1;
@@ -89,7 +95,7 @@ struct Dialect {
   }
   /// Whether only the full grammar reads the rows.
   [[nodiscard]] bool is_rare() const {
-    return dictionaries != Dictionaries::none || direction_column >= 0 ||
+    return is_guarded || dictionaries != Dictionaries::none || direction_column >= 0 ||
            separator == kDoubleColon || stored_weight_type() == ElementType::complex128;
   }
   /// Whether rows hold more than integer ids.

@@ -80,18 +80,27 @@ std::string explain_header(std::string_view line) {
       excerpt(line));
 }
 
-/// Returns the first type after `type` that would hold the field.
+/// Returns the first type that would hold the field, if it were asked for.
 AttributeType type_that_holds(Field field, AttributeType type) {
   using enum AttributeType;
   for (const AttributeType other : {int64, float64, time}) {
-    const bool rounds_integer =
-        other == float64 && type == int64 &&
-        std::string_view(field.begin, field.end).find_first_of(".eEiI") == std::string_view::npos;
-    if (std::uint64_t bits = 0;
-        other != type && !rounds_integer && parse_attribute(field, other, field.begin, bits))
+    const bool rounds_integer = other == float64 && type == int64 &&
+                                field.text().find_first_of(".eEiI") == std::string_view::npos;
+    if (!rounds_integer && !is_padded(field) &&
+        AttributeRule{0, other, {}, true, "UTC"}.takes(field))
       return other;
   }
-  return category;
+  return type == time && AttributeRule{0, time, {}, true, "UTC"}.takes(field) ? time : category;
+}
+
+std::string misfit_of(Field field, const AttributeRule& rule) {
+  if (rule.type != AttributeType::time) return fmt::format("does not fit {}", name_of(rule.type));
+  TimeReader reader(field.begin, field.end);
+  if (std::int64_t time = 0; !reader.read(time))
+    return "is no ISO 8601 time, such as 2023-01-31 or 2023-01-31T12:00:00Z";
+  return reader.is_rounded() && !rule.is_type_given
+             ? "has digits past the microseconds, which would be dropped"
+             : "";
 }
 
 std::string explain_attribute(const Row& row, const char* begin, const Preamble& preamble) {
@@ -104,17 +113,25 @@ std::string explain_attribute(const Row& row, const char* begin, const Preamble&
     if (own.column != column) return false;
     if (own.type == AttributeType::time && separator == kBlanks)
       field = with_time_of_day(field, row.end);
-    std::uint64_t bits = 0;
-    return !parse_attribute(field, own.type, begin, bits);
+    return !own.takes(field);
   });
   if (rule == preamble.attributes.end()) return fmt::format("column {} cannot be read", column + 1);
-  return fmt::format("{} in column {} ({}) {}; correct it, or pass `.attributes` {}",
-                     field.empty() ? "the empty field" : excerpt({field.begin, field.end}),
-                     column + 1, excerpt(rule->key.name),
-                     rule->type == AttributeType::time
-                         ? "is no ISO 8601 time, such as 2023-01-31 or 2023-01-31T12:00:00Z"
-                         : fmt::format("does not fit {}", name_of(rule->type)),
+  const std::string subject = fmt::format("{} in column {} ({})", excerpt(field.text()), column + 1,
+                                          excerpt(rule->key.name));
+  const std::string misfit = misfit_of(field, *rule);
+  if (misfit.empty())
+    return fmt::format(
+        "{} has {} zone, unlike the times before it; write all with one, or all without", subject,
+        rule->zone.empty() ? "a" : "no");
+  return fmt::format("{} {}; correct it, or pass `.attributes` {}", subject, misfit,
                      spell_attribute(*rule, preamble.header, type_that_holds(field, rule->type)));
+}
+
+std::string_view skip_remedy(const Row& row, const Preamble& preamble) {
+  const bool lacks_end = preamble.is_edge_list &&
+                         row.faulty_column != preamble.dialect.weight_column &&
+                         is_missing(row.faulty_field);
+  return lacks_end ? ", or pass `.missing_ends = MissingEnds::skip`" : "";
 }
 
 std::string explain_row(const Row& row, std::string_view line, const Preamble& preamble) {
@@ -129,13 +146,13 @@ std::string explain_row(const Row& row, std::string_view line, const Preamble& p
           excerpt(line), row.faulty_column + 1, describe_separator(dialect.separator));
     case Fault::empty_field:
       return fmt::format(
-          "column {} is empty in {}; fill it in or remove the row{}", row.faulty_column + 1,
-          excerpt(line),
+          "column {} is empty in {}; fill it in or remove the row{}{}", row.faulty_column + 1,
+          excerpt(line), skip_remedy(row, preamble),
           dialect.separator == '\t'
               ? if_helpful(preamble, ", or pass `.delimiter = ' '` if the tabs only align columns")
               : "");
     case Fault::not_an_id:
-      return explain_id(id, row.faulty_column, preamble);
+      return explain_id(id, row.faulty_column, preamble) + std::string(skip_remedy(row, preamble));
     case Fault::padded_id:
       return fmt::format(
           "{} in column {} is padded, unlike the ids above it; pass `.ids = Ids::names` to keep "
@@ -235,6 +252,11 @@ std::string explain_weight(std::string_view weight, ElementType type) {
   const auto is_number = [](std::string_view text) {
     return Decimal(text.begin(), text.end()).well_formed;
   };
+  if (std::uint64_t bits = 0;
+      type == ElementType::float64 && parse_weight(weight.begin(), weight.end(), type, bits))
+    return subject +
+           " would be rounded as float64; pass `.weight_type = ElementType::int64`, or "
+           "`ElementType::float64` to round it";
   for (const ElementType wider : {ElementType::int64, ElementType::float64}) {
     if (std::uint64_t bits = 0; (is_integer(type) || !is_integer(wider)) &&
                                 parse_weight(weight.begin(), weight.end(), wider, bits)) {

@@ -71,11 +71,20 @@ struct Field {
   [[nodiscard]] CSRFORGE_HOST_DEVICE bool empty() const { return begin == end; }
   [[nodiscard]] std::string_view text() const { return {begin, end}; }
 
-  /// Returns the field as a name, which has all that its quotes enclose.
-  [[nodiscard]] CSRFORGE_HOST_DEVICE Field as_name() const {
+  /// Whether a spreadsheet would run the text, once any apostrophes before it were gone.
+  [[nodiscard]] CSRFORGE_HOST_DEVICE bool needs_guard() const {
+    const char* at = begin;
+    while (at < end && *at == '\'') ++at;
+    return at < end &&
+           (*at == '=' || *at == '+' || *at == '-' || *at == '@' || *at == '\t' || *at == '\r');
+  }
+
+  /// Returns the field as a name, which has all that its quotes enclose, less any guard.
+  [[nodiscard]] CSRFORGE_HOST_DEVICE Field as_name(bool is_guarded = false) const {
     Field name = *this;
     while (has_quoted_blanks && is_blank(name.begin[-1])) --name.begin;
     while (has_quoted_blanks && is_blank(*name.end)) ++name.end;
+    if (is_guarded && name.needs_guard() && *name.begin == '\'') ++name.begin;
     return name;
   }
 };

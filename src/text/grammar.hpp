@@ -126,12 +126,6 @@ CSRFORGE_HOST_DEVICE bool holds_only_numbers(const char* at, const char* end, ch
   return true;
 }
 
-/// Whether an integer has leading zeros, or blanks inside its quotes.
-CSRFORGE_HOST_DEVICE inline bool is_padded(Field id) {
-  const char* const digits = id.begin + (!id.empty() && !is_digit(*id.begin) ? 1 : 0);
-  return id.has_quoted_blanks || (id.end - digits > 1 && *digits == '0' && is_digit(digits[1]));
-}
-
 /// The fields of a row that a dialect uses.
 struct UsedFields {
   Field first;
@@ -146,7 +140,7 @@ template <bool Rich>
 CSRFORGE_HOST_DEVICE bool read_end(Field field, const EndRule& rule, const Dialect& dialect,
                                    const char* origin, std::int64_t& id, Row& row) {
   if (Rich && rule.kind == IdKind::name) {
-    field = field.as_name();
+    field = field.as_name(dialect.is_guarded);
     if (field.empty()) return row.fail(Fault::not_an_id, rule.column, field);
     id = NameText(field.begin, field.end, field.escaped).pack(origin);
     return true;
@@ -170,7 +164,8 @@ CSRFORGE_HOST_DEVICE inline bool read_weight(const UsedFields& used, const Diale
   for (int part = 0; part < parts; ++part) {
     const Field field = part == 0 ? used.weight : used.imaginary;
     std::uint64_t bits = 0;
-    if (!parse_weight(field.begin, field.end, dialect.weight_type, bits))
+    if (!parse_weight(field.begin, field.end, dialect.weight_type, bits) ||
+        (dialect.refuses_rounding && is_rounded_integer(field, bits)))
       return row.fail(Fault::bad_weight, dialect.weight_column + part, field);
     (part == 0 ? row.weight.low : row.weight.high) = bits;
   }
@@ -198,6 +193,22 @@ CSRFORGE_HOST_DEVICE bool read_edge(const UsedFields& used, const Dialect& diale
   }
   row.marks |= side_of_diagonal(row.source, row.destination);
   return !Rich || dialect.weight_column < 0 || read_weight(used, dialect, row);
+}
+
+/// Takes a row that has failed for want of an end or its weight, if the dialect allows that.
+template <class Attributes>
+CSRFORGE_HOST_DEVICE bool take_incomplete(const Dialect& dialect, Attributes& attributes,
+                                          Row& row) {
+  const bool lacks_end = row.faulty_column != dialect.weight_column;
+  if (!dialect.takes_incomplete || row.faulty_column < 0 || !is_missing(row.faulty_field))
+    return false;
+  // Both 0 and the empty name at the origin are valid until the ends are filled in.
+  if (lacks_end)
+    row = {.end = row.end, .quoted_line_breaks = row.quoted_line_breaks, .width = row.width};
+  row.kind = RowKind::edge;
+  attributes.set_presence(lacks_end ? kLacksEnd : kLacksWeight);
+  attributes.finish_short_row(row.width.fields);
+  return true;
 }
 
 CSRFORGE_HOST_DEVICE inline Field dictionary_weight(Field dictionary, const Dialect& dialect) {
@@ -237,7 +248,10 @@ CSRFORGE_HOST_DEVICE Row parse_fields(const char* at, const char* end, const Dia
   if (row.damage != Damage::none) return row;
   const Width width = row.width;
   row.kind = width.filled == 0 ? RowKind::blank : RowKind::edge;
-  if (width.filled == 0 || !read_edge<Rich>(used, dialect, origin, row)) return row;
+  if (width.filled == 0) return row;
+  const bool is_whole = read_edge<Rich>(used, dialect, origin, row);
+  if (!is_whole && !(Rich && take_incomplete(dialect, attributes, row))) return row;
+  row.marks |= attributes.marks();
   if (const int missing = attributes.missing_column(); missing >= 0) {
     row.fail(missing < width.fields ? Fault::bad_attribute : Fault::missing_field);
     row.faulty_column = missing;
@@ -247,7 +261,8 @@ CSRFORGE_HOST_DEVICE Row parse_fields(const char* at, const char* end, const Dia
     row.fail(Fault::late_weight);
   } else if (dialect.is_too_wide(width)) {
     row.fail(Fault::too_wide);
-  } else if (dialect.is_ragged_for_numbers(width) && holds_only_numbers<Rich>(at, end, separator)) {
+  } else if (is_whole && dialect.is_ragged_for_numbers(width) &&
+             holds_only_numbers<Rich>(at, end, separator)) {
     row.fail(Fault::ragged);
   }
   return row;
@@ -266,7 +281,9 @@ CSRFORGE_HOST_DEVICE Row parse_row(const char* at, const char* end, const Dialec
   }
   for (char separator = dialect.separator;; separator = kBlanks) {
     const Row row = parse_fields<Rich>(at, end, dialect, separator, origin, attributes);
-    if (row.width.filled != 1 || !dialect.spaces_too || separator == kBlanks) return row;
+    // A row of one field that a tab follows lacks its second, and is not parted by spaces.
+    const bool has_gap = dialect.takes_incomplete && row.width.fields > 1;
+    if (row.width.filled != 1 || !dialect.spaces_too || separator == kBlanks || has_gap) return row;
   }
 }
 

@@ -99,7 +99,8 @@ class PlainRow {
     if (column == dialect_.weight_column && read_short_weight()) return true;
     if (!delimit(field)) return false;
     if (column == dialect_.weight_column)
-      return parse_weight(field.begin, field.end, dialect_.weight_type, weight);
+      return parse_weight(field.begin, field.end, dialect_.weight_type, weight) &&
+             !(dialect_.refuses_rounding && is_rounded_integer(field, weight));
     if (column == 0 && dialect_.tag != 0)
       return field.end - field.begin == 1 && *field.begin == dialect_.tag;
     if (field.empty()) filled = filled_before;
@@ -156,7 +157,8 @@ class PlainRow {
     at_ += at_[0] == '\r' && at_[1] == '\n' ? 2 : 1;
     return Pairs || (filled > std::max({dialect_.source.column, dialect_.target.column,
                                         dialect_.weight_column}) &&
-                     dialect_.allows({fields, filled}) && attributes_.missing_column() < 0);
+                     dialect_.allows({fields, filled}) && attributes_.missing_column() < 0 &&
+                     attributes_.marks() == 0);
   }
 
   const Dialect& dialect_;

@@ -53,6 +53,16 @@ struct Request {
   /// Beside its rows, an input's name and comments are evidence.
   std::filesystem::path filename{};
   bool is_undirected = false;
+  /// A manifest says that csrforge wrote the input, and whether it guarded the names.
+  bool is_export = false;
+  bool is_guarded = false;
+  /// The type of the weights in a file whose format does not say.
+  std::optional<ElementType> stored_weights{};
+
+  /// Whether a row that lacks an end or its weight is left to the filter.
+  [[nodiscard]] bool takes_incomplete() const {
+    return build.missing_ends == MissingEnds::skip || !build.where.empty();
+  }
 
   /// Returns the request for an input that comes after this one.
   [[nodiscard]] Request following(const Precedent& first) const {
@@ -70,7 +80,7 @@ struct Request {
   /// Whether the options or the extension say that each row is one edge.
   [[nodiscard]] bool is_surely_edges() const {
     return read.input_format == InputFormat::edgelist || is_bare() || read.source || read.target ||
-           read.weight || !read.attributes.empty();
+           read.weight || !read.attributes.empty() || build.missing_ends == MissingEnds::skip;
   }
   /// Whether the options make ids vertex numbers.
   [[nodiscard]] bool keeps_ids() const {

@@ -9,6 +9,7 @@
 #include <bit>
 #include <charconv>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 
 #include "core/element_types.hpp"
@@ -152,6 +153,19 @@ CSRFORGE_HOST_DEVICE bool parse_real(const char* begin, const char* end, std::ui
   }
   bits |= std::uint64_t{decimal.negative} << kSignBit;
   return true;
+}
+
+/// Whether the field is an integer, and the float64 with these bits is another.
+CSRFORGE_HOST_DEVICE inline bool is_rounded_integer(Field field, std::uint64_t bits) {
+  constexpr int kExactDigits = 15;
+  std::uint64_t digits = 0;
+  if (field.end - field.begin <= kExactDigits ||
+      !parse_digits(field.begin + (is_digit(*field.begin) ? 0 : 1), field.end, digits))
+    return false;
+  double size = 0;
+  bits &= ~(std::uint64_t{1} << 63);
+  memcpy(&size, &bits, sizeof size);
+  return static_cast<std::uint64_t>(size) != digits;
 }
 
 /// One weight, or one part of a complex one. On the GPU, false may also mean "ask the host".

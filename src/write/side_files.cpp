@@ -1,48 +1,156 @@
-// Naming and writing the files beside an output.
-#include <fmt/core.h>
+// A table holds its own labels and categories, and needs their files only for an order or an unused
+// name that its rows do not show.
+#include "write/side_files.hpp"
 
+#include <algorithm>
+#include <cctype>
+
+#include "formats/label_text.hpp"
 #include "formats/labels.hpp"
 #include "formats/npy.hpp"
 #include "formats/writing.hpp"
-#include "write/write_graph.hpp"
+#include "graph/attributes.hpp"
+#include "ids/numbering.hpp"
+#include "primitives/ids.hpp"
 
 namespace csrforge {
 namespace {
 
-namespace fs = std::filesystem;
+template <class Holds>
+std::int64_t count_names(const std::optional<Labels>& labels, Holds holds) {
+  std::int64_t count = 0;
+  for (std::int64_t at = 0; labels && labels->name_offsets && at < labels->size(); ++at)
+    count += holds(name_at(*labels, at)) ? 1 : 0;
+  return count;
+}
 
-/// Escapes as in a URL whatever could pick another folder, or the file of the edge ids.
-std::string escaped(std::string_view name) {
-  std::string text;
-  for (const char letter : name) {
-    const bool is_plain =
-        letter != '/' && letter != '\\' && letter != '%' && !(text.empty() && name == "edge_ids");
-    text += is_plain ? std::string{letter} : fmt::format("%{:02X}", letter);
+/// Whether numbering the labels that occur would give these.
+bool follows_from_rows(const Labels& labels, const std::vector<bool>& used) {
+  const IntegerReader ids(labels.values);
+  for (std::int64_t at = 1; at < labels.size(); ++at) {
+    const bool is_unsigned = labels.values.type() == ElementType::uint64;
+    const std::int64_t flip = is_unsigned ? INT64_MIN : 0;
+    if (labels.name_offsets ? name_at(labels, at - 1) >= name_at(labels, at)
+                            : (ids[at - 1] ^ flip) >= (ids[at] ^ flip))
+      return false;
   }
-  return text;
+  return std::ranges::count(used, false) == 0;
+}
+
+void mark_used(const Array& places, std::vector<bool>& used) {
+  with_integers(places, [&](const auto* all) {
+    for (const auto place : std::span(all, places.size())) {
+      if (place >= 0) used[place] = true;
+    }
+  });
+}
+
+bool labels_follow_from_rows(const Relation& graph) {
+  const auto& [sources, destinations] = graph.ends;
+  if (!sources->labels || !destinations->labels ||
+      sources->labels->name_offsets.has_value() != destinations->labels->name_offsets.has_value())
+    return false;
+  std::vector<bool> used(graph.num_sources());
+  for (std::int64_t row = 0; row < graph.num_sources(); ++row)
+    used[row] = IntegerReader(graph.offsets)[row] < IntegerReader(graph.offsets)[row + 1];
+  if (!graph.has_one_vertex_set()) {
+    if (!follows_from_rows(*sources->labels, used)) return false;
+    used.assign(graph.num_destinations(), false);
+  }
+  mark_used(graph.indices, used);
+  return follows_from_rows(*destinations->labels, used);
+}
+
+std::vector<SideFile> side_files(const Relation& graph, const Format& format) {
+  std::vector<SideFile> files;
+  for (int side = 0;
+       side < (graph.bipartite ? 2 : 1) && !(format.is_table && labels_follow_from_rows(graph));
+       ++side) {
+    if (const std::optional<Labels>& labels = graph.ends.at(side)->labels)
+      files.push_back({std::string(kLabelSuffixes.at(graph.bipartite ? side + 1 : 0)), labels});
+  }
+  for (const auto& [key, values, meaning, categories, zone] : graph.columns) {
+    if (key == kEdgeIds || (key.role == Role::attribute && !format.is_table))
+      files.push_back(
+          {suffix_for(key, kArraySuffix), std::nullopt, values, meaning == Meaning::time});
+    if (!categories) continue;
+    std::vector<bool> used(categories->size());
+    if (format.is_table) mark_used(values, used);
+    if (!format.is_table || !follows_from_rows(*categories, used))
+      files.push_back({suffix_for(key, kCategoriesSuffix), categories});
+  }
+  return files;
+}
+
+/// A list of edges alone has as many vertices as its largest id says, unless its ids are sparse.
+bool loses_vertices(const Executor& host, const Relation& graph) {
+  const std::int64_t count = graph.num_sources();
+  if (count == 0) return false;
+  return !is_dense(count - 1, graph.num_edges()) ||
+         (IntegerReader(graph.offsets)[count - 1] == graph.num_edges() &&
+          id_range(host, graph.indices).max + 1 < count);
+}
+
+/// Whether a reader that knows nothing of the table would take the cell for no ordinary name.
+bool is_unusual_name(std::string_view name) {
+  const text::Field field{name.begin(), name.end()};
+  return name.empty() || (std::isalpha(static_cast<unsigned char>(name[0])) == 0 && name[0] > 0) ||
+         text::is_missing(field) || text::spells(field, "source") || text::spells(field, "inf") ||
+         text::spells(field, "infinity");
+}
+
+bool ids_need_manifest(const Executor& host, const Relation& graph, const Format& format) {
+  const VertexSet& set = *graph.ends[0];
+  if (graph.bipartite || (format.omits_vertex_count && !graph.has_one_vertex_set())) return true;
+  if (set.labels)
+    return !set.labels->name_offsets || set.count == 0 ||
+           count_names(set.labels, is_unusual_name) > 0;
+  return set.base != format.base || (format.omits_vertex_count && loses_vertices(host, graph));
+}
+
+ExportManifest describe_export(const Executor& host, const Relation& graph, const Format& format) {
+  ExportManifest manifest{&format, graph.properties()};
+  for (const int side : {0, 1}) {
+    const std::optional<Labels>& labels = graph.ends.at(side)->labels;
+    manifest.ids.at(side) = Ids::keep;
+    if (labels) manifest.ids.at(side) = labels->name_offsets ? Ids::names : Ids::compact;
+  }
+  for (const TableColumn& column : graph.columns) {
+    if (column.key != kEdgeIds)
+      manifest.columns.push_back({.key = column.key,
+                                  .type = column.values.type(),
+                                  .meaning = column.meaning,
+                                  .zone = column.zone});
+  }
+  if (graph.weights()) manifest.stored_weights = weights_of(graph).type();
+  if (format.weights_read_as != nullptr)
+    manifest.stored_weights = format.weights_read_as(host, graph);
+  return manifest;
 }
 
 }  // namespace
 
-std::vector<SideFile> side_files(const Relation& graph, const fs::path& path,
-                                 const Format& format) {
-  const auto named = [&](const std::string& suffix) { return fs::path(path) += suffix; };
-  std::vector<SideFile> files{
-      {named(".edge_ids.npy"), std::nullopt, column_values(graph.columns, kEdgeIds)}};
-  if (format.is_table) return files;
-  const std::optional<Labels> none;
-  files.insert(
-      files.begin(),
-      {{named(".labels.txt"), graph.bipartite ? none : graph.ends[0]->labels},
-       {named(".source_labels.txt"), graph.bipartite ? graph.ends[0]->labels : none},
-       {named(".destination_labels.txt"), graph.bipartite ? graph.ends[1]->labels : none}});
-  for (const auto& [key, values, meaning, categories] : graph.columns) {
-    if (key.role != Role::attribute) continue;
-    files.push_back(
-        {named(fmt::format(".{}.npy", escaped(key.name))), none, values, meaning == Meaning::time});
-    files.push_back({named(fmt::format(".{}.categories.txt", escaped(key.name))), categories});
+ExportPlan plan_export(const Executor& host, const Relation& graph,
+                       const std::filesystem::path& path, const Format& format, bool exact_labels) {
+  ExportPlan plan{side_files(graph, format), describe_export(host, graph, format)};
+  if (format.is_table && format.is_text() && !exact_labels) {
+    for (int side = 0; side < (graph.has_one_vertex_set() ? 1 : 2); ++side)
+      plan.names_guarded += count_names(graph.ends.at(side)->labels, needs_guard);
+    for (const TableColumn& column : graph.columns)
+      plan.names_guarded +=
+          count_names(column.categories, needs_guard) + (needs_guard(column.key.name) ? 1 : 0);
   }
-  return files;
+  plan.manifest.is_guarded = plan.names_guarded > 0;
+  const std::optional<ElementType> weights =
+      graph.weights() ? std::optional(weights_of(graph).type()) : std::nullopt;
+  const bool is_misnamed = !format.is_table && format.detect == nullptr &&
+                           extension_of(without_compression(path)) != format.extensions[0];
+  plan.needs_manifest = !plan.files.empty() || plan.manifest.is_guarded || is_misnamed ||
+                        std::ssize(graph.columns) > int{weights.has_value()} ||
+                        plan.manifest.stored_weights != weights ||
+                        (weights && format.omits_weight_type) ||
+                        ids_need_manifest(host, graph, format);
+  return plan;
 }
 
 void write_side_file(Output& output, const SideFile& file) {

@@ -60,7 +60,8 @@ void write_rows(Output& output, const VertexSide* in, const VertexSide* out,
     for (const Array& column : table.structure) add_number(column, first_vertex + vertex, bytes);
     bytes.content.back() = '\n';
   };
-  output.write_items(either.statistics.degree.size(), format, Output::kPieceLines);
+  output.write_items(either.statistics.degree.size(), format,
+                     Output::lines_in_piece(longest_label(either.labels)));
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 // Writing a graph in any format, with files beside it for what the format has no place for.
 #include "write/write_graph.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <deque>
 
@@ -12,19 +14,53 @@
 #include "graph/coo.hpp"
 #include "graph/relation.hpp"
 #include "graph/validate.hpp"
-#include "read/side_inputs.hpp"
+#include "read/exports.hpp"
+#include "write/side_files.hpp"
 
 namespace csrforge {
 
 namespace fs = std::filesystem;
 
-std::vector<fs::path> files_written_beside(const Relation& graph, const fs::path& path,
-                                           const Target& target) {
-  std::vector<fs::path> paths;
-  for (const SideFile& file : side_files(graph, path, target.format)) {
-    if (file.is_needed() && path != "-") paths.push_back(file.path);
+namespace {
+
+/// Returns the files that an earlier export of this name has left, and that are still as it left
+/// them.
+Paths files_left_by(const fs::path& path, int threads) try {
+  Paths files;
+  for (const ListedFile& listed : read_export_manifest(path).value_or(ExportManifest{}).files) {
+    const fs::path file = with_suffix(path, listed.suffix);
+    if (std::error_code absent;
+        !listed.suffix.empty() && fs::is_regular_file(file, absent) &&
+        describe_file(File::open_to_read(file), listed.suffix, threads) == listed)
+      files.push_back(file);
   }
-  return paths;
+  return files;
+} catch (const DataError&) {
+  // A damaged manifest is about to be replaced, and vouches for no file.
+  return {};
+}
+
+/// Standard output has no files beside it.
+std::vector<std::string> require_no_side_files(const ExportPlan& plan, const Format& format) {
+  std::vector<std::string> warnings;
+  for (const SideFile& file : plan.files) {
+    if (file.suffix == suffix_for(kEdgeIds, kArraySuffix)) {
+      warnings.emplace_back("standard output has no place for the edge ids");
+    } else if (!format.is_table) {
+      throw DataError(
+          fmt::format("{} has no place for labels or attributes, and standard output has no files "
+                      "beside it; name a file, or pass `.output_format = OutputFormat::csv`",
+                      format.extensions[0]));
+    }
+  }
+  return warnings;
+}
+
+}  // namespace
+
+void refuse_overwriting(const fs::path& input) {
+  throw UsageError(fmt::format("{} is an input and would be lost; name another output",
+                               excerpt(input.string())));
 }
 
 OutputFormat output_format_of(const fs::path& path) {
@@ -41,50 +77,61 @@ std::vector<std::string> write_graph(const Executor& executor, const Graph& grap
     return {};
   }
   const Executor host = host_executor(executor);
-  const Graph by_source = graph.rows == Rows::source ? graph : transpose(executor, graph);
+  Graph by_source = graph.rows == Rows::source ? graph : transpose(executor, graph);
+  if (target.format.sorts_rows && by_source.order != Order::sorted)
+    by_source = to_graph(regroup(executor, checked_on_device(executor, by_source), Rows::source));
   const Relation local =
       checked_on_device(host, to_graph(copy_into(executor, to_relation(by_source), host)));
   return export_graph(
-      host, local, path, target, [&](const Relation& rows) { return transpose(host, rows); },
-      exact_labels, progress);
+             host, local, path, target,
+             {[&](const Relation& rows) { return transpose(host, rows); }, exact_labels, progress})
+      .warnings;
 }
 
-std::vector<std::string> export_graph(const Executor& host, const Relation& graph,
-                                      const fs::path& path, const Target& target,
-                                      const Transposer& transposer, bool exact_labels,
-                                      const ProgressCallback& progress) {
-  // The graph's file is the last to take its name.
+ExportResult export_graph(const Executor& host, const Relation& graph, const fs::path& path,
+                          const Target& target, const ExportOptions& options) {
+  ExportPlan plan = plan_export(host, graph, path, target.format, options.exact_labels);
+  ExportResult result{.names_guarded = plan.names_guarded};
+  const fs::path manifest = with_suffix(path, kManifestSuffix);
+  Paths stale;
+  if (path == "-") {
+    result.warnings = require_no_side_files(plan, target.format);
+    plan = {};
+  } else {
+    // Older files beside the output would be read with it, unless a manifest leaves them out.
+    std::error_code absent;
+    plan.needs_manifest |=
+        fs::exists(manifest, absent) || !FolderListings().side_files_beside(path).empty();
+    stale = files_left_by(path, host.threads());
+  }
+
+  // The manifest is the first to take its name and the graph's file the last, so a reader that
+  // comes between finds files that do not match.
   std::deque<Output> outputs;
+  const auto open = [&](const fs::path& file, Compression compression) -> Output& {
+    if (file != path && options.is_input(file)) refuse_overwriting(file);
+    std::erase(stale, file);
+    return outputs.emplace_front(file,
+                                 Output::Options{host.threads(), compression, options.progress});
+  };
+  const auto list_newest = [&](const std::string& suffix) {
+    outputs.front().sync();
+    plan.manifest.files.push_back(describe_file(outputs.front().file(), suffix, host.threads()));
+  };
   target.format.write(
-      {host, graph,
-       outputs.emplace_front(path, Output::Options{host.threads(), target.compression, progress}),
-       transposer, exact_labels});
-  std::vector<std::string> warnings;
-  if (target.format.review != nullptr) {
-    for (const std::string& warning : target.format.review(host, graph))
-      warnings.push_back(located(path.string(), 0, warning));
+      {host, graph, open(path, target.compression), options.transposer, options.exact_labels});
+  if (plan.needs_manifest) list_newest("");
+  for (const SideFile& file : plan.files) {
+    write_side_file(open(with_suffix(path, file.suffix), Compression::none), file);
+    list_newest(file.suffix);
   }
-  const std::vector<SideFile> beside = side_files(graph, path, target.format);
-  if (path == "-" && std::ranges::any_of(beside, &SideFile::is_needed)) {
-    warnings.emplace_back(
-        "standard output has no files beside it, so whatever labels, attributes or edge ids the "
-        "format has no place for were left out");
-  }
-  std::vector<fs::path> older = path == "-" ? std::vector<fs::path>{} : side_files_beside(path);
-  for (const SideFile& file : beside) {
-    if (path == "-" || !file.is_needed()) continue;
-    write_side_file(outputs.emplace_front(
-                        file.path, Output::Options{host.threads(), Compression::none, progress}),
-                    file);
-    std::erase(older, file.path);
-  }
-  for (const fs::path& file : older) {
-    warnings.push_back(located(file.string(), 0,
-                               "this file is older and does not belong to the new graph; remove "
-                               "it, or it may be read with that"));
-  }
+  if (plan.needs_manifest)
+    open(manifest, Compression::none).write(encode_manifest(plan.manifest, path));
   commit_together(outputs);
-  return warnings;
+  for (const fs::path& file : stale) {
+    if (std::error_code ignored; !options.is_input(file)) fs::remove(file, ignored);
+  }
+  return result;
 }
 
 }  // namespace csrforge

@@ -153,7 +153,7 @@ TEST(Times, WhatIsWrittenReadsBack) {
   for (const std::int64_t offset : random_values(random, 2000, std::int64_t{1} << 56)) {
     const std::int64_t time = offset - (std::int64_t{1} << 55);
     std::string text;
-    append_time(time, text);
+    TimeZone("UTC").append(time, text);
     ASSERT_EQ(time_of(text), time) << text;
   }
 }

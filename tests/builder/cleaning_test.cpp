@@ -30,7 +30,7 @@ Entries<T> gather(const Edges& edges, const std::vector<T>& weights, const Build
     if (options.rows != Rows::source) std::swap(ends.first, ends.second);
     const bool is_loop = ends.first == ends.second;
     if (!is_loop || !options.drop_self_loops) entries[ends].push_back({weights[edge], edge});
-    if (!is_loop && options.symmetrize)
+    if (!is_loop && options.symmetrize == true)
       entries[{ends.second, ends.first}].push_back({weights[edge], edge});
   }
   return entries;
@@ -54,10 +54,8 @@ std::vector<Entry<std::complex<double>>> merge(const std::vector<Entry<T>>& repe
   if (policy == Duplicates::sum) merged.weight = sum;
   if (policy == Duplicates::mean) merged.weight = sum / static_cast<double>(all.size());
   for (const auto& entry : all) {
-    if (policy == Duplicates::min && comes_before(entry.weight, merged.weight))
-      merged.weight = entry.weight;
-    if (policy == Duplicates::max && comes_before(merged.weight, entry.weight))
-      merged.weight = entry.weight;
+    if (policy == Duplicates::min && comes_before(entry.weight, merged.weight)) merged = entry;
+    if (policy == Duplicates::max && comes_before(merged.weight, entry.weight)) merged = entry;
   }
   if constexpr (std::is_same_v<T, float>) merged.weight = static_cast<float>(merged.weight.real());
   return {merged};
@@ -85,7 +83,7 @@ class Cleaning : public GraphTest {
     const bool becomes_real = std::is_integral_v<T> && options.duplicates == Duplicates::mean;
     const Array stored = graph.weights.value_or(Array{});
     EXPECT_TRUE((becomes_real ? widened<double>(stored) : widened<T>(stored)) == expected_weights);
-    EXPECT_EQ(graph.symmetric, options.symmetrize);
+    EXPECT_EQ(graph.symmetric, options.symmetrize == true);
     EXPECT_EQ(graph.unique, options.duplicates != Duplicates::keep);
   }
 
@@ -213,7 +211,8 @@ TEST_P(Cleaning, BatchesAndNoEdges) {
   builder.add(Values{1}, Values{0}, std::vector{5.0F});
   builder.add(Values{0}, Values{1}, std::vector{3.0F});
   EXPECT_THROW(builder.add(Values{0}, Values{1}), UsageError);
-  EXPECT_THAT(elements_of<float>(builder.finish().weights.value_or(Array{})), ElementsAre(5, 5));
+  EXPECT_THAT(elements_of<float>(builder.finish().weights.value_or(Array{})),
+              ElementsAre(5, 3, 5, 3));
   EXPECT_EQ(builder.finish().num_edges(), 0);
   expect_cleaned<float>({{1}, {1}}, {2}, {.drop_self_loops = true, .duplicates = Duplicates::sum});
 }

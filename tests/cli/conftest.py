@@ -99,8 +99,14 @@ class StoredGraph:
             return values
         text = self.arrays[f"category_bytes.{name}"].tobytes()
         names = [text[a:b].decode() for a, b in pairwise(self.arrays[f"category_offsets.{name}"])]
-        assert names == sorted({names[code] for code in values}, key=str.encode)
-        return [names[code] for code in values]
+        assert len(set(names)) == len(names)
+        return [names[code] if code >= 0 else None for code in values]
+
+    @property
+    def content(self):
+        """All that the file holds, but its version and the options that made it."""
+        others = ("version", "options", "checksum.header")
+        return {key: value for key, value in self.meta.items() if key not in others}
 
     def labels(self, side=""):
         if f"{side}label_bytes" not in self.arrays:

@@ -116,7 +116,9 @@ CASES = {
     "mixed signs in two inputs": Case(
         "-1 0\n", PASS, [("-1", "0"), ("0", str(2**63))], given="b", beside={"b": f"0 {2**63}\n"}
     ),
-    "named label": Case(rows("{s} {t}"), OR, given="--labels k", beside={"k": "x\n"}),
+    "named label": Case(
+        rows("{s} {t}"), OR, given="--labels k --unknown append", beside={"k": "x\n"}
+    ),
     "negative id": Case("0 -1\n", "(renumber.*)", [("0", "-1")], given="--ids keep"),
     "huge id": Case(f"0 {2**40}\n", "(renumber.*)", [("0", str(2**40))], given="--ids keep"),
     "negative id in an array": Case(

@@ -58,7 +58,7 @@ def random_options(choose, table):
         "drop-self-loops": choose.random() < 0.4,
         "edge-ids": choose.random() < 0.5,
         "rows": choose.choice(["source", "destination"]),
-        "duplicates": choose.choice(["keep", "keep", "first", "last", "sum"]),
+        "duplicates": choose.choice(["keep", "keep", "first", "last", "sum", "min", "max"]),
         "order-by": choose.choice([None, "weight", *(name for name in kept if name != "kind")]),
         "memory-limit": choose.choice([None, "3M"]),
     }
@@ -93,7 +93,10 @@ def expected_entries(table, options):
     edges = edges.sort_values("edge", ignore_index=True)
     if options["duplicates"] == "sum":
         edges["weight"] = edges.groupby(ends).weight.transform("sum")
-    if options["duplicates"] != "keep":
+    if options["duplicates"] in ("min", "max"):
+        winners = edges.groupby(ends).weight.agg("idx" + options["duplicates"])
+        edges = edges.loc[winners]
+    elif options["duplicates"] != "keep":
         edges = edges.drop_duplicates(ends, keep=options["duplicates"].replace("sum", "first"))
     row, neighbour = ends if options["rows"] == "source" else ends[::-1]
     edges = edges.sort_values([row, options["order-by"] or neighbour, "edge"])

@@ -18,23 +18,25 @@ def microseconds(text):
     return pd.Timestamp(text).as_unit("us").asm8.view("i8")
 
 
-def test_version_2_is_the_golden_file(convert, csrforge, root):
-    golden = root / "tests/golden/version2.csr"
+@pytest.mark.parametrize("version", [2, 3])
+def test_the_golden_files_open_whole(convert, csrforge, root, version):
+    golden = root / f"tests/golden/version{version}.csr"
     graph = convert({"old.csr": golden.read_bytes()}, "--rows source --order-by when")
     assert graph.attribute("kind") == ["=1+1", "likes", "likes"]
     assert graph.attribute("n") == [-2, 7, 2**53 + 1]
     times = ["2021-01-31", "2023-03-01T09:00", "2022-12-31T23:59:59.25"]
     assert graph.attribute("when") == list(map(microseconds, times))
     convert({"a.csv": TABLE}, f"{ALL} --rows source --order-by when")
-    assert (csrforge.folder / "out.csr").read_bytes() == golden.read_bytes()
+    assert version < 3 or (csrforge.folder / "out.csr").read_bytes() == golden.read_bytes()
     info = json.loads(csrforge("info", golden, "--json", "--verify").stdout)
-    assert (info["version"], info["order"], info["order_by"]) == (2, "attribute", "when")
+    assert (info["version"], info["order"], info["order_by"]) == (version, "attribute", "when")
     assert info["attributes"] == {"kind": "category", "n": "int64", "when": "time"}
 
 
-def test_a_test_alone_leaves_version_1(convert):
+def test_a_column_that_is_only_tested_is_not_stored(convert):
     graph = convert({"a.csv": TABLE}, "--where 'count > 9007199254740992'")
-    assert (graph.meta["version"], graph.written_edges) == ("2", [("bo", "ann", 3)])
+    assert graph.written_edges == [("bo", "ann", 3)]
+    assert not [name for name in graph.arrays if name.startswith("attribute")]
     assert (graph.shape, graph.summary["edges_filtered"]) == ((3, 3), 2)
 
 
@@ -43,10 +45,14 @@ def test_a_test_alone_leaves_version_1(convert):
     [
         ("1", "1.5", "float64"),
         ("1", "many", "category"),
-        ("1.5", "n/a", "category"),
+        ("1.5", "n.a.", "category"),
         ("2023-01-01", "2023-02-30", "time"),
         ("2023-01-01", "01/02/2023", "ISO 8601"),
-        ("1", "", "empty"),
+        ("1", "007", "category"),
+        ("1.5", "9007199254740993", "int64"),
+        ("2023-01-01", "2023-01-01T00:00:00.000000001", "x:time"),
+        ("2023-01-01", "2023-01-01T00:00Z", "has a zone"),
+        ("2023-01-01T00:00+01", "2023-01-01", "has no zone"),
     ],
 )
 def test_a_value_that_does_not_fit_is_named_with_its_line(convert, first, later, words):
@@ -93,14 +99,12 @@ def test_a_date_and_its_time_of_day_may_be_two_fields(convert):
 
 
 @pytest.mark.parametrize("output", ["g.csv", "g.tsv", "g.csv.gz"])
-def test_a_table_that_was_written_reads_back_as_the_same_graph(convert, csrforge, output):
+def test_a_table_that_was_written_reads_back_as_the_same_graph(convert, csrforge, stored, output):
     convert({"a.csv": TABLE}, ALL)
     csrforge("convert", "out.csr", "--exact-labels", "-o", output)
     kept = [f"--attribute={name}" for name in ("when", "kind", "n")]
     csrforge("convert", output, *kept, "-o", "again.csr")
-    assert (csrforge.folder / "again.csr").read_bytes() == (
-        csrforge.folder / "out.csr"
-    ).read_bytes()
+    assert stored("again.csr").content == stored("out.csr").content
 
 
 def test_standard_output_gets_a_table_that_no_spreadsheet_runs(convert, csrforge):

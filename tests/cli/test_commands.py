@@ -23,6 +23,8 @@ def test_convert_summarises_as_json(csrforge, device):
         "num_edges": 2,
         "edges_read": 2,
         "edges_filtered": 0,
+        "edges_skipped": 0,
+        "names_guarded": 0,
         "vertices_removed": 0,
         "edges_removed": 0,
         "member": None,

@@ -167,7 +167,7 @@ def test_labels_and_their_round_trip(convert, tmp_path, text, options, labels, e
     assert (graph.labels(), graph.edges, graph.summary["warnings"]) == (labels, edges, [])
     first = (tmp_path / "out.csr").read_bytes()
     assert convert({"b.csr": first}, "--rows source").edges == edges
-    convert({"c.csr": (tmp_path / "out.csr").read_bytes()})
+    convert({"c.csr": (tmp_path / "out.csr").read_bytes()}, "--rows destination")
     assert (tmp_path / "out.csr").read_bytes() == first
 
 
@@ -187,7 +187,10 @@ def test_the_first_input_with_rows_decides_on_names(convert):
 
 
 def test_known_labels_come_first(convert):
-    graph = convert({"a.txt": "fir ash\nash box\n", "k": 'fir\r\n"e\nlm"\nash\n\n'}, "--labels k")
+    graph = convert(
+        {"a.txt": "fir ash\nash box\n", "k": 'fir\r\n"e\nlm"\nash\n\n'},
+        "--labels k --unknown append",
+    )
     assert (graph.labels(), graph.edges) == (["fir", "e\nlm", "ash", "box"], [(0, 2), (2, 3)])
     graph = convert({"a.txt": "from,to\na::b,a\n", "k": ' a \n" a"\na::b\n'}, "--labels k")
     assert (graph.labels(), graph.edges) == (["a", " a", "a::b"], [(2, 0)])
@@ -287,7 +290,7 @@ def test_an_archive_through_a_pipe(csrforge):
         ("a.mtx", BANNER + f"integer skew-symmetric\n3 3 1\n3 1 {-(2**63)}\n", "", "negated"),
         ("a.mtx", BANNER + "pattern general\n3 3 0\n", "--source 2", "--source"),
         ("a.mtx", BANNER + "pattern general\n3 3 0\n", "--vertices 2", "--vertices"),
-        ("a.mtx", BANNER + "pattern general\n3 3 0\n", "edges.txt", "not one list"),
+        ("out.a", "% sym unweighted\n1 2\n", "edges.txt", "not one list"),
         ("out.a", "% asym dynamic\n1 2 1 10\n", "", "dynamic"),
         ("out.a", "% bip unweighted\n1 2\n", "--symmetrize", "bipartite"),
         ("a.gr", "p sp 3 1\np sp 3 1\n", "", ":2: .*starts with 'a'"),

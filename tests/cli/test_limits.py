@@ -49,10 +49,10 @@ def test_resident_memory_keeps_to_the_limit(large, words):
 @pytest.mark.parametrize(
     "words",
     [
-        "convert weighted.txt -o g.wsg",
+        "convert weighted.txt -o g.wsg --duplicates min --drop-self-loops",
         "convert large.txt -o g.npz",
         "convert large.txt -o g.graph --symmetrize --drop-self-loops",
-        "convert large.txt -o g.csr --labels labels.txt",
+        "convert large.txt -o g.csr --labels labels.txt --unknown append",
         "convert large.txt -o g.el --ids names",
         "stats weighted.txt --per-vertex vertices.csv",
     ],
@@ -68,6 +68,23 @@ def test_resident_memory_keeps_to_any_limit(large, words):
     for limit in (seeded.randrange(48, 80), seeded.randrange(80, 200)):
         options = ["--device=cpu", f"--memory-limit={limit}M"]
         assert keeps_to(idle + limit * MIB, large, *words.split(), *options), limit
+
+
+def test_many_attributes_keep_to_the_limit(csrforge):
+    header = ",".join(["source", "target", *(f"a{at}" for at in range(256))])
+    rows = (f"{at % 4999},{at * 7 % 4993}" + ",1" * 256 for at in range(50_000))
+    (csrforge.folder / "a.csv").write_text("\n".join([header, *rows]))
+    words = ["convert", "-o", "g.csr", "--device=cpu", "--memory-limit=64M"]
+    idle = peak_of(csrforge, *words, "edges.txt")
+    assert keeps_to(idle + 64 * MIB, csrforge, *words, "a.csv", "--attribute=all")
+
+
+def test_writing_long_names_keeps_to_the_limit(csrforge):
+    names = [letter * 30_000 for letter in "abcdefgh"]
+    (csrforge.folder / "g.el.labels.txt").write_text("\n".join(names))
+    (csrforge.folder / "g.el").write_text("0 1\n2 3\n4 5\n6 7\n" * 1000)
+    words = ["convert", "-o", "g.csv.zst", "--device=cpu", "--memory-limit=64M"]
+    assert keeps_to(peak_of(csrforge, *words, "edges.txt") + 64 * MIB, csrforge, *words, "g.el")
 
 
 def test_many_inputs_keep_to_the_limit(csrforge):

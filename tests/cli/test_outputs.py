@@ -1,7 +1,6 @@
 """Each output format, read by its consumer or by its published layout."""
 
 import gzip
-import json
 import shutil
 import struct
 import subprocess
@@ -25,10 +24,14 @@ def write(csrforge, device):
 
 
 @pytest.fixture
-def warnings_of(csrforge, device):
+def refusal_of(csrforge, device):
+    """Gives the message if the output is refused, and else nothing."""
+
     def run(output, options, text):
-        words = ["convert", "-", *options.split(), "--device", device, "--json", "-o", output]
-        return " ".join(json.loads(csrforge(*words, stdin=text).stdout)["warnings"])
+        words = ["convert", "-", *options.split(), "--device", device, "--quiet", "-o", output]
+        done = csrforge(*words, stdin=text, status=None)
+        assert bool(done.stderr) == bool(done.returncode)
+        return done.stderr
 
     return run
 
@@ -89,34 +92,34 @@ def test_galois_pads_an_odd_edge_count(write):
 @pytest.mark.parametrize("kind", ["float32", "float64"])
 @pytest.mark.parametrize("output", ["g.wel", "g.mtx"])
 def test_whole_weights_have_no_exponent(write, output, kind):
-    weights = ["100000", "-2000000000", "-0", "0.5", "1e+30", "inf"]
+    weights = ["100000", "-2000000000", "-0"] + ["0.5", "1e+30", "inf"] * (output == "g.mtx")
     text = "".join(f"0 {at} {weight}\n" for at, weight in enumerate(weights))
     lines = write(output, f"--weight 3 --weight-type {kind}", text).read_text().splitlines()
     assert [line.split()[2] for line in lines[-len(weights) :]] == weights
 
 
-def test_weights_that_end_the_list_for_gap(warnings_of, tmp_path):
-    assert not warnings_of("g.wel", "--weight 3", "0 1 100000\n")
+def test_weights_that_end_the_list_for_gap(refusal_of, tmp_path):
+    assert not refusal_of("g.wel", "--weight 3", "0 1 100000\n")
     for weight in ("0.5", "3000000000", "inf"):
-        assert f"at {weight};" in warnings_of("g.wel", "--weight 3", f"0 1 {weight}\n")
-    assert "write .el with --weight none" in warnings_of("g.wel", "--weight 3", "0 1 0.5\n")
-    assert not warnings_of("g.el", "--weight none", "from,to,weight\n0,1,0.5\n")
+        assert f"at {weight};" in refusal_of("g.wel", "--weight 3", f"0 1 {weight}\n")
+    assert "write .csv" in refusal_of("g.wel", "--weight 3", "0 1 0.5\n")
+    assert not refusal_of("g.el", "--weight none", "from,to,weight\n0,1,0.5\n")
     assert (tmp_path / "g.el").read_text() == "0 1\n"
 
 
 @pytest.mark.parametrize(
     ("text", "option", "weight"),
     [
-        ("from,to,weight\n0,1,7\n", "--weight-type int32", struct.pack("<i", 7)),
-        ("p sp 2 1\na 1 2 7\n", "--weight-type int32", struct.pack("<i", 7)),
+        ("from,to,weight\n0,1,7\n", "", struct.pack("<i", 7)),
+        ("p sp 2 1\na 1 2 7\n", "", struct.pack("<i", 7)),
         ("from,to,weight\n0,1,0.5\n", "--weight-type float32", struct.pack("<f", 0.5)),
         ("%%MatrixMarket matrix coordinate complex general\n2 2 1\n1 2 7 1", "--weight none", b""),
     ],
     ids=["whole", "int64", "fraction", "complex"],
 )
-def test_galois_reads_weights_of_4_bytes(warnings_of, tmp_path, text, option, weight):
-    assert f"pass {option}" in warnings_of("g.gr", "", text)
-    assert not warnings_of("g.gr", option, text)
+def test_galois_reads_weights_of_4_bytes(refusal_of, tmp_path, text, option, weight):
+    assert not option or f"pass {option}" in refusal_of("g.gr", "", text)
+    assert not refusal_of("g.gr", option, text)
     expected = struct.pack("<4Q2Q2I", 1, len(weight), 2, 1, 1, 1, 1, 0) + weight
     assert (tmp_path / "g.gr").read_bytes() == expected
 
@@ -127,23 +130,23 @@ def test_galois_reads_weights_of_4_bytes(warnings_of, tmp_path, text, option, we
     [
         (WEIGHTED + "1 1 4\n", "", "has self-loops, which"),
         ("0 2 9\n" + WEIGHTED, "", "has repeated edges, which"),
-        (WEIGHTED, "--order input", "has unsorted rows, which"),
         ("0 1 9\n0 1 3\n0 2 5\n2 0 7\n", "--order input", "has repeated edges, which"),
-        (WEIGHTED + "0 2 9\n1 1 4\n", "--order input", "loops and repeated edges and unsorted"),
+        (WEIGHTED + "0 2 9\n1 1 4\n", "--order input", "loops and repeated edges"),
     ],
 )
-def test_what_gap_never_stores(warnings_of, tmp_path, output, weight, text, order, finding):
-    assert not warnings_of(output, weight, WEIGHTED)
+def test_what_gap_never_stores(refusal_of, tmp_path, output, weight, text, order, finding):
+    assert not refusal_of(output, weight, WEIGHTED)
     clean = (tmp_path / output).read_bytes()
-    warning, advice = warnings_of(output, f"{weight} {order}", text).split("; pass ")
-    assert finding in warning
-    assert ("--order sorted" in advice) == bool(order)
-    assert not warnings_of(output, f"{weight} {advice}", text)
+    cause, advice = refusal_of(output, f"{weight} {order}", text).split("; pass ")
+    assert finding in cause
+    assert not refusal_of(output, f"{weight} {advice.split(', or')[0]}", text)
+    assert (tmp_path / output).read_bytes() == clean
+    assert not refusal_of(output, f"{weight} {order}", WEIGHTED)
     assert (tmp_path / output).read_bytes() == clean
 
 
 def test_graphchk_accepts_metis(write):
-    path = write("g.graph", "--weight 3 --symmetrize --vertices 4")
+    path = write("g.graph", "--weight 3 --symmetrize --duplicates first --vertices 4")
     assert path.read_text() == "4 2 001\n2 3 3 7\n1 3\n1 7\n\n"
     assert "format of the graph is correct" in subprocess.check_output(
         ["graphchk", path], text=True
@@ -197,7 +200,7 @@ def test_a_graph_that_the_format_cannot_hold(csrforge, write, output, options, t
 def test_no_file_that_is_read_is_overwritten(csrforge, root, tmp_path, command, link, target):
     shutil.copytree(root / "tests/golden/shards-version1", tmp_path / "shards")
     files = {"a.e": "0 1\n", "a.v": "0\n1\n", "a.properties": "graph.a.directed = true\n"}
-    files["g.el.labels.txt"] = "2\n1\n" if "--labels" in command else "5 7\n"
+    files["g.el.labels.txt"] = "2\n1\n0\n" if "--labels" in command else "5 7\n"
     for name, content in files.items():
         (tmp_path / name).write_text(content)
     if link:

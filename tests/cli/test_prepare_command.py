@@ -92,10 +92,18 @@ def test_a_symmetric_graph_has_one_degree_distribution(csrforge):
 def test_generate_prepares_as_convert_does(csrforge, device, output):
     workload = ["generate", "kron24", "--scale=10", "--seed=7", "--device", device]
     csrforge(*workload, "-o", "raw.npy")
-    csrforge(*workload, "--symmetrize", *STEPS, "-o", output)
+    csrforge(*workload, "--symmetrize", "--drop-self-loops", *STEPS, "-o", output)
     converted = "c" + output.replace("txt", "wel")
     csrforge(
-        "convert", "raw.npy", "--vertices=1024", "--seed=7", "--symmetrize", *STEPS, "-o", converted
+        "convert",
+        "raw.npy",
+        "--vertices=1024",
+        "--seed=7",
+        "--symmetrize",
+        "--drop-self-loops",
+        *STEPS,
+        "-o",
+        converted,
     )
     assert np.array_equal(*(np.fromfile(csrforge.folder / n, "u1") for n in (output, converted)))
     assert "graph file" in csrforge(*workload, *STEPS, "-o", "g.npy", status=2).stderr

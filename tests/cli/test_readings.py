@@ -370,7 +370,7 @@ LATE = rows("{s} {t}", random_edges(5000, 50))
         ("20 50\n" + rows("{s} {t}", random_edges(60, 20)), "--skip-rows 1"),
         ("col1,col2,col3\na,likes,b\n", "several ways"),
         ("# Nodes: 3 Edges: 5\n0 2\n2 1\n1 0\n", ":1: a comment announces 5 edges but 3"),
-        ("source,target\nNA,2\n2,3\n3,4\n", ":2: 'NA'.*correct it$"),
+        ("source,target\nNA,2\n2,3\n3,4\n", ":2: 'NA'.*correct it, or pass --missing-ends skip$"),
         ("source,target\n1,2\n#N/A,3\n", ":3: .*spreadsheet"),
         ("#REF!,5\n0,2\n", ":1: .*spreadsheet"),
         ("Source,Target,Type\n0,1,Undirected\n1,2,Directed\n", ":3: .*'Type'"),

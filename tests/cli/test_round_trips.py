@@ -16,11 +16,11 @@ OUTPUTS = {
     "mtx.gz": "",
     "el": "",
     "wel": "--weight w",
-    "sg": "",
-    "wsg": "--weight w --weight-type int32",
-    "gr": "--weight w --weight-type int32",
+    "sg": "--duplicates first --drop-self-loops",
+    "wsg": "--weight w --duplicates min --drop-self-loops",
+    "gr": "--weight w",
     "adj": "--weight w --weight-type int32",
-    "graph": "--symmetrize --drop-self-loops",
+    "graph": "--symmetrize --duplicates first --drop-self-loops",
 }
 SPELLINGS = [
     lambda n: n * -(10**12),
@@ -66,13 +66,12 @@ def test_every_output_reads_back_with_the_files_beside_it(csrforge, stored, devi
     assert (again.shape, again.meta["type.a/b"]) == (first.shape, "time")
 
 
-def test_a_file_beside_that_does_not_fit(csrforge, stored):
-    for name in ("g.sg", "g.mtx"):
-        csrforge("convert", "edges.txt", "-o", name)
-        (csrforge.folder / f"{name}.labels.txt").write_text("a\nb\n")
-    assert "2 labels for 3 vertices" in csrforge("convert", "g.sg", "-o", "g.csr", status=1).stderr
-    assert "was not read" in csrforge("convert", "g.mtx", "-o", "g.csr").stderr
-    assert stored("g.csr").labels() is None
+@pytest.mark.parametrize("name", ["g.sg", "g.mtx"])
+def test_a_file_of_release_0_2_that_does_not_fit(csrforge, name):
+    csrforge("convert", "edges.txt", "-o", name)
+    (csrforge.folder / f"{name}.csrforge.json").unlink(missing_ok=True)
+    (csrforge.folder / f"{name}.labels.txt").write_text("a\nb\n")
+    assert "2 labels for 3 vertices" in csrforge("convert", name, "-o", "g.csr", status=1).stderr
 
 
 @pytest.mark.parametrize("dtype", ["bool", "int8", "uint32", "float32", "complex64", "complex128"])
@@ -113,20 +112,24 @@ def galois(weights, version=1, padding=4):
 
 
 @pytest.mark.parametrize(
-    ("dtype", "values", "options", "warns"),
+    ("dtype", "values", "options"),
     [
-        ("i4", [5, 0, -7], "", False),
-        ("i8", [5, 2**40, -7], "", False),
-        ("f4", [0.5, 0, 3], "", True),
-        ("f8", [0.5, 0, 3], "--weight-type float64", False),
-        ("i4", [2**30, 2**30, 0], "--weight-type int32", False),
-        ("i4", [5, 6, 7], "--weight-type float32", False),
+        ("i4", [5, 0, -7], ""),
+        ("i8", [5, 2**40, -7], ""),
+        ("f4", [0.5, 0, 3], ""),
+        ("f8", [0.5, 0, 3], "--weight-type float64"),
+        ("i4", [2**30, 2**30, 0], "--weight-type int32"),
+        ("i4", [5, 6, 7], "--weight-type float32"),
     ],
 )
-def test_galois_weights_have_no_stated_type(convert, dtype, values, options, warns):
+def test_galois_weights_have_no_stated_type(convert, dtype, values, options):
     graph = convert(galois(np.array(values, dtype)), options)
     assert [weight for _, _, weight in graph.edges] == values
-    assert bool(graph.summary["warnings"]) == warns
+    assert graph.summary["warnings"] == []
+
+
+def test_galois_weights_that_fit_two_types_are_refused(convert):
+    assert "--weight-type int32" in convert(galois(np.array([2 * 10**9] * 3, "i4")), status=1)
 
 
 @pytest.mark.parametrize("padding", [0, 8])
@@ -136,16 +139,18 @@ def test_galois_version_2(convert, padding):
 
 @pytest.mark.parametrize("output", ["sg", "gr", "adj"])
 def test_a_compressed_copy_reads_alike(convert, csrforge, output):
-    csrforge("generate", "kron24", "--scale=15", "-o", f"g.{output}")
+    cleaning = ["--duplicates=first", "--drop-self-loops"]
+    csrforge("generate", "kron24", "--scale=15", *cleaning, "-o", f"g.{output}")
     data = (csrforge.folder / f"g.{output}").read_bytes()
     plain = convert({f"g.{output}": data}).arrays["indices"]
     packed = convert({f"g.{output}.gz": gzip.compress(data, 1)}, "--memory-limit 8M")
     assert np.array_equal(packed.arrays["indices"], plain)
-    assert len(plain) == 2**19
+    assert 2**18 < len(plain) < 2**19
 
 
-def test_the_golden_export_comes_back_whole(csrforge, root, stored):
-    csrforge("convert", root / "tests/golden/export/follows.mtx", "--rows=source", "-o", "g.csr")
+@pytest.mark.parametrize("folder", ["export", "export-with-manifest"])
+def test_the_golden_exports_come_back_whole(csrforge, root, stored, folder):
+    csrforge("convert", root / f"tests/golden/{folder}/follows.mtx", "--rows=source", "-o", "g.csr")
     graph = stored("g.csr")
     assert graph.written_edges == [("ann", "bo", 0.5), ("bo", "cy", 2), ("cy", "ann", -1)]
     assert graph.attribute("kind") == ["likes", "owns", "likes"]

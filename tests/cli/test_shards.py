@@ -20,22 +20,26 @@ def shards(csrforge, root):
     [
         ([], ["--rows=source"], "g.csr"),
         (["--rows=destination"], [], "g.csr"),
-        (["--weight=none"], ["--weight=none"], "g.csr"),
+        (["--weight=none"], ["--weight=none", "--rows=source"], "g.csr"),
         ([], [], "g.mtx"),
     ],
 )
-def test_joining(csrforge, shards, options, meaning, output):
+def test_joining(csrforge, stored, shards, options, meaning, output):
     csrforge("convert", "shards", *options, "-o", output)
     csrforge("convert", "names.csv", "--edge-ids", *meaning, "-o", f"direct-{output}")
-    assert (csrforge.folder / output).read_bytes() == (
-        csrforge.folder / f"direct-{output}"
-    ).read_bytes()
+    if output == "g.csr":
+        assert stored(output).content == stored(f"direct-{output}").content
+    else:
+        assert (csrforge.folder / output).read_text() == (
+            csrforge.folder / "direct-g.mtx"
+        ).read_text()
 
 
-def test_version_2_joins_into_the_golden_file(csrforge, root):
-    csrforge("convert", root / "tests/golden/shards-version2", "-o", "g.csr")
-    golden = root / "tests/golden/version2.csr"
-    assert (csrforge.folder / "g.csr").read_bytes() == golden.read_bytes()
+@pytest.mark.parametrize("version", [2, 3])
+def test_the_golden_shards_join_into_the_golden_file(csrforge, root, version):
+    csrforge("convert", root / f"tests/golden/shards-version{version}", "-o", "g.csr")
+    csrforge("convert", root / f"tests/golden/version{version}.csr", "-o", "file.csr")
+    assert (csrforge.folder / "g.csr").read_bytes() == (csrforge.folder / "file.csr").read_bytes()
 
 
 def test_info_and_stats(csrforge, shards):
@@ -59,7 +63,7 @@ def edit(path, old, new):
         (lambda f: shutil.copy(f / "shard-00000.csr", f / "shard-00001.csr"), "manifest lists"),
         (lambda f: edit(f / "labels.csr", b"ann", b"Ann"), "checksum"),
         (lambda f: edit(f / "manifest.json", b'"source"', b'"destination"'), "checksum"),
-        (lambda f: edit(f / "manifest.json", b'"version": 1', b'"version": 3'), "update csrforge"),
+        (lambda f: edit(f / "manifest.json", b'"version": 1', b'"version": 4'), "update csrforge"),
         (lambda f: (f / "manifest.json").write_text("[" * 100_000), "damaged"),
         (lambda f: (f / "manifest.json").unlink(), "manifest.json"),
     ],

@@ -43,7 +43,7 @@ TEST_P(CsrFile, Version1StaysReadable) {
   const std::filesystem::path golden = CSRFORGE_TESTS_DIR "/golden/version1.csr";
   expect_small_graph(load_csr(executor(), golden));
   save_csr(executor(), load_csr(executor(), golden), folder() / "again.csr");
-  EXPECT_EQ(small_file(), bytes_of(folder() / "again.csr"));
+  expect_small_graph(load_csr(executor(), folder() / "again.csr"));
 }
 
 TEST_P(CsrFile, RoundTripsAtPieceBoundariesWithTheCpusBytes) {
@@ -105,7 +105,7 @@ TEST_P(CsrFile, EveryTruncationAndAnExtensionAreErrors) {
 
 TEST_P(CsrFile, ANewerVersionIsRefusedByName) {
   std::string bytes = small_file();
-  bytes[bytes.find(R"("version":"2")") + 11] = '7';
+  bytes[bytes.find(R"("version":"3")") + 11] = '7';
   EXPECT_THAT(refusal_of(bytes), HasSubstr("version 7"));
 }
 

@@ -110,7 +110,7 @@ TEST_P(Limits, ChangeNoByteWithRenumbering) {
         file_with(spelling == Spelling::names ? "v500\nunused\n" : "12\n0\n", "labels.txt");
     for (const std::string& words :
          {std::string("edge-ids"), std::string("bipartite duplicates=min"),
-          "symmetrize labels=" + labels.string()})
+          "symmetrize unknown=append labels=" + labels.string()})
       expect_same({edges}, words);
   }
 }
@@ -137,7 +137,8 @@ TEST_P(Limits, WorkFromTheFigureThatTheErrorGivesAndNeverBelow) {
   }
   const fs::path ids = folder() / "ids.txt";
   const fs::path named = file_with(names, "names.csv");
-  const std::string with_labels = "labels=" + file_with(labels, "labels.txt").string();
+  const std::string with_labels =
+      "unknown=append labels=" + file_with(labels, "labels.txt").string();
   const std::pair<fs::path, std::string> jobs[] = {{ids, "ids=compact"},
                                                    {ids, "ids=compact bipartite edge-ids"},
                                                    {ids, with_labels},
@@ -194,8 +195,8 @@ TEST_P(Limits, ChangeNoByteOfOtherInputsAndOutputs) {
   expect_same({edges}, "", "graph.npz");
   expect_same({edges}, "", "graph.mtx.gz");
   expect_same({edges}, "symmetrize drop-self-loops weight=none", "graph.graph");
-  expect_same({edges}, "duplicates=sum weight=none", "graph.wsg");
-  expect_same({edges}, "weight=none", "graph.sg");
+  expect_same({edges}, "duplicates=sum drop-self-loops weight=none", "graph.wsg");
+  expect_same({edges}, "duplicates=first drop-self-loops weight=none", "graph.sg");
   expect_same({file_with("", "empty.txt")}, "vertices=200000");
 }
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import csrforge
 import numpy as np
 import pytest
+from safetensors import safe_open
 
 # JAX would otherwise take most of the GPU's memory.
 os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
@@ -66,3 +67,16 @@ def host():
 def place(device, library):
     """Puts a NumPy array on the device under test."""
     return np.asarray if device == "cpu" else library("cupy").asarray
+
+
+@pytest.fixture
+def content_of():
+    """Gives all that a graph's file holds, but the options that made it."""
+
+    def content(graph):
+        graph.save("content.csr")
+        with safe_open("content.csr", "numpy") as file:
+            stored = file.metadata()
+        return {key: stored[key] for key in stored.keys() - {"options", "checksum.header"}}
+
+    return content

@@ -46,7 +46,7 @@ def test_a_graph_shows_times_and_categories(frame, from_text, device, host):
     times = host(graph.attributes["when"])
     assert times.dtype == "datetime64[us]"
     assert np.array_equal(times, rows.when)
-    assert graph.categories["kind"].tolist() == ["a", "b"]
+    assert graph.categories["kind"].tolist() == ["a", "b", "rare"]
     assert graph.categories["kind"][host(graph.attributes["kind"])].tolist() == rows.kind.tolist()
     assert (graph.order, graph.order_by) == ("attribute", "when")
     turned = graph.transpose()
@@ -82,13 +82,17 @@ def test_attributes_are_shared_and_changes_are_noticed(from_text):
     ],
     ids=["pandas", "numpy", "lists", "zones and dictionaries", "chunks"],
 )
-def test_columns_give_what_text_gives(frame, from_text, device, change):
+def test_columns_give_what_text_gives(frame, from_text, content_of, device, change):
     table = change(frame)
     attributes = {name: table[name] for name in KEPT}
     graph = csrforge.build(
         table["source"], table["target"], attributes=attributes, device=device, **OPTIONS
     )
-    assert saved(graph) == saved(from_text)
+    found = content_of(graph)
+    assert found.pop("zone.when", None) == (
+        "+09:00" if getattr(getattr(table["when"], "dtype", None), "tz", None) else None
+    )
+    assert found == content_of(from_text)
 
 
 @pytest.mark.parametrize("types", [{}, {"when": str, "kind": "category", "count": "int8"}])
@@ -111,9 +115,10 @@ def test_attributes_on_the_device_stay_there(place, host, device):
 @pytest.mark.parametrize(
     ("values", "words"),
     [
-        (np.array(["2020-01-01", "NaT"], "M8[D]"), "row 1 .* is null"),
+        (np.array([0, 1], "M8[ns]"), "row 1 .* past the microseconds"),
+        (pa.array([0, 1], pa.timestamp("ns", "UTC")), "row 1 .* past the microseconds"),
         (np.array([0, 2**60], "M8[D]"), "row 1 .* too far"),
-        (["a", None], "row 1 .* is null"),
+        ([-(2**63), None], "lowest integer"),
         ([1, 2, 3], "3"),
     ],
 )
@@ -123,9 +128,15 @@ def test_bad_columns_are_refused(values, words):
 
 
 def test_labels_may_be_arrays(device):
-    train = csrforge.build(["mo", "zed"], [70, 30], bipartite=True, ids="auto", labels=(None, [70]))
+    train = csrforge.build(
+        ["mo", "zed"], [70, 30], bipartite=True, ids="auto", labels=(None, [70]), unknown="append"
+    )
     test = csrforge.build(
-        ["al", "zed"], [30, 5], bipartite=True, labels=train.labels, device=device
+        ["al", "zed"], [30, 5], bipartite=True, labels=train.labels, unknown="append", device=device
     )
     assert [side.tolist() for side in test.to("cpu").labels] == [["mo", "zed", "al"], [70, 30, 5]]
-    assert csrforge.build(["b"], ["a"], labels=["c", "b"]).labels.tolist() == ["c", "b", "a"]
+    assert csrforge.build(["b"], ["a"], labels=["c", "b"], unknown="append").labels.tolist() == [
+        "c",
+        "b",
+        "a",
+    ]

@@ -92,7 +92,15 @@ def test_byte_ranges_of_one_file(same_as_one_machine, device, options):
     [
         {"order_by": "when", "where": ["kind != k0", "weight < 0.9"], "rows": "source"},
         {"order_by": "weight", "symmetrize": True, "duplicates": "last", "where": "note == 0"},
-        {"where": "weight > 1", "bipartite": True, "ids": "compact", "source_labels": [7, 3]},
+        {
+            "where": "weight > 1",
+            "bipartite": True,
+            "ids": "compact",
+            "source_labels": [7, 3],
+            "unknown": "append",
+        },
+        {"ids": "compact", "labels": list(range(40)), "unknown": "skip", "where": "source != 3"},
+        {"symmetrize": True, "where": "source != target"},
     ],
     ids=str,
 )
@@ -121,7 +129,9 @@ def test_renumbering_across_workers(same_as_one_machine, device, spell):
     edges.to_parquet("t.parquet", row_group_size=700)
     edges.dst[:1].to_csv("labels.txt", index=False, header=False)
     same_as_one_machine(["a.csv", "b.csv.gz"], device=device, symmetrize=True)
-    same_as_one_machine("t.parquet", device=device, labels="labels.txt", edge_ids=True)
+    same_as_one_machine(
+        "t.parquet", device=device, labels="labels.txt", unknown="append", edge_ids=True
+    )
     same_as_one_machine("t.parquet", device=device, bipartite=True)
 
 

@@ -28,9 +28,9 @@ def test_pairs_and_strided_columns_just_work(edges, place, host):
 
 @pytest.mark.parametrize("kind", ["u1", "i2", "u4", ">i4", "u8", "f8"])
 def test_ids_of_any_type_on_the_host(kind):
-    ids = np.array([[0, 2], [2, 1]], dtype=kind)
+    ids = np.array([[0, 2, 1], [2, 1, 0]], dtype=kind)
     ids.flags.writeable = False
-    assert csrforge.build(ids).indices.tolist() == [2, 0]
+    assert csrforge.build(ids).indices.tolist() == [1, 2, 0]
 
 
 def test_ids_are_kept_unless_asked(device, host):
@@ -47,13 +47,11 @@ def test_ids_are_kept_unless_asked(device, host):
         csrforge.build([1, 0], [3, 3], base=1, device=device)
 
 
-def test_read_gives_what_build_does(edges, device, host):
+def test_read_gives_what_build_does(edges, device, content_of):
     np.savetxt("edges.csv", np.stack(edges, axis=1), "%d,%d,%.17g", header="from,to,w", comments="")
     options = {"symmetrize": True, "duplicates": "max", "rows": "source", "device": device}
     read = csrforge.read(Path("edges.csv"), weight="w", **options)
-    read.save("read.csr")
-    csrforge.build(*edges, **options).save("built.csr")
-    assert Path("read.csr").read_bytes() == Path("built.csr").read_bytes()
+    assert content_of(read) == content_of(csrforge.build(*edges, **options))
     assert (read.summary["lines"]["edge"], read.device) == (600, device)
     assert csrforge.read(["edges.csv"] * 2, weight=3, weight_type=np.float32).weights.dtype == "f4"
 
@@ -108,13 +106,13 @@ def test_errors_carry_their_place_and_survive_pickling():
         (([0], [1]), {"symmetrise": True}, TypeError, "symmetrize"),
         (([0], [1]), {"device": "cuda:99"}, csrforge.ResourceError, "no GPU"),
         (([0], [1, 2]), {}, csrforge.UsageError, "1 sources but 2"),
-        (([0, 1, 2],), {}, csrforge.UsageError, "shape"),
+        (([0, 1, 2],), {}, csrforge.UsageError, "no pair"),
         (([[0]], [1]), {}, csrforge.UsageError, "one axis"),
         (([0, 1.5], [1, 2]), {}, csrforge.DataError, "row 1"),
         (([2.0**60], [1]), {"ids": "compact"}, csrforge.DataError, "exact"),
         (([0, -1], [1, 2]), {}, csrforge.DataError, "edge 1"),
         (([0], [1], [1.5]), {"weight_type": "int32"}, csrforge.DataError, "fit int32"),
-        ((np.ma.array([0], mask=[1]), [1]), {}, csrforge.UsageError, "masked"),
+        ((np.ma.array([0], mask=[1]), [1]), {}, csrforge.DataError, "is null"),
     ],
 )
 def test_bad_arguments_are_named(arguments, options, error, words):

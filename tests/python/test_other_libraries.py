@@ -119,12 +119,6 @@ def test_pairs_and_triples():
             csrforge.build(faulty)
 
 
-def test_two_tuples_of_integers_stay_two_columns_with_a_warning():
-    with pytest.warns(csrforge.InputWarning, match=r"iter\(edges\)"):
-        assert rows_of(csrforge.build([(0, 1), (2, 3)])) == [(0, 2), (1, 3)]
-    assert rows_of(csrforge.build(iter([(0, 1), (2, 3)]))) == [(0, 1), (2, 3)]
-
-
 def edges_of(graph):
     ends = tuple if graph.is_directed() else frozenset
     return Counter(

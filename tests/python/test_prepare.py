@@ -77,7 +77,7 @@ def test_pruning_and_reordering(device, seed):
     expected = before[before.source.isin(kept) & before.target.isin(kept)]
     found = entries_of(graph)
     assert sorted(found.to_numpy().tolist()) == sorted(expected.to_numpy().tolist())
-    assert graph.categories["kind"].tolist() == sorted(set(found.kind))
+    assert graph.categories["kind"].tolist() == sorted(set(edges.kind))
     assert graph.summary["vertices_removed"] == len(whole) - len(kept)
     assert graph.summary["edges_removed"] == len(before) - len(expected)
     if steps["reorder"] == "degree":

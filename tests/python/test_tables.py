@@ -50,7 +50,7 @@ def test_parquet_gives_what_its_csv_does(frame, device, monkeypatch):
     for options in (
         {},
         {"ids": "names"},
-        {"labels": "labels.txt"},
+        {"labels": "labels.txt", "unknown": "append"},
         {"source": 2, "target": "SRC", "weight": "none"},
     ):
         graph = csrforge.read("parts", edge_ids=True, device=device, **options)

@@ -10,14 +10,14 @@ namespace csrforge::test {
 inline RawEdges read_in_pieces(const Executor& on, const Paths& inputs, const ReadOptions& read,
                                const BuildOptions& build, std::size_t piece_bytes,
                                ReadSummary& summary) {
+  std::vector<Source> sources;
+  for (const std::filesystem::path& input : inputs) sources.push_back({input});
   Tuning tuning = tuning_of(on);
   tuning.piece_bytes = piece_bytes;
   Workspace workspace(with_tuning(on, tuning));
   // The names outlive the workspace, so they are kept out of its budget.
-  return read_edges(
-      workspace,
-      {file_sources(inputs, read, build), read, build, {}, false, std::make_shared<NameTable>(on)},
-      summary);
+  return read_edges(workspace, {sources, read, build, {}, false, std::make_shared<NameTable>(on)},
+                    summary);
 }
 
 }  // namespace csrforge::test

@@ -59,7 +59,7 @@ class FiveColumns : public GraphTest {
   }
 
   void expect_values(const ColumnList& columns, const Values& ids) const {
-    for (const auto& [key, values, meaning, categories] : columns_for(ids)) {
+    for (const auto& [key, values, meaning, categories, zone] : columns_for(ids)) {
       const Array found = copy_to_host(executor(), column_values(columns, key).value_or(Array{}));
       ASSERT_EQ(found.type(), values.type()) << key.name;
       ASSERT_EQ(found.size(), values.size()) << key.name;

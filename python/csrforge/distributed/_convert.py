@@ -89,8 +89,9 @@ class _Job:
         parts, self._parts = self._parts, []
         positions = accumulate((part.facts["result"]["edges"] for part in parts), initial=0)
         plan = json.dumps(self._plan)
+        labels = self._labels if self._options.get("where") else []
         return [
-            self._submit(_tasks.make_entries, plan, part.future, vocabularies, position)
+            self._submit(_tasks.make_entries, plan, part.future, vocabularies, labels, position)
             for part, position in zip(parts, positions, strict=False)
         ]
 
@@ -100,8 +101,9 @@ class _Job:
         plan = json.dumps(self._plan)
         tasks = [self._submit(_tasks.sample_rows, plan, made, stride) for made in entries]
         samples = self._client.gather(tasks)
-        for at, key in enumerate(("duplicates_merged", "self_loops_dropped", "edges_filtered"), 1):
-            self.summary[key] = sum(sampled[at] for sampled in samples)
+        counts = ("duplicates_merged", "self_loops_dropped", "edges_filtered", "edges_skipped")
+        for at, key in enumerate(counts, 1):
+            self.summary[key] += sum(sampled[at] for sampled in samples)
         if self.summary["edges_filtered"] == self.summary["edges_read"] > 0:
             self.summary["warnings"].append("no edge passes the tests of `.where`")
         sample = [row for sampled in samples for row in sampled[0]]
@@ -205,7 +207,10 @@ def run_job(
     paths = [str(Path(path).absolute()) for path in path_list(inputs)]
     if not paths:
         raise UsageError("no input was named")
-    files = _core.plan_parts(paths, parsed)
+    for name, texts in _core.options_for_exports(paths, parsed).items():
+        chosen.pop("attributes" if name == "attribute" else name, None)
+        chosen[name.replace("-", "_")] = texts if name == "attribute" else texts[0]
+    files = _core.plan_parts(paths, parse(**chosen))
     if files and (others := set(range(len(paths))) - {file[1] for file in files}):
         other = paths[min(others)]
         raise DataError(f"{other}: it is not Parquet, unlike the other inputs", other)

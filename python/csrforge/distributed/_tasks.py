@@ -79,12 +79,12 @@ def number(
 def make_entries(
     executor: _core.Executor, options: _core.Options, facts: str, part: Any, *rest: Any
 ) -> Any:
-    """Give a part's entries, the loops dropped and the edges filtered."""
+    """Give a part's entries, and the loops dropped and the edges filtered and skipped."""
     return _core.make_entries(executor, options, facts, part["edges"], part["names"], *rest)
 
 
 def sample_rows(options: Options, facts: str, made: Any, stride: int) -> tuple[Any, ...]:
-    """Give a row from each `stride` entries, the number of entries, and the other two counts."""
+    """Give a row from each `stride` entries, the number of entries, and the other counts."""
     size = made[0][0].size
     return _core.sample_rows(parse(**options), facts, made[0], -(-size // stride)), size, *made[1:]
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -25,12 +26,16 @@ class BlockChecksum {
 
   /// Takes whole blocks, or the array's end, in any order and on any thread.
   void add(std::span<const std::byte> piece, std::size_t offset);
+  /// Takes the parts of one block, in their order.
+  void add_part(std::span<const std::byte> part, std::size_t offset);
   [[nodiscard]] std::string finish() const {
     return hex_digest(std::as_bytes(std::span(digests_)));
   }
 
  private:
+  struct Parts;
   std::vector<std::uint64_t> digests_;
+  std::shared_ptr<Parts> parts_;
 };
 
 }  // namespace csrforge::csr

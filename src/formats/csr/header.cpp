@@ -145,6 +145,27 @@ std::vector<std::string> decode_attributes(const json& metadata, CsrInfo& info) 
   return arrays;
 }
 
+ColumnList describe_attributes(const json& metadata, const CsrInfo& info) {
+  ColumnList columns;
+  for (const auto& [name, type] : info.attributes) {
+    const ColumnType raw =
+        raw_column({Role::attribute, name}, type,
+                   metadata.value("zone." + name, info.version < 3 ? "UTC" : ""));
+    const bool is_nullable = raw.meaning == Meaning::number && is_integer(raw.type) &&
+                             metadata.contains("nullable." + name);
+    columns.push_back({.key = raw.key,
+                       .meaning = is_nullable ? Meaning::nullable : raw.meaning,
+                       .zone = raw.zone});
+  }
+  return columns;
+}
+
+/// A record that nests deeply loses those parts, and then has the wrong type.
+OptionRecord decode_options(const json& metadata) {
+  return json::parse(metadata.value("options", "{}"),
+                     [](int depth, json::parse_event_t, json&) { return depth < kDeepestNesting; });
+}
+
 Header decode(json header, std::int64_t start, std::int64_t file_bytes) {
   json& metadata = header.at(kMetadata);
   const std::string claimed = metadata.at(kHeaderChecksum);
@@ -162,6 +183,8 @@ Header decode(json header, std::int64_t start, std::int64_t file_bytes) {
   }
   std::vector<std::string> known(kKnownArrays.begin(), kKnownArrays.end());
   if (version >= 2) std::ranges::move(decode_attributes(metadata, info), std::back_inserter(known));
+  result.columns = describe_attributes(metadata, info);
+  info.options = decode_options(metadata);
   for (const std::string& name : known) {
     if (length_of(info, name) && !result.checksums.contains(name))
       throw Malformed(fmt::format("the {} have no checksum", printable(name)));
@@ -235,6 +258,11 @@ std::string encode_header(const Header& header) {
     if (type == AttributeType::time || type == AttributeType::category)
       metadata["type." + name] = name_of(type);
   }
+  for (const TableColumn& column : header.columns) {
+    if (!column.zone.empty()) metadata["zone." + column.key.name] = column.zone;
+    if (column.meaning == Meaning::nullable) metadata["nullable." + column.key.name] = spell(true);
+  }
+  if (!info.options.empty()) metadata["options"] = json(info.options).dump();
   const auto labelled = std::ranges::count_if(info.arrays, [](const StoredArray& array) {
     return array.name.find('.') == std::string::npos &&
            (array.name.ends_with("labels") || array.name.ends_with("label_bytes"));

@@ -8,11 +8,12 @@
 
 #include "core/file.hpp"
 #include "csrforge/csr_file.hpp"
+#include "table/columns.hpp"
 
 namespace csrforge::csr {
 
 /// The version that is written. All earlier ones are read too.
-inline constexpr int kVersion = 2;
+inline constexpr int kVersion = 3;
 
 /// The names of an attribute's arrays are these prefixes and its own name.
 inline constexpr const char* kAttributePrefix = "attribute.";
@@ -25,6 +26,8 @@ struct Header {
   std::map<std::string, std::string> checksums;
   /// Of the header itself, once it has been read.
   std::string own_checksum;
+  /// The attributes, with their meanings and zones but no arrays.
+  ColumnList columns{};
 };
 
 /// In the order that arrays of one element size are stored in.

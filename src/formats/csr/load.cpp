@@ -13,7 +13,6 @@
 #include "formats/csr/checksum.hpp"
 #include "formats/csr/file.hpp"
 #include "formats/csr/header.hpp"
-#include "graph/attributes.hpp"
 #include "graph/relation.hpp"
 #include "graph/validate.hpp"
 
@@ -46,7 +45,8 @@ void verify_checksums(const Executor& executor, const File& file, const csr::Hea
   }
 }
 
-Relation graph_in(const CsrInfo& info, const std::shared_ptr<std::byte>& mapping) {
+Relation graph_in(const csr::Header& header, const std::shared_ptr<std::byte>& mapping) {
+  const CsrInfo& info = header.info;
   const auto find = [&](const std::string& name) -> std::optional<Array> {
     const auto array = std::ranges::find(info.arrays, name, &StoredArray::name);
     if (array == info.arrays.end()) return std::nullopt;
@@ -65,14 +65,15 @@ Relation graph_in(const CsrInfo& info, const std::shared_ptr<std::byte>& mapping
   graph.offsets = find("offsets").value_or(Array{});
   graph.indices = find("indices").value_or(Array{});
   if (const auto weights = find("weights")) graph.columns.push_back({kWeights, *weights});
-  for (const auto& [name, type] : info.attributes) {
-    const ColumnKey key{Role::attribute, name};
-    graph.columns.push_back(
-        {key, find(csr::kAttributePrefix + name).value_or(Array{}), raw_column(key, type).meaning});
-    if (type != AttributeType::category) continue;
-    graph.columns.back().categories = {find(csr::kCategoryBytes + name).value_or(Array{}),
-                                       find(csr::kCategoryOffsets + name)};
+  for (TableColumn column : header.columns) {
+    const std::string& name = column.key.name;
+    column.values = find(csr::kAttributePrefix + name).value_or(Array{});
+    if (column.meaning == Meaning::category)
+      column.categories = {find(csr::kCategoryBytes + name).value_or(Array{}),
+                           find(csr::kCategoryOffsets + name)};
+    graph.columns.push_back(column);
   }
+  graph.options = info.options;
   if (const auto ids = find("edge_ids")) graph.columns.push_back({kEdgeIds, *ids});
   return graph;
 }
@@ -90,7 +91,7 @@ Relation map_csr(const Executor& host, const std::filesystem::path& path,
   const csr::Header header = csr::read_header(file);
   std::shared_ptr<std::byte> mapping = map_file(file, header.info.file_bytes);
   if (mappings != nullptr) mapping = mappings->track(mapping, header.info.file_bytes);
-  Relation graph = graph_in(header.info, mapping);
+  Relation graph = graph_in(header, mapping);
   if (const auto fault = layout_fault(graph)) csr::refuse_damaged(file, *fault);
   if (options.verify) {
     verify_checksums(host, file, header, mapping.get());

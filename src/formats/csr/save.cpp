@@ -49,7 +49,7 @@ std::list<NamedArray> arrays_in_file_order(const Relation& graph) {
     arrays.push_back({array_name(column.key), column.values, true});
   add_labels(arrays, graph.bipartite ? "source_" : "", graph.ends[0]->labels);
   if (graph.bipartite) add_labels(arrays, "destination_", graph.ends[1]->labels);
-  for (const auto& [key, values, meaning, categories] : graph.columns) {
+  for (const auto& [key, values, meaning, categories, zone] : graph.columns) {
     if (!categories || !categories->name_offsets) continue;
     arrays.push_back({csr::kCategoryOffsets + key.name, *categories->name_offsets});
     arrays.push_back({csr::kCategoryBytes + key.name, categories->values});
@@ -79,23 +79,24 @@ class ArrayWriter {
       checksum_.add(piece, written_ + offset);
       write_at(start_ + static_cast<std::int64_t>(written_ + offset), piece);
     };
-    // Checksums are of whole blocks, so the start of one waits for its end.
-    const auto hold = [&](ArrayView bytes) {
-      held_.resize(held_.size() + bytes.size());
-      copy(executor, bytes,
-           {held_.data() + held_.size() - bytes.size(), bytes.size(), ElementType::uint8});
-      if (held_.size() < kBlockBytes && written_ + held_.size() < bytes_) return;
-      put(held_, 0);
-      written_ += std::exchange(held_, {}).size();
+    // Threads share out the whole blocks. A block that stretches divide is hashed as it comes.
+    const auto put_part = [&](std::size_t begin, std::size_t end) {
+      if (begin == end) return;
+      const Array part = copy_to_host(executor, stretch(begin, end));
+      const std::span bytes(static_cast<const std::byte*>(part.data()), part.bytes());
+      checksum_.add_part(bytes, written_);
+      write_at(start_ + static_cast<std::int64_t>(written_), bytes);
+      written_ += bytes.size();
     };
     const std::size_t size = values.bytes();
-    const std::size_t begin = held_.empty() ? 0 : std::min(size, kBlockBytes - held_.size());
-    if (begin > 0) hold(stretch(0, begin));
+    const std::size_t begin =
+        std::min(size, (kBlockBytes - (written_ % kBlockBytes)) % kBlockBytes);
+    put_part(0, begin);
     const bool is_last = written_ + (size - begin) == bytes_;
     const std::size_t end = is_last ? size : size - ((size - begin) % kBlockBytes);
     visit_pieces(executor, stretch(begin, end), {put, advance});
     written_ += end - begin;
-    if (end < size) hold(stretch(end, size));
+    put_part(end, size);
   }
 
   [[nodiscard]] std::string checksum() const { return checksum_.finish(); }
@@ -107,7 +108,6 @@ class ArrayWriter {
   std::size_t bytes_;
   csr::BlockChecksum checksum_;
   std::size_t written_ = 0;
-  std::vector<std::byte> held_;
 };
 
 /// `open` hears the file's size before anything is written. Returns the size of the arrays.
@@ -119,7 +119,8 @@ std::int64_t write_csr(const Executor& executor, const GraphStream& stream,
   // Only the offsets' type counts until they are complete.
   head.offsets = {{offsets.data(), offsets.size(), stream.offset_type}, nullptr};
   const std::list<NamedArray> arrays = arrays_in_file_order(head);
-  csr::Header header;
+  csr::Header header{.columns = head.columns};
+  header.info.options = head.options;
   static_cast<GraphProperties&>(header.info) = head.properties();
   for (const TableColumn& column : head.columns) {
     if (column.key.role == Role::attribute)

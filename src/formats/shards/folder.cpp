@@ -12,7 +12,6 @@
 #include "formats/csr/file.hpp"
 #include "formats/csr/header.hpp"
 #include "graph/assemble.hpp"
-#include "graph/attributes.hpp"
 #include "primitives/ids.hpp"
 
 namespace csrforge {
@@ -69,6 +68,7 @@ Relation head_of(const Executor& host, const Folder& folder, Mappings* mappings)
       info.labels_file.empty() ? Relation() : folder.map(host, info.labels_file, {}, mappings);
   Relation head(info, {labels.ends[0]->labels, labels.ends[1]->labels});
   head.indices = {host, 0, choose_type(host, width, info.num_columns() - 1, "indices")};
+  head.options = info.options;
   Schema schema;
   for (const ShardInfo& shard : info.shards) {
     const Relation table = folder.map(host, shard, {.verify = false}, mappings);
@@ -93,14 +93,7 @@ Relation head_of(const Executor& host, const Folder& folder, Mappings* mappings)
 
 GraphStream stream_folder(const Executor& host, const fs::path& path, Mappings* mappings) {
   const Folder folder{path};
-  Relation head = head_of(host, folder, mappings);
-  // A shard lists the categories of all the edges read, and one file only those that it stores.
-  CategoryUse categories(head.columns);
-  for (const ShardInfo& shard : folder.manifest.info.shards) {
-    if (categories.has_categories())
-      categories.mark(host, folder.map(host, shard, {}, mappings).columns);
-  }
-  categories.drop_unused(host, head.columns);
+  const Relation head = head_of(host, folder, mappings);
   const auto run = [=](const EntryVisitor& visit) {
     OffsetsWriter offsets(host, head.offsets);
     // A stretch is short enough for the copies that a change of width makes.
@@ -112,8 +105,8 @@ GraphStream stream_folder(const Executor& host, const fs::path& path, Mappings* 
         const auto part = [&](const Array& values) {
           return shared_slice(values, begin, std::min(stretch, shard.num_edges - begin));
         };
-        const ColumnList columns = categories.recode(host, map_columns(table.columns, part));
-        visit(with_types(host, {part(table.indices), columns}, head));
+
+        visit(with_types(host, {part(table.indices), map_columns(table.columns, part)}, head));
       }
     }
     offsets.finish();

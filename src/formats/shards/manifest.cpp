@@ -57,6 +57,7 @@ std::optional<Manifest> decode(json document) {
       document.at("unique")};
   info.version = document.at("version");
   if (info.version >= 2 && !decode_attributes(document, info)) return std::nullopt;
+  if (info.version >= 3) info.options = document.at("options");
   const json& width = document.at("index_width");
   if (width != "auto")
     manifest.index_width = width == "64" ? IndexWidth::bits64 : IndexWidth::bits32;
@@ -94,6 +95,7 @@ void write_manifest(const fs::path& folder, const ShardsInfo& info, IndexWidth i
       {"format", kFormat},
       {"version", csr::kVersion},
       {"attributes", json::object()},
+      {"options", info.options},
       {"num_sources", info.num_sources},
       {"num_destinations", info.num_destinations},
       {"num_edges", info.num_edges},

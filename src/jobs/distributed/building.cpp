@@ -6,6 +6,7 @@
 #include "formats/shards/folder.hpp"
 #include "ids/vertex_count.hpp"
 #include "jobs/distributed/messages.hpp"
+#include "jobs/inheritance.hpp"
 #include "partition/partitioner.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
@@ -46,9 +47,8 @@ void translate(const Executor& executor, EdgeTable& edges, const Names& names,
 }
 
 /// A task keeps its ranges on its own device. Between tasks, Dask holds them.
-Partitioner partitioner_on(const Executor& executor, const JobPlan& job,
-                           const Names& categories = {}) {
-  return {RangeStore(executor), job.plan, job.numbered(categories)};
+Partitioner partitioner_on(const Executor& executor, const JobPlan& job, const Names& labels = {}) {
+  return {RangeStore(executor), job.plan, job.numbered(labels)};
 }
 
 // A shard holds whole rows, so only the rows of keys travel.
@@ -86,37 +86,37 @@ std::tuple<Array, Labels> number(const Executor& executor, const ConvertOptions&
   JobPlan plan = decode_plan(facts, options);
   RawEdges edges{.declared = plan.declared, .names = std::make_shared<NameTable>(executor)};
   Array numbers = ids_of(executor, ids, *edges.names);
-  if (side < kFirstColumn) {
-    const Workspace workspace(executor);
-    edges.known_ids = GivenVertices(workspace, options.read)
-                          .known_ids({workspace, plan.declared, *edges.names, plan.marks},
-                                     {options.read, options.build});
-  }
+  const Workspace workspace(executor);
+  const GivenVertices given(workspace, options.read);
+  if (side < kFirstColumn)
+    edges.known_ids = given.known_ids({workspace, plan.declared, *edges.names, plan.marks},
+                                      {options.read, options.build});
+  edges.known_categories =
+      given.categories(host_executor(executor), plan.declared.columns, *edges.names);
   edges.is_unsigned = (plan.marks & text::kUnsignedId) != 0;
   const Labels labels =
       renumber(executor, edges, side, ids.name_offsets ? Ids::names : Ids::compact, {&numbers});
   return {on_host(executor, numbers), copy_into(executor, labels, host_executor(executor))};
 }
 
-std::tuple<Edges, std::int64_t, std::int64_t> make_entries(
+std::tuple<Edges, std::int64_t, std::int64_t, std::int64_t> make_entries(
     const Executor& executor, const ConvertOptions& options, const std::string& facts,
     const Edges& edges, const Names& names,
-    const std::vector<std::tuple<Labels, Array>>& vocabularies, std::int64_t first_edge) {
+    const std::vector<std::tuple<Labels, Array>>& vocabularies, const Names& labels,
+    std::int64_t first_edge) {
   const JobPlan job = decode_plan(facts, options);
   EdgeTable table = unpack(executor, edges);
   subtract_base(executor, table, job.base);
-  Names categories(names.size());
   for (std::size_t set = 0; set < vocabularies.size(); ++set) {
     const auto& [ids, numbers] = vocabularies[set];
     const std::vector<int>& sides = job.numbering.sets.at(set);
     translate(executor, table, names, sides, ids, numbers);
-    // United names are in byte order, as a column's categories are.
-    if (sides[0] >= kFirstColumn) categories.at(sides[0]) = ids;
   }
+  finish_codes(executor, table, job.numbering);
   const Build made =
-      partitioner_on(executor, job, categories).make_entries(std::move(table), first_edge);
+      partitioner_on(executor, job, labels).make_entries(std::move(table), first_edge);
   return {pack(executor, made.edges.batches.front()), made.counts.self_loops_dropped,
-          made.counts.edges_filtered};
+          made.counts.edges_filtered, made.counts.edges_skipped};
 }
 
 std::vector<std::int64_t> sample_rows(const ConvertOptions& options, const std::string& facts,
@@ -162,7 +162,6 @@ std::int64_t build_shard(const Executor& executor, const ConvertOptions& options
   Range range{{first_row, 0}, {end_row, 0}, {partitioner.no_entries()}};
   for (const Edges& some : entries) range.batches.push_back(unpack(executor, some));
   Relation shard = partitioner.build(executor, std::move(range));
-  shard.unique = job.plan.merges();
   describe_columns(shard.columns, describe_graph(job.plan, job.numbered(categories)).columns);
   save_csr(executor, stream_of(shard), path, {});
   return shard.num_edges();
@@ -177,6 +176,11 @@ void finish_folder(const Executor& host, const ConvertOptions& options, const st
   Relation vertices = describe_graph(job.plan, numbered);
   ShardsInfo info{vertices.properties()};
   info.shards = shards;
+  info.unique |= job.plan.merges_equal && std::ranges::all_of(shards, [&](const ShardInfo& shard) {
+                   return read_csr_info(folder / shard.file).unique;
+                 });
+  info.options = record_of(options.read, options.build);
+  complete_record(info.options, options.build, job.declared, job.edges_read);
   for (const ShardInfo& shard : shards) info.num_edges += shard.num_edges;
   choose_type(host, width, info.num_edges, "offsets");
   choose_type(host, width, info.num_columns() - 1, "indices");

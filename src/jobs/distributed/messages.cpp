@@ -19,13 +19,13 @@ namespace csrforge {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, sources, destinations)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnKey, role, name)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnType, key, type, reversal, meaning)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnType, key, type, reversal, meaning, zone)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineCounts, edge, header, comment, blank)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration, ids, vertices, base, columns, symmetry, bipartite,
                                    unique, repeats_are_noise, has_gaps)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NumberingPlan, ways, counts, sets)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlannedColumn, name, number, attribute, type, is_tested, range,
-                                   key_type, key)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NumberingPlan, ways, counts, limits, limited_by, sets)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlannedColumn, name, number, attribute, type, is_tested,
+                                   is_type_given, zone, range, key_type, key)
 
 namespace text {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UsedColumns, names, width, source, target, weight, attributes,
@@ -36,18 +36,18 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RowClaims, edges, vertices, line, is_row, may
 }  // namespace text
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TablePlan, columns, has_weights, weight_type, as_names,
-                                   group_rows, unused_columns, form, used, direction, is_undirected,
-                                   reading)
+                                   takes_incomplete, first_id, group_rows, unused_columns, form,
+                                   used, direction, is_undirected, reading)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputResult, declared, is_empty, edges, lines, unused_columns,
                                    marks, warnings, claims, source_column, target_column,
-                                   first_edge, member, reading, last_line)
+                                   first_edge, member, reading, last_line, edges_skipped)
 
 namespace tasks {
 
 using nlohmann::json;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PartFacts, result, largest_ids)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JobPlan, declared, marks, numbering, base, needs_ids)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JobPlan, declared, marks, numbering, base, needs_ids, edges_read)
 
 // A header or a folder's key may be any bytes, which CBOR takes and JSON does not.
 std::string encode(const text::Precedent& first) { return json(json::to_cbor(first)).dump(); }

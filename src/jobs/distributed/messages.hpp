@@ -27,6 +27,7 @@ struct JobPlan {
   std::int64_t base = 0;
   /// The plan holds only once the facts have been joined again, with all the distinct ids.
   bool needs_ids = false;
+  std::int64_t edges_read = 0;
 
   /// Returns no edges, declared as they are once they are numbered. `labels` may be cut short.
   [[nodiscard]] RawEdges numbered(const Names& labels = {}) const {

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "builder/steps.hpp"
-#include "core/messages.hpp"
 #include "core/transfer.hpp"
 #include "ids/numbering.hpp"
 #include "ids/vertex_count.hpp"
@@ -11,7 +10,7 @@
 #include "primitives/ids.hpp"
 #include "read/given_vertices.hpp"
 #include "read/read_edges.hpp"
-#include "read/side_inputs.hpp"
+#include "read/record.hpp"
 
 namespace csrforge::tasks {
 namespace {
@@ -53,7 +52,7 @@ Part read_part(const Executor& executor, const Source& source, const Precedent& 
   if (precedent) request = request.following(decode_precedent(*precedent));
   EdgeStore store(workspace);
   const auto names = std::make_shared<NameTable>(executor);
-  const InputResult result = source.read({executor, request, {executor.threads()}, store, *names});
+  InputResult result = source.read({executor, request, {executor.threads()}, store, *names});
   const auto refuse = [&](const char* cause) { throw DataError(source.path, cause); };
   if (result.graph) refuse("a built graph cannot be shared out; write it as .csv first");
   if (!result.lone_ids[0].empty() || !result.lone_ids[1].empty())
@@ -63,6 +62,7 @@ Part read_part(const Executor& executor, const Source& source, const Precedent& 
     refuse("its vertices are listed in the .v file beside it; name that with `.labels`");
   RawEdges raw = store.take(result.declared);
   raw.names = names;
+  result.edges_skipped = fill_lacking_ends(executor, raw, options.build);
   return make_part(executor, std::move(raw), result);
 }
 
@@ -81,6 +81,7 @@ InputResult join_parts(const fs::path& input, const std::vector<std::string>& pa
   }
   whole.edges = sum.edges_read;
   whole.lines = sum.lines;
+  whole.edges_skipped = sum.edges_skipped;
   whole.unused_columns = sum.unused_columns;
   whole.warnings = sum.warnings;
   whole.source_column = sum.source_column;
@@ -93,6 +94,32 @@ InputResult join_parts(const fs::path& input, const std::vector<std::string>& pa
 }
 
 }  // namespace
+
+OptionRecord options_for_exports(const Paths& inputs, const ConvertOptions& options) {
+  constexpr auto kFollowed = std::to_array<std::string_view>(
+      {"source", "target", "header", "delimiter", "weight", "weight-type", "attribute", "ids",
+       "base", "vertices", "bipartite", "symmetrize"});
+  const Executor host;
+  FolderListings listings;
+  text::Request request{options.read, options.build};
+  for (const fs::path& path : inputs) {
+    const std::optional<Export> found = find_export(path, listings, true);
+    if (!found) continue;
+    verify_export(*found, host.threads());
+    const std::optional<ExportManifest>& manifest = found->manifest;
+    if (!manifest || !found->suffixes.empty() || manifest->is_guarded ||
+        (!found->is_table && (inputs.size() > 1 || manifest->graph.bipartite ||
+                              manifest->graph.base != manifest->format->base)))
+      throw DataError(
+          path,
+          "Dask cannot read this export as the files beside it say; convert it on one machine");
+    if (inputs.size() == 1) follow_manifest(host, *found, request);
+  }
+  if (!request.is_export) return {};
+  OptionRecord record = spelled_options({request.read, request.build}, kFollowed);
+  for (auto& [name, texts] : record) texts = recorded_texts(record, name);
+  return record;
+}
 
 Precedent probe(const Executor& executor, const fs::path& path, const ConvertOptions& options) {
   struct Found {
@@ -125,7 +152,7 @@ Part read_bytes(const Executor& executor, const fs::path& path, std::int64_t beg
 
 std::vector<PlannedPart> plan_parts(const Paths& inputs, const ConvertOptions& options) {
   std::vector<PlannedPart> parts;
-  for (const auto& [path, input, plan] : plan_parquet(inputs, options.read, options.build))
+  for (const auto& [path, input, plan] : plan_parquet(inputs, {options.read, options.build}))
     parts.emplace_back(path, input, encode(plan), plan.group_rows);
   return parts;
 }
@@ -150,12 +177,8 @@ std::string join_facts(const std::vector<fs::path>& inputs,
     if (index == 0) all = input;
     combine(all, input, inputs[index]);
   }
-  if (inputs.size() == 1 && !side_files_beside(inputs[0]).empty()) {
-    summary.warnings.push_back(located(inputs[0].string(), 0,
-                                       "Dask does not read the labels or attributes beside it; "
-                                       "convert it on one machine to keep them"));
-  }
   settle_declaration(all, request_for(workspace, options));
+  settle_missing(all.marks, all.declared);
   RawEdges edges{.declared = all.declared,
                  .largest_id = std::ranges::max(largest_ids),
                  .announced_vertices = all.claims.vertices};
@@ -172,7 +195,8 @@ std::string join_facts(const std::vector<fs::path>& inputs,
                                                  [&](int side) { return largest_ids.at(side); });
   require_row_count(numbering.counts.at(plan.layout.row_side()));
   add_counts(summary, {numbering.way()}, describe_graph(plan, edges).properties());
-  return encode({plan, edges.declared, all.marks, numbering, base, needs_ids}, summary);
+  return encode({plan, edges.declared, all.marks, numbering, base, needs_ids, summary.edges_read},
+                summary);
 }
 
 }  // namespace csrforge::tasks

@@ -24,6 +24,10 @@ using Part = std::tuple<Edges, Names, std::string>;
 /// What the top of an input has settled for the later ones, as JSON.
 using Precedent = std::optional<std::string>;
 
+/// Returns the options that the manifests of exports among the inputs call for.
+OptionRecord options_for_exports(const std::vector<std::filesystem::path>& inputs,
+                                 const ConvertOptions& options);
+
 /// Tells the kinds of id and the columns' types, or returns nothing if the input has no rows.
 Precedent probe(const Executor& executor, const std::filesystem::path& path,
                 const ConvertOptions& options);
@@ -53,12 +57,14 @@ Labels unite(const Executor& executor, const std::vector<Labels>& ids);
 std::tuple<Array, Labels> number(const Executor& executor, const ConvertOptions& options,
                                  const std::string& facts, int side, const Labels& ids);
 
-/// Returns a part's entries, the loops dropped and the edges filtered. `vocabularies` has each
-/// set's united ids and their numbers.
-std::tuple<Edges, std::int64_t, std::int64_t> make_entries(
+/// Returns a part's entries, and the loops dropped and the edges filtered and skipped.
+/// `vocabularies` has each set's united ids and their numbers. Only the tests of `where` need the
+/// `labels`.
+std::tuple<Edges, std::int64_t, std::int64_t, std::int64_t> make_entries(
     const Executor& executor, const ConvertOptions& options, const std::string& facts,
     const Edges& edges, const Names& names,
-    const std::vector<std::tuple<Labels, Array>>& vocabularies, std::int64_t first_edge);
+    const std::vector<std::tuple<Labels, Array>>& vocabularies, const Names& labels,
+    std::int64_t first_edge);
 
 /// Returns the rows of `count` of the entries.
 std::vector<std::int64_t> sample_rows(const ConvertOptions& options, const std::string& facts,

@@ -95,7 +95,8 @@ void generate_file(const Executor& executor, const Workload& workload,
   const auto edge_at = host_edges(executor, workload);
   const ElementType type = integer_type_for(executor, workload.vertices - 1);
   Output output(path, {executor.threads(), Compression::none, progress});
-  if (format == EdgeFormat::text) {
+  // GAP's programs read .el, and find no edges behind a comment.
+  if (format == EdgeFormat::text && extension_of(path) != ".el") {
     output.write(
         fmt::format("# Synthetic graph from csrforge generate, seed {}\n# Nodes: {} Edges: {}\n# "
                     "FromNodeId\tToNodeId\n",

@@ -1,8 +1,5 @@
-// A file of labels does not say whether they are ids or names. They are ids if each is an integer
-// as csrforge writes one, which spells the same labels either way.
-#include "read/side_inputs.hpp"
-
-#include <fmt/core.h>
+// Reading the labels, attributes and edge ids that lie beside an export.
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -15,16 +12,12 @@
 #include "graph/attributes.hpp"
 #include "ids/raw_columns.hpp"
 #include "primitives/ids.hpp"
+#include "read/exports.hpp"
 
 namespace csrforge {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::array<std::string_view, 3> kLabelSuffixes{".labels.txt", ".source_labels.txt",
-                                                         ".destination_labels.txt"};
-constexpr std::string_view kArraySuffix = ".npy";
-constexpr std::string_view kCategoriesSuffix = ".categories.txt";
 
 Labels read_names(const Executor& host, const fs::path& path) {
   ReadState state;
@@ -62,39 +55,28 @@ std::optional<Labels> as_ids(const Executor& host, const Labels& names) {
   return Labels{ids, std::nullopt};
 }
 
-Labels read_label_file(const Executor& host, const fs::path& path) {
-  const Labels names = read_names(host, path);
-  if (const std::optional<Labels> ids = as_ids<std::int64_t>(host, names)) return *ids;
-  return as_ids<std::uint64_t>(host, names).value_or(names);
-}
-
-/// `a.mtx.gz.time.npy` starts as the files beside `a.mtx` do, but lies beside `a.mtx.gz`.
-bool belongs_to_another(const fs::path& file, std::size_t prefix_size) {
-  const std::string name = file.filename();
-  for (std::size_t dot = name.find('.', prefix_size); dot < name.size();
-       dot = name.find('.', dot + 1)) {
-    if (std::error_code absent;
-        fs::exists(fs::path(file).replace_filename(name.substr(0, dot)), absent))
-      return true;
-  }
-  return false;
-}
-
 class SideReader {
  public:
-  SideReader(const fs::path& path, const SideJob& job, RawEdges& edges)
-      : path_(path), job_(job), edges_(edges) {}
+  SideReader(const Export& found, const SideJob& job, RawEdges& edges)
+      : found_(found), job_(job), edges_(edges) {}
 
-  void take(const fs::path& file) {
-    const std::string suffix = file.filename().string().substr(path_.filename().string().size());
-    const ReadOptions& read = job_.read;
+  void take(const std::string& suffix) {
+    const fs::path file = with_suffix(found_.path, suffix);
     if (const auto* const kind = std::ranges::find(kLabelSuffixes, suffix);
         kind != kLabelSuffixes.end()) {
-      if (!read.labels && !read.source_labels && !read.destination_labels && !read.base &&
-          !renumbers(job_.build.ids))
+      if (!found_.is_table && !job_.asked.read.base)
         take_labels(file, static_cast<int>(kind - kLabelSuffixes.begin()) - 1);
-    } else if (suffix.ends_with(kArraySuffix) && read.attributes.empty()) {
-      take_column(file, suffix.substr(1, suffix.size() - 1 - kArraySuffix.size()));
+    } else if (suffix.ends_with(kArraySuffix)) {
+      take_column(file, suffix);
+    }
+  }
+
+  void take_categories() {
+    for (const ColumnType& column : edges_.declared.columns) {
+      if (const std::string suffix = suffix_for(column.key, kCategoriesSuffix);
+          column.meaning == Meaning::category && found_.has(suffix))
+        edges_.known_categories[column.key] = known_categories(
+            job_.host, read_names(job_.host, with_suffix(found_.path, suffix)), *edges_.names);
     }
   }
 
@@ -102,7 +84,9 @@ class SideReader {
   /// The side is -1 for one set of vertices.
   void take_labels(const fs::path& file, int side) {
     Declaration& declared = edges_.declared;
-    const Labels labels = read_label_file(job_.host, file);
+    const Labels labels = read_label_file(
+        job_.host, file,
+        !found_.manifest || found_.manifest->ids.at(std::max(side, 0)) != Ids::names);
     Shape shape =
         declared.vertices ? *declared.vertices : Shape{largest_id(0) + 1, largest_id(1) + 1};
     for (const int end : {0, 1}) {
@@ -114,8 +98,7 @@ class SideReader {
       count = labels.size();
     }
     if (declared.ids[0] == IdKind::name || (edges_.labels[0] && side != 1) ||
-        (edges_.labels[1] && side != 0) ||
-        (side >= 0 && (declared.symmetry != Symmetry::none || job_.build.symmetrize == true)))
+        (edges_.labels[1] && side != 0) || (side >= 0 && declared.symmetry != Symmetry::none))
       throw DataError(file, "the graph's vertices cannot take these labels");
     declared.ids.fill(IdKind::vertex);
     declared.vertices = shape;
@@ -125,7 +108,7 @@ class SideReader {
     if (side != 1) edges_.labels[0] = local;
     if (side != 0) edges_.labels[1] = local;
     // The base of such a format is its own, and says nothing of the input that was written.
-    declared.base = 0;
+    if (!found_.manifest) declared.base = 0;
   }
 
   /// A negative id counts as one that no file of labels reaches.
@@ -139,28 +122,44 @@ class SideReader {
     return std::min(largest, kMaxVertices);
   }
 
-  void take_column(const fs::path& file, const std::string& name) {
+  [[nodiscard]] bool is_wanted(const std::string& name) const {
+    const std::vector<AttributeColumn>& asked = job_.asked.read.attributes;
+    return asked.empty() || std::ranges::any_of(asked, [&](const AttributeColumn& one) {
+             return one.column == Column(name) || one.column == Column("all");
+           });
+  }
+
+  void take_column(const fs::path& file, const std::string& suffix) {
+    const bool holds_edge_ids = suffix == suffix_for(kEdgeIds, kArraySuffix);
+    const ColumnKey key{Role::attribute,
+                        unescaped(suffix.substr(1, suffix.size() - 1 - kArraySuffix.size()))};
+    if (!holds_edge_ids && !is_wanted(key.name)) return;
     ReadState state;
     Input input(file, state, member_rules());
     const NpyHeader header = read_npy_header(input);
+    // csrforge never wrote an array of several axes, so such a file is someone else's.
+    if (!found_.manifest && header.shape.size() != 1) return;
     if (header.shape != std::vector{edges_.size()})
       throw DataError(
           file, fmt::format("it does not have one value for each of {} edges", edges_.size()));
-    Attribute attribute{unescaped(name), read_npy_values(input, job_.host, header),
+    Attribute attribute{key.name, read_npy_values(input, job_.host, header),
                         header.type == kNpyTime};
     const Array& values = attribute.values;
-    if (name == kEdgeIds.name) {
+    if (holds_edge_ids) {
       if (!is_integer(values.type()) || id_range(job_.host, values).min < 0)
         throw DataError(file, "it does not hold edge ids");
       return add({kEdgeIds, values.type()}, values);
     }
-    const fs::path categories = fs::path(file).replace_extension() += kCategoriesSuffix;
-    if (std::error_code absent; fs::exists(categories, absent))
-      attribute.categories = read_names(job_.host, categories);
+    if (const ColumnType* const listed =
+            found_.manifest ? find_key(found_.manifest->columns, key) : nullptr)
+      std::tie(attribute.zone, attribute.is_nullable) =
+          std::pair(listed->zone, listed->meaning == Meaning::nullable);
+    if (const std::string categories = suffix_for(key, kCategoriesSuffix); found_.has(categories))
+      attribute.categories = read_names(job_.host, with_suffix(found_.path, categories));
     EdgeTable table{values, values};
     Schema schema;
     try {
-      if (std::ssize(edges_.declared.columns) > kMaxAttributes ||
+      if (std::ssize(edges_.declared.columns) > kMaxAttributes + 2 ||
           find_key(edges_.declared.columns, column_for(attribute.name)) != nullptr)
         throw DataError("the graph has no place for this attribute");
       if (const auto fault = fault_in_arrays(to_column(attribute), values.size()))
@@ -171,6 +170,7 @@ class SideReader {
     } catch (const Error& error) {
       throw DataError(file, error.what());
     }
+    job_.marks |= marks_of_integers(job_.host, table.columns);
     // The table only views values that it did not have to change.
     add(schema[0], attribute.categories ? table.columns[0].values : values);
   }
@@ -190,7 +190,7 @@ class SideReader {
     }
   }
 
-  const fs::path& path_;
+  const Export& found_;
   const SideJob& job_;
   RawEdges& edges_;
   bool has_counts_ = edges_.declared.vertices.has_value();
@@ -198,39 +198,32 @@ class SideReader {
 
 }  // namespace
 
-std::vector<fs::path> side_files_beside(const fs::path& path) {
-  const std::string prefix = path.filename().string() + '.';
-  std::vector<fs::path> files;
-  std::error_code error;
-  for (fs::directory_iterator entry(path.has_parent_path() ? path.parent_path() : ".", error), end;
-       !error && entry != end; entry.increment(error)) {
-    const std::string name = entry->path().filename();
-    if (std::error_code absent; !name.starts_with(prefix) || !entry->is_regular_file(absent))
-      continue;
-    if (belongs_to_another(entry->path(), prefix.size())) continue;
-    const std::string_view suffix = std::string_view(name).substr(prefix.size() - 1);
-    const auto has_name_before = [&](std::string_view ending) {
-      return suffix.size() > ending.size() + 1 && suffix.ends_with(ending);
-    };
-    if (std::ranges::count(kLabelSuffixes, suffix) > 0 || has_name_before(kArraySuffix) ||
-        has_name_before(kCategoriesSuffix))
-      files.push_back(fs::path(path).replace_filename(name));
-  }
-  std::ranges::sort(files);
-  return files;
+Labels read_label_file(const Executor& host, const fs::path& path, bool may_be_ids) {
+  const Labels names = read_names(host, path);
+  if (!may_be_ids) return names;
+  if (const std::optional<Labels> ids = as_ids<std::int64_t>(host, names)) return *ids;
+  return as_ids<std::uint64_t>(host, names).value_or(names);
 }
 
-void take_side_files(const fs::path& path, const SideJob& job, RawEdges& edges,
-                     std::vector<std::string>& warnings) {
-  SideReader reader(path, job, edges);
-  for (const fs::path& file : side_files_beside(path)) {
-    try {
-      reader.take(file);
-    } catch (const DataError& error) {
-      const std::string_view remedy = "remove it if it does not belong to the graph beside it";
-      if (job.is_strict) throw DataError(fmt::format("{}; {}", error.what(), remedy));
-      warnings.push_back(fmt::format("{}, so it was not read; {}", error.what(), remedy));
-    }
+void take_side_files(const Export& found, const SideJob& job, RawEdges& edges) {
+  Declaration& declared = edges.declared;
+  if (found.manifest) {
+    const GraphProperties& graph = found.manifest->graph;
+    if (!found.is_table && !job.asked.read.base) declared.base = graph.base;
+    if (!found.is_table) declared.bipartite |= graph.bipartite;
+    const bool is_as_written =
+        !job.asked.read.no_symmetrize && !declared.bipartite && !reinterprets_table(job.asked.read);
+    if (graph.symmetric && declared.symmetry == Symmetry::none && is_as_written)
+      declared.symmetry = Symmetry::listed;
+  }
+  SideReader reader(found, job, edges);
+  try {
+    for (const std::string& suffix : found.suffixes) reader.take(suffix);
+    reader.take_categories();
+  } catch (const DataError& error) {
+    if (found.manifest) throw;
+    throw DataError(
+        fmt::format("{}; remove it if it does not belong to the graph beside it", error.what()));
   }
 }
 
