@@ -45,6 +45,15 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+bool is_utf8(std::string_view text) {
+  using nlohmann::json;
+  const auto dumped = [&](json::error_handler_t handler) {
+    return json(text).dump(-1, ' ', false, handler);
+  };
+  return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; }) ||
+         dumped(json::error_handler_t::ignore) == dumped(json::error_handler_t::replace);
+}
+
 std::string excerpt(std::string_view text) {
   constexpr std::size_t kLongest = 60;
   return fmt::format("'{}{}'", escape_mentions(printable(text.substr(0, kLongest))),

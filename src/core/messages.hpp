@@ -16,6 +16,8 @@ namespace csrforge {
 /// `PATH:LINE: message`, less the line if that is 0.
 std::string located(std::string_view path, std::int64_t line, std::string_view message);
 
+bool is_utf8(std::string_view text);
+
 /// Users' text in quotes, made printable and cut short if it is long.
 std::string excerpt(std::string_view text);
 

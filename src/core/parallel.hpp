@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cstdint>
 #include <exception>
+#include <mutex>
 
 #include "core/host_device.hpp"
 #include "core/process.hpp"
@@ -25,6 +26,7 @@ inline int threads_for(std::int64_t items, int threads) {
 /// After an exception no task starts, and the exception reaches the caller.
 template <class Task>
 void parallel_tasks(int threads, std::int64_t tasks, Task task) {
+  threads = allowed_threads(threads);
   if (threads == 1 || tasks <= 1) {
     for (std::int64_t index = 0; index < tasks; ++index) {
       poll_cancel();
@@ -63,6 +65,25 @@ void parallel_tasks(int threads, std::int64_t tasks, Task task) {
   } else {
     run_team();
   }
+  if (failure) std::rethrow_exception(failure);
+}
+
+/// Calls `task(index)` as `parallel_tasks` does, and throws the exception of the lowest index.
+template <class Task>
+void parallel_tasks_failing_in_order(int threads, std::int64_t tasks, Task task) {
+  std::atomic<std::int64_t> first_failed = tasks;
+  std::mutex mutex;
+  std::exception_ptr failure;
+  parallel_tasks(threads, tasks, [&](std::int64_t index, int /*thread*/) {
+    try {
+      if (index < first_failed) task(index);
+    } catch (...) {
+      const std::scoped_lock lock(mutex);
+      if (index > first_failed) return;
+      first_failed = index;
+      failure = std::current_exception();
+    }
+  });
   if (failure) std::rethrow_exception(failure);
 }
 

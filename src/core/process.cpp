@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include <chrono>
+#include <limits>
 
 #include "csrforge/progress.hpp"
 
@@ -18,6 +19,7 @@ bool forked = false;
 
 thread_local const std::function<void()>* current_check = nullptr;
 thread_local Clock::time_point next_poll;
+thread_local int most_threads = std::numeric_limits<int>::max();
 
 }  // namespace
 
@@ -29,6 +31,13 @@ CancelScope::CancelScope(std::function<void()> check)
 }
 
 CancelScope::~CancelScope() { current_check = outer_; }
+
+ThreadLimit::ThreadLimit(int threads)
+    : outer_(std::exchange(most_threads, allowed_threads(threads))) {}
+
+ThreadLimit::~ThreadLimit() { most_threads = outer_; }
+
+int allowed_threads(int threads) { return std::min(threads, most_threads); }
 
 void poll_cancel() {
   if (current_check == nullptr || Clock::now() < next_poll) return;

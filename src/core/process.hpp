@@ -32,6 +32,22 @@ class CSRFORGE_EXPORT CancelScope {
   const std::function<void()>* outer_;
 };
 
+/// While it lives, work that this thread starts takes no more threads than this. It is for a thread
+/// that is itself one of several.
+class ThreadLimit {
+ public:
+  explicit ThreadLimit(int threads);
+  ThreadLimit(const ThreadLimit&) = delete;
+  ThreadLimit& operator=(const ThreadLimit&) = delete;
+  ~ThreadLimit();
+
+ private:
+  int outer_;
+};
+
+/// Returns as many of the threads as this thread's ThreadLimit allows.
+int allowed_threads(int threads);
+
 /// A thread whose failure to start, for want of memory or of process slots, says what to do.
 template <class Function>
 std::jthread start_thread(Function function) {

@@ -14,13 +14,14 @@ struct Tuning {
   std::int64_t largest_narrow_value = std::numeric_limits<std::int32_t>::max();
   /// The GPU may sort fewer edges than this with one radix sort, in place of its partition.
   std::int64_t gpu_partitions_from = 8'500'000;
-  /// The GPU inflates deflate data of at least this many bytes. The host is done sooner with less.
+  /// The GPU inflates deflate data, and decodes Parquet, of at least this many bytes. The host is
+  /// done sooner with less.
   std::int64_t gpu_inflates_from = std::int64_t{256} << 10;
   /// Inflating on the device takes at most this much memory for one input.
   std::size_t most_inflate_bytes = std::size_t{1280} << 20;
   /// Without a memory limit, text is cut into pieces of this size. 0 is what suits the device.
   std::size_t piece_bytes = 0;
-  /// The CPU can run the GPU's steps of inflating too, though far more slowly than it runs ISA-L.
+  /// The CPU can run the GPU's steps for both too, though far more slowly than it runs its own.
   bool cpu_inflates_as_gpu = false;
   /// A GPU peels cores for at least this many rounds before it leaves them to the host.
   std::int64_t least_gpu_peeling_rounds = 2000;

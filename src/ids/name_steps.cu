@@ -4,6 +4,7 @@
 
 namespace csrforge {
 
+template void for_each(Cuda, std::int64_t, const PackNames&);
 template void for_each(Cuda, std::int64_t, const InternNames&);
 template void for_each(Cuda, std::int64_t, const RehashNames&);
 template void for_each(Cuda, std::int64_t, const SketchTable&);

@@ -69,6 +69,19 @@ class NameText {
   bool escaped_;
 };
 
+/// Packs names that lie one after another, counted from the start of the first.
+struct PackNames {
+  const char* text;
+  IntegerReader starts;
+  std::int64_t* names;
+
+  CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
+    names[index] =
+        NameText(text + (starts[index] - starts[0]), text + (starts[index + 1] - starts[0]), false)
+            .pack(text);
+  }
+};
+
 /// Open addressing. A slot is 0, or some bits of a name's hash above its id + 1.
 struct NameSlots {
   static constexpr int kIdBits = 40;

@@ -147,28 +147,34 @@ std::int64_t NameTable::intern(ArrayView text, MutableArrayView names) {
 }
 
 Array NameTable::intern(const Labels& names) {
-  const Array& bytes = names.values;
-  const IntegerReader starts(names.name_offsets.value_or(Array{}));
+  const Array offsets = names.name_offsets.value_or(Array{});
+  const IntegerReader starts(offsets);
   Array ids(executor_, names.size(), ElementType::int64);
   // A packed name has 31 bits for its place, so each chunk counts from its own start.
-  constexpr std::int64_t kChunkBytes = std::int64_t{1} << 20;
+  const bool is_cuda = executor_.device().is_cuda();
+  const std::size_t room = budget_ != nullptr ? budget_->for_names_to_come() / 32 : SIZE_MAX;
+  const auto chunk_bytes =
+      static_cast<std::int64_t>(std::clamp<std::size_t>(is_cuda ? room : 0, 1 << 20, 16 << 20));
   std::vector<std::int64_t> chunk_starts{0};
-  for (std::int64_t at = 1; at <= ids.size(); ++at) {
-    if (at == ids.size() || starts[at] - starts[chunk_starts.back()] >= kChunkBytes)
-      chunk_starts.push_back(at);
+  while (chunk_starts.back() < ids.size()) {
+    const std::int64_t first = chunk_starts.back();
+    with_integers(offsets, [&](const auto* all) {
+      chunk_starts.push_back(
+          std::lower_bound(all + first + 1, all + ids.size(), all[first] + chunk_bytes) - all);
+    });
   }
-  const int threads = executor_.device().is_cuda() ? 1 : executor_.threads();
+  const int threads = is_cuda ? 1 : executor_.threads();
   parallel_tasks(threads, std::ssize(chunk_starts) - 1, [&](std::int64_t chunk, int /*thread*/) {
     const std::int64_t first = chunk_starts[chunk];
-    const std::int64_t end = chunk_starts[chunk + 1];
-    const char* const text = static_cast<const char*>(bytes.data());
-    std::vector<std::int64_t> packed(end - first);
-    for (std::int64_t at = first; at < end; ++at)
-      packed[at - first] =
-          NameText(text + starts[at], text + starts[at + 1], false).pack(text + starts[first]);
-    copy(executor_, packed, slice(ids, first, end - first));
-    intern(on_device(executor_, slice(bytes, starts[first], starts[end] - starts[first])),
-           slice(ids, first, end - first));
+    const std::int64_t size = chunk_starts[chunk + 1] - first;
+    const Array text = on_device(
+        executor_, slice(names.values, starts[first], starts[first + size] - starts[first]));
+    const Array own_starts = on_device(executor_, slice(offsets, first, size + 1));
+    const MutableArrayView packed = slice(ids, first, size);
+    for_each_on_this_thread(executor_, size,
+                            PackNames{static_cast<const char*>(text.data()), own_starts,
+                                      packed.as<std::int64_t>().data()});
+    intern(text, packed);
   });
   return ids;
 }

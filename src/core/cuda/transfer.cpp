@@ -7,6 +7,7 @@
 
 #include "core/cuda/context.hpp"
 #include "core/host_device.hpp"
+#include "core/process.hpp"
 #include "core/ring.hpp"
 
 namespace csrforge {
@@ -15,14 +16,19 @@ namespace {
 using cuda::check;
 using cuda::PinnedSlot;
 
+/// Such a thread keeps one slot busy, and the others keep the bus so.
+bool is_one_of_several() { return allowed_threads(2) == 1; }
+
 /// Calls `move(slot, offset, size)` for each piece of `bytes`, on worker threads.
 template <class Move>
 void through_ring(Cuda backend, std::size_t bytes, Move move,
                   const std::function<void(std::size_t)>& advance) {
   const std::int64_t pieces = ceil_div(static_cast<std::int64_t>(bytes), kPieceBytes);
-  const auto workers = static_cast<int>(
-      std::min<std::int64_t>({backend.executor.threads(), cuda::kMaxRingWorkers, pieces}));
-  const RingShape shape{workers, workers + cuda::kSpareSlots};
+  const auto workers = static_cast<int>(std::min<std::int64_t>(
+      {allowed_threads(backend.executor.threads()), cuda::kMaxRingWorkers, pieces}));
+  const RingShape shape = pieces == 1 || is_one_of_several()
+                              ? RingShape{}
+                              : RingShape{workers, workers + cuda::kSpareSlots};
   std::vector<cuda::SlotLease> slots(shape.slots);
   const auto end_of = [&](std::int64_t index) {
     return std::min(bytes, (index + 1) * kPieceBytes);
@@ -86,7 +92,8 @@ void download_pieces(Cuda backend, ArrayView array, const PieceVisitor& visitor)
 
 void copy_bytes(Cuda backend, ArrayView from, MutableArrayView into) {
   const bool within_gpu = from.device() == into.device();
-  const bool direct = within_gpu || from.bytes() <= kPieceBytes;
+  // The driver stages pageable copies one at a time, whatever thread makes them.
+  const bool direct = within_gpu || from.bytes() <= kPieceBytes / (is_one_of_several() ? 64 : 1);
   if (direct && from.size() > 0) {
     check(cudaMemcpyAsync(into.data(), from.data(), from.bytes(), cudaMemcpyDefault,
                           backend.context.stream()),
