@@ -1,7 +1,7 @@
 """The csrforge command that pip installs.
 
 It stands outside the package, since importing that takes ten times as long as converting a small
-file. Only Parquet needs the package.
+file.
 """
 
 import os

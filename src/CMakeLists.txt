@@ -19,9 +19,9 @@ target_include_directories(csrforge_objects
 target_compile_definitions(csrforge_objects PUBLIC CSRFORGE_HAS_CUDA=$<BOOL:${CSRFORGE_HAS_CUDA}>)
 target_link_libraries(csrforge_objects
   PUBLIC OpenMP::OpenMP_CXX
-  PRIVATE csrforge_isal BZip2::BZip2 fmt::fmt LibArchive::LibArchive LibLZMA::LibLZMA
-    nlohmann_json::nlohmann_json Threads::Threads ${CSRFORGE_CCTZ_LIBRARY} ${CSRFORGE_ZIP_LIBRARY}
-    ${CSRFORGE_ZSTD_LIBRARY})
+  PRIVATE csrforge_codecs csrforge_isal Boost::headers BZip2::BZip2 fmt::fmt LibArchive::LibArchive
+    LibLZMA::LibLZMA nlohmann_json::nlohmann_json Threads::Threads ${CSRFORGE_CCTZ_LIBRARY}
+    ${CSRFORGE_ZIP_LIBRARY} ${CSRFORGE_ZSTD_LIBRARY})
 set_target_properties(csrforge_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_compile_definitions(csrforge_objects PRIVATE

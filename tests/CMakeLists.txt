@@ -24,8 +24,8 @@ if(CSRFORGE_HAS_CUDA)
 endif()
 target_compile_definitions(csrforge_tests PRIVATE CSRFORGE_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(csrforge_tests PRIVATE
-  csrforge_objects csrforge_isal GTest::gmock GTest::gtest_main LibArchive::LibArchive ZLIB::ZLIB
-  ${CSRFORGE_DEFLATE_LIBRARY})
+  csrforge_objects csrforge_codecs csrforge_isal GTest::gmock GTest::gtest_main LibArchive::LibArchive
+  ZLIB::ZLIB ${CSRFORGE_DEFLATE_LIBRARY})
 
 include(GoogleTest)
 gtest_discover_tests(csrforge_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)

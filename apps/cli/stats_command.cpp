@@ -24,8 +24,8 @@ Flags stats_flags() {
   auto add = output.add_options();
   add("structure", "add components, cores, triangles and clustering");
   add("each", "describe every input by itself, as a row of a Markdown table");
-  add("per-vertex", takes("FILE.csv"),
-      "write each vertex's degrees, strengths and neighbours' degrees");
+  add("per-vertex", takes("FILE"),
+      "write each vertex's degrees, strengths and neighbours' degrees, as .csv, .tsv or .parquet");
   add("exact-labels", "there, put no ' before a name that a spreadsheet would run");
   add("plot", takes("FILE.svg"), "draw both degree distributions on log-log axes");
   return flag_group("")

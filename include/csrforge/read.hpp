@@ -15,6 +15,9 @@
 #include "csrforge/graph.hpp"
 #include "csrforge/progress.hpp"
 
+/// A program has its definition from Arrow's `abi.h`, or from the library that makes the stream.
+struct ArrowArrayStream;
+
 #pragma GCC visibility push(default)
 namespace csrforge {
 
@@ -169,6 +172,14 @@ using BatchReader = std::function<std::optional<EdgeColumns>()>;
 ReadResult read_batches(const Executor& executor, const BatchReader& next,
                         const ReadOptions& read = {}, const BuildOptions& build = {},
                         const ProgressCallback& progress = {});
+
+/// `read_graph` for a table that comes through Arrow's C stream interface, such as a query's
+/// result. It takes the stream over, and holds only a few of its batches at a time. Columns are
+/// chosen as in a file, values keep their types, and integer ids are kept unless the options say
+/// otherwise. Progress counts rows.
+ReadResult read_table(const Executor& executor, ArrowArrayStream& stream,
+                      const ReadOptions& read = {}, const BuildOptions& build = {},
+                      const ProgressCallback& progress = {});
 
 /// An object with the fields but `timings`.
 std::string to_json(const ReadSummary& summary);

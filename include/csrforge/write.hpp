@@ -28,7 +28,7 @@ enum class OutputFormat : std::uint8_t {
   adj,
   csv,
   tsv,
-  parquet  ///< Only the Python package and its command can write this.
+  parquet
 };
 
 /// Writes the graph, whole or not at all, as that format's consumers define it, whichever way its

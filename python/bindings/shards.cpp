@@ -2,6 +2,7 @@
 #include <nanobind/stl/array.h>
 
 #include "bindings.hpp"
+#include "bytes/patterns.hpp"
 #include "jobs/distributed/tasks.hpp"
 
 namespace csrforge::python {
@@ -20,6 +21,7 @@ void bind_shards(nb::module_& module) {
   module.def("probe", tasks::probe, Unlocked());
   module.def("read_bytes", tasks::read_bytes, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
              nb::arg().none(), nb::arg(), Unlocked());
+  module.def("expand_patterns", expand_patterns);
   module.def("plan_parts", tasks::plan_parts, Unlocked());
   module.def("read_groups", tasks::read_groups, Unlocked());
   module.def("join_facts", tasks::join_facts, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),

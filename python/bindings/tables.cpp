@@ -1,98 +1,89 @@
-// Columns and tables from Python, and the Parquet that pyarrow reads and writes for the library.
+// Columns and tables from Python.
 #include "read/tables.hpp"
 
 #include <numeric>
 
 #include "bindings.hpp"
 #include "builder/conditions.hpp"
-#include "formats/parquet.hpp"
 #include "jobs/route.hpp"
 #include "layout/column_names.hpp"
-#include "read/batch_sink.hpp"
 #include "table/arrow.hpp"
 
 namespace csrforge::python {
 namespace {
 
-using Shared = std::shared_ptr<nb::object>;
-
-/// The last holder is a call that has given up the GIL.
-Shared shared(nb::object object) {
-  return {new nb::object(std::move(object)), [](const nb::object* held) {
-            if (!is_abandoned()) with_gil([held] { delete held; });
-          }};
-}
-
-/// Takes anything that has `__arrow_c_stream__`. The stream may run Python code until it goes.
-std::shared_ptr<ArrowReader> reader_of(nb::handle table) {
-  const nb::object capsule = table.attr("__arrow_c_stream__")();
+/// Takes anything that has `__arrow_c_stream__`. A stream takes the GIL itself if it needs it, and
+/// may wait for threads that do.
+Table table_of(nb::handle source) {
+  const nb::object capsule = source.attr("__arrow_c_stream__")();
   void* const stream = PyCapsule_GetPointer(capsule.ptr(), "arrow_array_stream");
   if (stream == nullptr) throw nb::python_error();
-  return {new ArrowReader(*static_cast<ArrowArrayStream*>(stream), Executor()),
-          [](const ArrowReader* held) {
-            if (!is_abandoned()) with_gil([held] { delete held; });
-          }};
+  const WithoutGil unlocked;
+  return table_of_stream(*static_cast<ArrowArrayStream*>(stream), text::kSampleRows);
 }
 
-/// Runs pyarrow's work with the GIL. The command too must get its failures as the library's own.
-void with_pyarrow(const std::function<void()>& work) {
-  with_gil([&] {
-    try {
-      work();
-    } catch (const nb::python_error& error) {
-      if (error.matches(PyExc_ImportError))
-        throw ResourceError("Parquet needs pyarrow; run pip install pyarrow");
-      if (error.matches(PyExc_MemoryError)) throw std::bad_alloc();
-      if (!error.matches(PyExc_Exception)) throw;
-      throw DataError("cannot read it as Parquet: " + printable(nb::repr(error.value()).c_str()));
-    }
-  });
-}
-
-/// `source` is one of the classes of _tables.py. `call` runs its methods with the GIL.
-Table table_of(const nb::object& source, void (*call)(const std::function<void()>&)) {
-  const auto empty = reader_of(source.attr("empty")());
-  const auto scan = [call, held = shared(source)](const Scan& wanted) -> TypedBatches {
-    std::shared_ptr<ArrowReader> reader;
-    call([&] {
-      reader = reader_of(held->attr("scan")(wanted.columns, wanted.first_group, wanted.end_group,
-                                            wanted.top_rows));
-    });
-    return [reader] {
-      std::optional<TypedBatch> batch;
-      answer_signals();
-      with_gil([&] { batch = reader->next(); });
-      return batch;
-    };
+/// `rest` gives the stream of the columns that are chosen from the `top` of a frame. It is called,
+/// and let go, without the GIL.
+Table table_of_frame(nb::handle top, std::int64_t rows, nb::object rest) {
+  const std::shared_ptr<nb::object> held(new nb::object(std::move(rest)),
+                                         [](const nb::object* object) {
+                                           if (!is_abandoned())
+                                             with_gil([object] { delete object; });
+                                         });
+  Table table = table_of(top);
+  table.group_rows = {rows};
+  table.scan = [held, sample = table.scan](const Scan& scan) {
+    if (scan.is_sample) return sample(scan);
+    Table whole;
+    with_gil([&] { whole = table_of((*held)(scan.columns)); });
+    return whole.scan(scan);
   };
-  return {empty->fields(), empty->metadata("pandas"),
-          nb::cast<std::vector<std::int64_t>>(source.attr("group_rows")), scan};
-}
-
-Table open_parquet(const Path& path) {
-  Table table;
-  with_pyarrow([&] {
-    table = table_of(nb::module_::import_("csrforge._parquet").attr("ParquetTable")(decoded(path)),
-                     with_pyarrow);
-  });
   return table;
 }
 
-void write_parquet(const Graph& graph, const std::function<void(std::string_view)>& write) {
-  Shared pieces;
-  with_pyarrow([&] {
-    pieces = shared(nb::module_::import_("csrforge._parquet").attr("pieces_of")(Graph(graph)));
-  });
-  for (bool has_more = true; has_more;) {
-    std::string bytes;
-    with_pyarrow([&] {
-      const nb::object piece = nb::steal(PyIter_Next(pieces->ptr()));
-      if (PyErr_Occurred() != nullptr) throw nb::python_error();
-      has_more = piece.is_valid();
-      if (has_more) bytes.assign(nb::bytes(piece).c_str(), nb::bytes(piece).size());
-    });
-    write(bytes);
+/// The source has one column, in one batch.
+TypedColumn column_of_stream(const std::string& name, nb::handle source) {
+  const Table table = table_of(source);
+  TypedColumn column = table.fields.at(0);
+  if (const auto batch = table.scan({{column.name}, 0, 1, INT64_MAX, true})())
+    column = batch->decode(Executor()).columns.at(0);
+  column.name = name;
+  return column;
+}
+
+/// Returns nothing unless each value is text, bytes, None or NaN, or if all are of the last two.
+std::optional<TypedColumn> column_of_texts(const std::string& name, const nb::list& values) {
+  const Executor host;
+  TextBuilder texts;
+  std::vector<std::int32_t> presence;
+  for (const nb::handle value : values) {
+    PyObject* const object = value.ptr();
+    const bool is_missing =
+        value.is_none() || (PyFloat_Check(object) && std::isnan(PyFloat_AsDouble(object)));
+    presence.push_back(is_missing ? 0 : 1);
+    Py_ssize_t size = 0;
+    if (is_missing) {
+      texts.add("");
+    } else if (PyBytes_Check(object)) {
+      texts.add({PyBytes_AsString(object), static_cast<std::size_t>(PyBytes_Size(object))});
+    } else if (!PyUnicode_Check(object)) {
+      return std::nullopt;
+    } else if (const char* const text = PyUnicode_AsUTF8AndSize(object, &size)) {
+      texts.add({text, static_cast<std::size_t>(size)});
+    } else {
+      // A graph's labels hold bytes that are not UTF-8 as surrogates.
+      PyErr_Clear();
+      const nb::bytes bytes(value.attr("encode")("utf-8", "surrogateescape"));
+      texts.add({bytes.c_str(), bytes.size()});
+    }
   }
+  const auto missing = std::ranges::count(presence, 0);
+  if (missing > 0 && missing == std::ssize(presence)) return std::nullopt;
+  return TypedColumn{
+      .name = name,
+      .kind = ValueKind::text,
+      .values = texts.finish(host),
+      .presence = missing > 0 ? std::optional(copy_to_device(host, presence)) : std::nullopt};
 }
 
 struct PlannedTable {
@@ -100,28 +91,9 @@ struct PlannedTable {
   TablePlan plan;
 };
 
-/// Returns the table's batches, each with its stretch of the `given` weights and attributes.
-Source source_of(const Executor& host, const PlannedTable& planned, const EdgeColumns& given) {
-  const auto& [table, plan] = planned;
-  const std::int64_t rows = std::reduce(plan.group_rows.begin(), plan.group_rows.end());
-  const auto is_misfit = [&](const Attribute& attribute) {
-    return attribute.values.size() != rows;
-  };
-  if ((given.weights && given.weights->size() != rows) ||
-      std::ranges::any_of(given.attributes, is_misfit))
-    throw UsageError("the weights and attributes need one value for each of the table's " +
-                     std::to_string(rows) + " rows");
-  const BatchReader next = table_batches(host, table, plan, 0, std::ssize(plan.group_rows));
-  return table_source(table, plan, [=, done = std::int64_t{0}]() mutable {
-    std::optional<EdgeColumns> batch = next();
-    if (!batch) return batch;
-    const EdgeColumns more = slice(given, done, batch->sources.size());
-    done += batch->sources.size();
-    if (more.weights) batch->weights = more.weights;
-    batch->attributes.insert(batch->attributes.end(), more.attributes.begin(),
-                             more.attributes.end());
-    return batch;
-  });
+PlannedTable planned(const Table& table, const ConvertOptions& options) {
+  const WithoutGil unlocked;
+  return {table, plan_table(table, options.read, options.build)};
 }
 
 using NamedColumns = std::vector<std::tuple<std::string, TypedColumn>>;
@@ -149,14 +121,15 @@ Graph build(const Executor& executor, const PlannedTable* table, std::vector<Typ
     given.attributes.push_back(attribute_of(host, column, {.attribute = name}));
   for (const auto& [name, column] : tested)
     given.tested.push_back(attribute_of(host, column, {.attribute = name}));
-  const Source source = table != nullptr ? source_of(host, *table, given) : memory_source(given);
+  const Source source =
+      table != nullptr ? table_source(table->table, table->plan, given) : memory_source(given);
   return build_on(executor, {{source}, options.read, options.build, {}, false}).graph;
 }
 
 }  // namespace
 
 void bind_tables(nb::module_& module) {
-  parquet_library() = {open_parquet, write_parquet};
+  nb::enum_<ValueKind>(module, "ValueKind").value("decimal", ValueKind::decimal);
   nb::class_<TypedColumn>(module, "Column")
       .def("__init__",
            [](TypedColumn* self, const std::string& name, const Array& values, bool is_time) {
@@ -165,26 +138,32 @@ void bind_tables(nb::module_& module) {
                                     .values = {values},
                                     .is_temporal = is_time};
            })
-      .def_static("from_arrow",
-                  [](const std::string& name, nb::handle table) {
-                    const auto reader = reader_of(table);
-                    TypedColumn column =
-                        reader->next().value_or(TypedBatch{0, reader->fields()}).columns.at(0);
-                    column.name = name;
-                    return column;
-                  })
+      .def_static("from_arrow", column_of_stream)
+      .def_static("from_texts", column_of_texts)
+      .def_rw("name", &TypedColumn::name)
+      .def_rw("kind", &TypedColumn::kind)
+      .def_rw("presence", &TypedColumn::presence)
+      .def_rw("zone", &TypedColumn::zone)
+      .def_rw("is_whole", &TypedColumn::is_whole)
+      .def_rw("is_date", &TypedColumn::is_date)
       .def(
           "ids", [](const TypedColumn& self) { return ids_of(Executor(), self, false); },
           Unlocked())
       .def(
           "weights", [](const TypedColumn& self) { return weights_of(Executor(), self, {}); },
           Unlocked());
-  nb::class_<PlannedTable>(module, "Table")
-      .def("__init__",
-           [](PlannedTable* self, const nb::object& source, const ConvertOptions& options) {
-             const Table table = table_of(source, with_gil);
-             new (self) PlannedTable{table, plan_table(table, options.read, options.build)};
-           });
+  nb::class_<Table>(module, "Table")
+      .def_static("of_columns", table_of_columns)
+      .def_static("of_frame", table_of_frame)
+      .def_static("of_stream",
+                  [](nb::handle source) {
+                    // A stream's index is among its columns, or was left out.
+                    Table table = table_of(source);
+                    table.pandas.clear();
+                    return table;
+                  })
+      .def("planned", planned);
+  nb::class_<PlannedTable>(module, "PlannedTable");  // NOLINT(bugprone-unused-raii)
   module.attr("SAMPLE_ROWS") = text::kSampleRows;
   module.def("build", build, nb::arg(), nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg(),
              nb::arg(), nb::arg(), Unlocked());

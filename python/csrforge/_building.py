@@ -23,19 +23,18 @@ _ARRAY_OPTIONS = KEYWORDS[_core.Scope.arrays]
 
 
 def _of_table(whole: Any, options: dict[str, Any]) -> Edges:
-    is_frame = is_from(whole, "pandas", "DataFrame")
-    table = _tables.FrameTable(whole) if is_frame else _tables.ArrowTable(whole)
+    table, labels = _tables.table_of(whole)
 
     def spelled(column: Any) -> Any:
         """Where columns are called 0, 1 and so on, an integer is such a name."""
-        is_label = not isinstance(column, str) and column in table.labels
-        return table.labels.index(column) + 1 if is_label else column
+        is_label = not isinstance(column, str) and column in labels
+        return labels.index(column) + 1 if is_label else column
 
     asked = {
         role: spelled(options[role]) for role in options.keys() & {"source", "target", "weight"}
     }
     asked["attributes"] = list(map(spelled, options.get("attributes", [])))
-    return Edges(None, None, table=_core.Table(table, parse(**options | asked)))
+    return Edges(None, None, table=table.planned(parse(**options | asked)))
 
 
 def _edges_of(whole: Any, options: dict[str, Any]) -> Edges:
@@ -115,9 +114,10 @@ def build(
     Each is an array that speaks DLPack, a list, or a pandas or Arrow column; ids may be strings.
     Integer ids are kept as vertex numbers unless `ids` says otherwise, and weights keep their type.
 
-    `sources` alone may hold all the edges. It is then a pandas, Polars or Arrow table, a SciPy
-    sparse matrix, a NetworkX or igraph graph, a list of edges or records, a dict of columns or of
-    neighbours, an array of the shape (2, m) or (m, 2), or a `Graph` to build again.
+    `sources` alone may hold all the edges. It is then a table or query of pandas, Polars, DuckDB
+    or Arrow, a SciPy sparse matrix, a NetworkX or igraph graph, a list of edges or records, a dict
+    of columns or of neighbours, an array of the shape (2, m) or (m, 2), or a `Graph` to build
+    again.
 
     `attributes` keeps further values for each edge. It is a dict of arrays, or a list of the
     columns of a table or graph. They hold numbers, times, or text, which becomes a category.

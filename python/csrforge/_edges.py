@@ -21,7 +21,7 @@ class Edges:
     # The columns that only `where` needs.
     tested: dict[str, Any] = field(default_factory=dict)
     # A table stands in place of the two ends.
-    table: _core.Table | None = None
+    table: _core.PlannedTable | None = None
     # What the input says of itself. The caller's options come first.
     options: dict[str, Any] = field(default_factory=dict)
 

@@ -31,7 +31,7 @@ def read(
     progress: Progress | bool | None = None,
     **options: Unpack[LimitsOptions],
 ) -> Graph:
-    """Read anything that `csrforge convert` reads, or Parquet. Several files are one list.
+    """Read anything that `csrforge convert` reads. Several files are one list.
 
     With `device="auto"`, the default, the faster device works and the graph ends in host memory.
     `progress` is True for a tqdm bar, or a function of (stage, done, total) that may raise.

@@ -39,9 +39,7 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {0, "\xfe\xff", kUtf16},
     {0, "version https://git-lfs", "this is a Git LFS pointer, not the data; run 'git lfs pull'"},
     {0, "PAR1\x15",
-     "this is a Parquet file, which the Python package and the csrforge command that pip installs "
-     "read from a "
-     "plain file; use those, or export its id columns as CSV"},
+     "this is a Parquet file, which is read from its end; unpack it, and name the plain file"},
     {0, "\xd0\xcf\x11\xe0", "this is an .xls spreadsheet or a document; save it as CSV"},
     {0, "RDX2\n", kRData},
     {0, "RDX3\n", kRData},

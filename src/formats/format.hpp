@@ -81,8 +81,6 @@ struct Format {
   OutputFormat output = OutputFormat::automatic;
   /// Throws DataError for a graph that the format cannot hold.
   void (*write)(const WriteJob& job) = nullptr;
-  /// Throws UsageError if this program cannot write the format.
-  void (*require_writer)() = nullptr;
   /// Returns the type of the weights that reading the file alone would give. If null, it is their
   /// own.
   std::optional<ElementType> (*weights_read_as)(const Executor& host,

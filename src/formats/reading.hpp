@@ -37,6 +37,8 @@ struct InputJob {
   std::optional<InputPart> part{};
   Allowance decompression{};
   MemberGuess* guess = nullptr;
+  /// Null unless the input is one of the files that are read side by side.
+  ReadState* state = nullptr;
 
   /// Returns an executor for arrays in host memory, within the job's limits.
   [[nodiscard]] const Executor& host() const { return store.workspace().paged(); }

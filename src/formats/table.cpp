@@ -139,7 +139,7 @@ Target target_of(const std::filesystem::path& path, OutputFormat given) {
   }
   if (compression != Compression::none && format->content != Content::edge_rows)
     throw UsageError("only .csv, .tsv, .mtx, .el and .wel outputs can be compressed");
-  if (format->require_writer != nullptr) format->require_writer();
+
   return {*format, compression};
 }
 

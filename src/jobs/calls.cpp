@@ -1,11 +1,14 @@
 // The public calls that give a graph. Each names its source, and takes the route.
 #include <utility>
 
+#include "bytes/patterns.hpp"
 #include "core/trace.hpp"
 #include "graph/validate.hpp"
 #include "jobs/job.hpp"
+#include "layout/column_names.hpp"
 #include "options/options.hpp"
 #include "read/batch_sink.hpp"
+#include "table/arrow.hpp"
 
 namespace csrforge {
 namespace {
@@ -56,8 +59,9 @@ ReadResult build_for_host(Workspace& workspace, const Job& job) {
 ReadResult read_graph(const Executor& executor, const Paths& inputs, const ReadOptions& read,
                       const BuildOptions& build, const ProgressCallback& progress) {
   const TraceRange trace;
-  require_valid(inputs, read, build);
-  return build_on(executor, {.read = read, .build = build, .progress = progress, .inputs = inputs});
+  const Paths files = expand_patterns(inputs);
+  require_valid(files, read, build);
+  return build_on(executor, {.read = read, .build = build, .progress = progress, .inputs = files});
 }
 
 ReadResult read_batches(const Executor& executor, const BatchReader& next, const ReadOptions& read,
@@ -66,12 +70,25 @@ ReadResult read_batches(const Executor& executor, const BatchReader& next, const
   return build_on(executor, {{batch_source(next)}, read, build, progress});
 }
 
+ReadResult read_table(const Executor& executor, ArrowArrayStream& stream, const ReadOptions& read,
+                      const BuildOptions& build, const ProgressCallback& progress) {
+  const TraceRange trace;
+  Table table = table_of_stream(stream, text::kSampleRows);
+  require_valid(read, build);
+  // A stream's index is among its columns, or was left out.
+  table.pandas.clear();
+  return build_on(
+      executor,
+      {{table_source(table, plan_table(table, read, build), {}, progress)}, read, build, progress});
+}
+
 ReadResult read_to_host(const Paths& inputs, const ReadOptions& read, const BuildOptions& build,
                         const Resources& resources, const ProgressCallback& progress) {
   const TraceRange trace;
-  require_valid(inputs, read, build);
+  const Paths files = expand_patterns(inputs);
+  require_valid(files, read, build);
   Graph graph;
-  const ReadSummary summary = run_job(inputs, {read, build, {}, resources}, progress,
+  const ReadSummary summary = run_job(files, {read, build, {}, resources}, progress,
                                       [&](Workspace& workspace, const Job& job) {
                                         const ReadResult result = build_for_host(workspace, job);
                                         graph = result.graph;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "bytes/file_lock.hpp"
+#include "bytes/patterns.hpp"
 #include "core/process.hpp"
 #include "core/stage_clock.hpp"
 #include "core/trace.hpp"
@@ -30,7 +31,8 @@ JobResult open_shards(Workspace& workspace, const std::filesystem::path& folder)
 ConvertSummary convert(const Paths& inputs, const std::filesystem::path& output,
                        const ConvertOptions& options, const ProgressCallback& progress) {
   const TraceRange trace;
-  require_valid(inputs, options.read, options.build);
+  const Paths files = expand_patterns(inputs);
+  require_valid(files, options.read, options.build);
   const Target target = target_of(output, options.output_format);
   const bool is_native = target.format.output == OutputFormat::csr;
   BuildOptions build = options.build;
@@ -40,7 +42,7 @@ ConvertSummary convert(const Paths& inputs, const std::filesystem::path& output,
     std::tie(build.order, build.order_by) = std::pair(Order::sorted, std::nullopt);
   // A stored graph may be changed on its own path, since the old file stays whole until the new one
   // is.
-  Paths others = inputs;
+  Paths others = files;
   const auto is_replaced = [&](const std::filesystem::path& input) {
     std::error_code absent;
     return is_native && std::filesystem::equivalent(input, output, absent) &&
@@ -55,11 +57,11 @@ ConvertSummary convert(const Paths& inputs, const std::filesystem::path& output,
     if (lock && done.done == done.total) lock->require_unchanged();
     if (progress) progress(done);
   };
-  const bool only_joins = is_native && inputs.size() == 1 && shards::is_shard_folder(inputs[0]) &&
+  const bool only_joins = is_native && files.size() == 1 && shards::is_shard_folder(files[0]) &&
                           options.read == ReadOptions{} && build == BuildOptions{};
   const auto work = [&](Workspace& workspace, const Job& job) {
     const Executor& executor = workspace.executor();
-    JobResult result = only_joins ? open_shards(workspace, inputs[0]) : run_route(workspace, job);
+    JobResult result = only_joins ? open_shards(workspace, files[0]) : run_route(workspace, job);
     time_stage(executor, "write", result.summary.timings, [&] {
       if (is_native) return save_csr(executor, stream_of(result.graph), output, report_writing);
       const Relation graph = gather(workspace, std::move(result.graph), workspace.paged());
@@ -67,7 +69,7 @@ ConvertSummary convert(const Paths& inputs, const std::filesystem::path& output,
         return transpose_within(workspace, rows);
       };
       const auto is_input = [&](const std::filesystem::path& file) {
-        return is_read(inputs, options.read, file);
+        return is_read(files, options.read, file);
       };
       ExportResult written = export_graph(workspace.paged(), graph, output, target,
                                           {transposer, options.exact_labels, progress, is_input});
@@ -76,7 +78,7 @@ ConvertSummary convert(const Paths& inputs, const std::filesystem::path& output,
     });
     return result.summary;
   };
-  return run_job(inputs, {options.read, build, {}, options.resources}, progress, work);
+  return run_job(files, {options.read, build, {}, options.resources}, progress, work);
 }
 
 }  // namespace csrforge

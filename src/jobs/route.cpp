@@ -128,7 +128,7 @@ OptionRecord start_job(Workspace& workspace, Job& job) {
           ? inherit(workspace.executor(), *heir->graph, heir->path, job.sources.size() > 1, job)
           : record_of(job.read, job.build);
   if (!job.inputs.empty())
-    job.sources = with_tables(job.sources, request_of(workspace.paged(), job), job.progress);
+    job.sources = with_tables(job.sources, request_of(workspace.paged(), job));
   return record;
 }
 

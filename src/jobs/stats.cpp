@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "bytes/patterns.hpp"
 #include "core/stage_clock.hpp"
 #include "core/trace.hpp"
 #include "core/transfer.hpp"
@@ -25,6 +26,7 @@ void require_valid_outputs(const Paths& inputs, const StatsOptions& options) {
       throw UsageError("`.per_vertex` and `.plot` take the name of a file");
     if (output) require_valid_output(inputs, options.read, *output);
   }
+  if (options.per_vertex) vertex_table_format(*options.per_vertex);
   if (options.plot && extension_of(*options.plot) != ".svg")
     throw UsageError("`.plot` writes SVG, so its file must end in .svg");
   if (options.plot && options.per_vertex &&
@@ -114,8 +116,9 @@ std::string name_of_inputs(const Paths& inputs) {
 StatsSummary stats(const Paths& inputs, const StatsOptions& options,
                    const ProgressCallback& progress) {
   const TraceRange trace;
-  require_valid(inputs, options.read, options.build);
-  require_valid_outputs(inputs, options);
+  const Paths files = expand_patterns(inputs);
+  require_valid(files, options.read, options.build);
+  require_valid_outputs(files, options);
   // No figure depends on the layout, so the cheapest is built.
   BuildOptions build = options.build;
   build.order = Order::sorted;
@@ -138,14 +141,16 @@ StatsSummary stats(const Paths& inputs, const StatsOptions& options,
         return outputs.emplace_back(
             path, Output::Options{executor.threads(), compression_of(path), progress});
       };
-      if (options.per_vertex) write_vertex_table(open(*options.per_vertex), figures.table);
-      if (options.plot) open(*options.plot).write(degree_plot(statistics, name_of_inputs(inputs)));
+      if (options.per_vertex)
+        write_vertex_table(workspace.paged(), open(*options.per_vertex), figures.table,
+                           vertex_table_format(*options.per_vertex));
+      if (options.plot) open(*options.plot).write(degree_plot(statistics, name_of_inputs(files)));
       commit_together(outputs);
     });
     return summary;
   };
   const ConvertSummary summary =
-      run_job(inputs, {options.read, build, {}, options.resources}, progress, work);
+      run_job(files, {options.read, build, {}, options.resources}, progress, work);
   return {summary, statistics};
 }
 

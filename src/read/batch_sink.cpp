@@ -55,14 +55,17 @@ EdgeColumns slice(EdgeColumns batch, std::int64_t begin, std::int64_t size) {
   return batch;
 }
 
+std::int64_t BatchSink::most_rows(std::int64_t columns) const {
+  const Workspace& workspace = job_.store.workspace();
+  if (!workspace.is_limited()) return std::numeric_limits<std::int64_t>::max();
+  // Edges can be spilled only once they are in the store, so they enter it a few at a time.
+  return std::max<std::int64_t>(1, workspace.budget().for_parsers() / 128 / (columns + 2));
+}
+
 void BatchSink::add(const EdgeColumns& batch, bool is_all) {
   require_equal_lengths(batch);
-  const Workspace& workspace = job_.store.workspace();
-  if (!workspace.is_limited()) return take(batch, is_all);
-  // Edges can be spilled only once they are in the store, so they enter it a few at a time.
-  const auto values = std::ssize(batch.attributes) + std::ssize(batch.tested) + 4;
-  const std::int64_t most =
-      std::max<std::int64_t>(1, workspace.budget().for_parsers() / 128 / values);
+  if (!job_.store.workspace().is_limited()) return take(batch, is_all);
+  const std::int64_t most = most_rows(std::ssize(batch.attributes) + std::ssize(batch.tested) + 2);
   const std::int64_t size = batch.sources.size();
   for (std::int64_t begin = 0; begin == 0 || begin < size; begin += most)
     take(slice(batch, begin, std::min(most, size - begin)), false);
@@ -108,34 +111,32 @@ Declaration BatchSink::declaration_for(const EdgeColumns& batch) const {
   return own;
 }
 
-Array BatchSink::ids_in(const Labels& column, const Declaration& declared) const {
-  const Executor& executor = job_.executor;
+Array BatchSink::ids_in(const Labels& column, const Executor& holder,
+                        std::int64_t first_edge) const {
   if (column.name_offsets) {
     require_valid_names(column);
     const IntegerReader starts(*column.name_offsets);
-    for (std::int64_t at = 0; at < column.size(); ++at) {
+    for (std::int64_t at = 0, size = column.size(); at < size; ++at) {
       if (!in_range(starts[at + 1] - starts[at] - 1, text::kMaxLineBytes))
         throw DataError(
-            fmt::format("edge {} has a name that is empty or over 16 MiB", result_.edges + at));
+            fmt::format("edge {} has a name that is empty or over 16 MiB", first_edge + at));
     }
     return job_.names.intern(column);
   }
-  Array ids = as_signed(executor, copy_into(executor, column.values, executor));
+  Array ids = as_signed(holder, copy_into(job_.executor, column.values, holder));
   require_integers(ids, "sources and destinations");
-  if (declared.base == 0) return ids;
-  Array shifted(executor, ids.size(), ElementType::int64);
-  for_each(executor, ids.size(), CopyIds{ids, shifted, -declared.base});
-  return shifted;
+  return ids;
 }
 
-void BatchSink::take(const EdgeColumns& batch, bool is_lent) {
-  const Executor& executor = job_.executor;
+BatchSink::Raw BatchSink::raw_of(const EdgeColumns& batch, std::int64_t first_edge,
+                                 const Executor& holder) const {
   const BuildOptions& build = job_.request.build;
   Declaration own = declaration_for(batch);
-  EdgeTable edges{ids_in(batch.sources, own), ids_in(batch.destinations, own)};
+  EdgeTable edges{ids_in(batch.sources, holder, first_edge),
+                  ids_in(batch.destinations, holder, first_edge)};
   if (batch.weights)
-    edges.columns.push_back({kWeights, copy_into(executor, *batch.weights, executor)});
-  accept_attributes(executor, batch.attributes, Role::attribute, job_.names, edges, own.columns);
+    edges.columns.push_back({kWeights, copy_into(job_.executor, *batch.weights, holder)});
+  accept_attributes(holder, batch.attributes, Role::attribute, job_.names, edges, own.columns);
   std::vector<Attribute> tested = batch.tested;
   std::erase_if(tested, [&](const Attribute& column) {
     const auto names_it = [&](const std::string& text) {
@@ -144,11 +145,9 @@ void BatchSink::take(const EdgeColumns& batch, bool is_lent) {
     return find_key(own.columns, column_for(column.name)) != nullptr ||
            std::ranges::none_of(build.where, names_it);
   });
-  accept_attributes(executor, tested, Role::tested, job_.names, edges, own.columns);
+  accept_attributes(holder, tested, Role::tested, job_.names, edges, own.columns);
   if (batch.presence) {
-    // Ends are filled in later, so they cannot stay the program's own.
-    is_lent = false;
-    edges.columns.push_back({kPresence, copy_into(executor, *batch.presence, executor)});
+    edges.columns.push_back({kPresence, copy_into(job_.executor, *batch.presence, holder)});
     own.columns.push_back({kPresence, ElementType::int32});
   }
   for (ColumnType& column : own.columns) {
@@ -166,33 +165,71 @@ void BatchSink::take(const EdgeColumns& batch, bool is_lent) {
         "list");
   }
 
+  return {holder,
+          std::move(edges),
+          std::move(own),
+          first_edge,
+          {batch.sources.values.type() == ElementType::uint64,
+           batch.destinations.values.type() == ElementType::uint64}};
+}
+
+BatchSink::Prepared BatchSink::checked(Raw raw, bool is_lent) const {
+  auto& [holder, edges, own, first_edge, are_unsigned] = raw;
+  const BuildOptions& build = job_.request.build;
+  for (const int side : {0, 1}) {
+    if (own.base == 0 || own.ids.at(side) == IdKind::name) continue;
+    const Array ids = std::exchange(edges.side(side), {holder, edges.size(), ElementType::int64});
+    for_each(holder, ids.size(), CopyIds{ids, edges.side(side), -own.base});
+  }
   // With known counts the sort checks the ids as it reads them, unless some never reach it.
-  result_.is_unchecked = is_lent && own.vertices && own.ids[0] == IdKind::vertex &&
-                         !build.drop_self_loops && build.where.empty() && !build.order_by;
+  const bool is_unchecked = is_lent && own.vertices && own.ids[0] == IdKind::vertex &&
+                            !build.drop_self_loops && build.where.empty() && !build.order_by;
   std::int64_t largest = -1;
-  unsigned marks = result_.marks | marks_of_integers(executor, edges.columns);
-  if (own.ids[0] == IdKind::vertex && !result_.is_unchecked)
-    largest = check_ids(executor, edges, own.vertices, result_.edges, own.base);
+  unsigned marks = marks_of_integers(holder, edges.columns);
+  if (own.ids[0] == IdKind::vertex && !is_unchecked)
+    largest = check_ids(holder, edges, own.vertices, first_edge, own.base);
   for (const int side : {0, 1}) {
     if (own.ids.at(side) == IdKind::vertex) continue;
-    const auto range = id_range(executor, edges.side(side));
-    const bool is_unsigned =
-        (side == 0 ? batch.sources : batch.destinations).values.type() == ElementType::uint64;
-    if (range.min < -own.base) marks |= is_unsigned ? text::kUnsignedId : text::kNegativeId;
+    const auto range = id_range(holder, edges.side(side));
+    if (range.min < -own.base)
+      marks |= are_unsigned.at(side) ? text::kUnsignedId : text::kNegativeId;
     largest =
         std::max(largest, range.min < 0 ? std::numeric_limits<std::int64_t>::max() : range.max);
   }
-  if (text::mixes_signs(marks))
-    throw DataError("the ids fit neither all in int64 nor all in uint64; pass `.ids = Ids::names`");
+  return {std::move(own),
+          is_lent ? EdgeStore::Room{std::make_shared<EdgeTable>(edges), 0, edges.size(), largest}
+                  : job_.store.reserve_copy(edges, largest),
+          marks, is_unchecked};
+}
 
-  job_.store.append(
-      is_lent ? EdgeStore::Room{std::make_shared<EdgeTable>(edges), 0, edges.size(), largest}
-              : job_.store.reserve_copy(edges, largest));
-  if (!is_lent) executor.synchronize();
-  result_.declared = std::move(own);
+BatchSink::Prepared BatchSink::prepare(const EdgeColumns& batch, std::int64_t first_edge,
+                                       const Executor& host) const {
+  require_equal_lengths(batch);
+  // Ids that are checked on the host can be narrowed before they cross the bus.
+  const bool has_names = batch.sources.name_offsets || batch.destinations.name_offsets;
+  return checked(raw_of(batch, first_edge, has_names ? job_.executor : host), false);
+}
+
+void BatchSink::commit(Prepared batch) {
+  if (text::mixes_signs(result_.marks | batch.marks))
+    throw DataError("the ids fit neither all in int64 nor all in uint64; pass `.ids = Ids::names`");
+  job_.store.append(batch.room);
+  result_.declared = std::move(batch.declared);
   result_.is_empty = false;
-  result_.edges += edges.size();
-  result_.marks = marks;
+  result_.is_unchecked = batch.is_unchecked;
+  result_.edges += batch.room.size;
+  result_.marks |= batch.marks;
+}
+
+void BatchSink::add_raw(const EdgeTable& edges) {
+  commit(checked({job_.executor, edges, result_.declared, result_.edges}, false));
+}
+
+void BatchSink::take(const EdgeColumns& batch, bool is_lent) {
+  // Missing ends are filled in later, so those cannot stay the program's own.
+  is_lent &= !batch.presence;
+  commit(checked(raw_of(batch, result_.edges, job_.executor), is_lent));
+  if (!is_lent) job_.executor.synchronize();
 }
 
 }  // namespace csrforge

@@ -41,7 +41,8 @@ class Readers {
         progress_(progress),
         names_(names) {
     bool total_known = true;
-    for (const auto& [input, read, graph] : files) {
+    for (const Source& file : files) {
+      const std::filesystem::path& input = file.path;
       const std::int64_t bytes = tasks_.emplace_back(workspace, lanes(), stored_bytes(input)).bytes;
       total_known &= bytes > 0 || can_be_read_again(input);
       total_bytes_ += bytes;
@@ -132,16 +133,18 @@ class Readers {
                              ? static_cast<double>(task.bytes) / static_cast<double>(total_bytes_)
                              : 1.0 / static_cast<double>(tasks_.size());
     const int threads = std::max(1, static_cast<int>(std::lround(share * executor_.threads())));
-    InputResult result = read_input(files_[index].path, state_,
-                                    {executor_,
-                                     earlier ? request_.following(*earlier) : request_,
-                                     {threads, piece_bytes(), inflate_bytes()},
-                                     task.store,
-                                     names_,
-                                     announce,
-                                     std::nullopt,
-                                     allowance_of(workspace_, threads, lanes(), tasks_.size()),
-                                     may_guess_ ? &task.guess : nullptr});
+    const InputJob job{executor_,
+                       earlier ? request_.following(*earlier) : request_,
+                       {threads, piece_bytes(), inflate_bytes()},
+                       task.store,
+                       names_,
+                       announce,
+                       std::nullopt,
+                       allowance_of(workspace_, threads, lanes(), tasks_.size()),
+                       may_guess_ ? &task.guess : nullptr,
+                       &state_};
+    const Source& file = files_[index];
+    InputResult result = file.read ? file.read(job) : read_input(file.path, state_, job);
     task.store.flush();
     return result;
   }
@@ -239,14 +242,14 @@ class ListReader {
     std::size_t first_file = 0;
     bool is_first = true;
     for (std::size_t index = 0; index < sources.size(); ++index) {
-      const auto& [path, read, graph] = sources[index];
+      const auto& [path, read, graph, is_table_file] = sources[index];
+      const bool is_file = sources[index].is_file();
       const auto request_now = [&] {
         return all_.is_empty ? request_ : request_.following({all_.declared, all_.used});
       };
-      if (!read && (index == 0 || sources[index - 1].read)) {
+      if (is_file && (index == 0 || !sources[index - 1].is_file())) {
         const std::span<const Source> rest = sources.subspan(first_file = index);
-        const auto end =
-            std::ranges::find_if(rest, [](const Source& source) { return source.read != nullptr; });
+        const auto end = std::ranges::find_if_not(rest, &Source::is_file);
         readers_ = std::make_unique<Readers>(workspace_, std::span(rest.begin(), end),
                                              request_now(), job_.progress, *names_, may_guess);
       }
@@ -254,12 +257,12 @@ class ListReader {
       const text::Request weights{
           {.drop_weights = job_.read.drop_weights,
            .weight_type = graph && graph->weights() ? job_.read.weight_type : std::nullopt}};
-      InputResult result = read ? read({workspace_.executor(),
-                                        graph && joins_ ? weights : request_now(),
-                                        {},
-                                        store_,
-                                        *names_})
-                                : readers_->collect(index - first_file, store_);
+      InputResult result = !is_file ? read({workspace_.executor(),
+                                            graph && joins_ ? weights : request_now(),
+                                            {workspace_.executor().threads()},
+                                            store_,
+                                            *names_})
+                                    : readers_->collect(index - first_file, store_);
       add_to_summary(result, summary_);
       if (result.graph && (sources.size() > 1 || (graph && joins_))) {
         close_stretch();

@@ -16,6 +16,10 @@ struct Source {
   std::function<InputResult(const InputJob&)> read{};
   /// A built graph that was opened before the reading, since it decides how the others are read.
   std::optional<Relation> graph{};
+  /// The source has `read`, and is still a file that is read beside its neighbours.
+  bool is_table_file = false;
+
+  [[nodiscard]] bool is_file() const { return !read || is_table_file; }
 };
 
 /// Returns null if no source has a graph.
@@ -26,18 +30,17 @@ inline const Source* first_graph(std::span<const Source> sources) {
 }
 
 /// Gives the Parquet files among the sources their readers. A folder of them gives a source for
-/// each. `progress` hears of their rows.
-std::vector<Source> with_tables(const std::vector<Source>& inputs, const text::Request& request,
-                                const ProgressCallback& progress = {});
+/// each.
+std::vector<Source> with_tables(const std::vector<Source>& inputs, const text::Request& request);
 
-/// Reads some of a Parquet file's groups of rows. `on_rows` hears the size of each batch.
-Source parquet_source(const PlannedFile& file, std::int64_t first_group, std::int64_t end_group,
-                      const std::function<void(std::int64_t)>& on_rows = {});
+/// Reads some of a Parquet file's groups of rows.
+Source parquet_source(const PlannedFile& file, std::int64_t first_group, std::int64_t end_group);
 
-/// A table in memory, whose edges `next` gives, and edges in memory. Their arrays last until the
-/// graph is built.
+/// A table in memory, whose rows also take any weights and attributes of `given`, and edges in
+/// memory. Their arrays last until the graph is built.
 CSRFORGE_EXPORT Source table_source(const Table& table, const TablePlan& plan,
-                                    const BatchReader& next);
+                                    const EdgeColumns& given = {},
+                                    const ProgressCallback& progress = {});
 CSRFORGE_EXPORT Source memory_source(const EdgeColumns& edges);
 
 /// The batches of a format that a program reads itself.

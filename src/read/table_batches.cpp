@@ -1,8 +1,8 @@
 // Reading a planned table, a batch at a time.
 #include <charconv>
-#include <numeric>
 
 #include "core/messages.hpp"
+#include "core/parallel.hpp"
 #include "core/words.hpp"
 #include "primitives/ids.hpp"
 #include "read/tables.hpp"
@@ -50,6 +50,15 @@ TypedColumn column_in(const Executor& host, const TypedBatch& batch, const Plann
   return column;
 }
 
+void require_one_direction(const TypedColumn& column, std::int64_t rows, bool is_undirected) {
+  for (std::int64_t row = 0; row < rows; ++row) {
+    if ((lower_case(text_at(column, row)) == "undirected") != is_undirected)
+      throw DataError(text::explain_directions(column.name));
+  }
+}
+
+}  // namespace
+
 Scan scan_for(const TablePlan& plan, std::int64_t first_group, std::int64_t end_group) {
   Scan scan{{}, first_group, end_group};
   std::vector<PlannedColumn> columns = plan.columns;
@@ -61,73 +70,53 @@ Scan scan_for(const TablePlan& plan, std::int64_t first_group, std::int64_t end_
   return scan;
 }
 
-void require_one_direction(const TypedColumn& column, std::int64_t rows, bool is_undirected) {
-  for (std::int64_t row = 0; row < rows; ++row) {
-    if ((lower_case(text_at(column, row)) == "undirected") != is_undirected)
-      throw DataError(text::explain_directions(column.name));
-  }
-}
-
-}  // namespace
-
 void visit_matrix_rows(const Executor& host, const Table& table, const TablePlan& plan,
                        const std::function<void(std::span<const std::string_view>)>& visit) {
-  const TypedBatches next = table.scan(scan_for(plan, 0, std::ssize(plan.group_rows)));
+  Scan scan = scan_for(plan, 0, std::ssize(plan.group_rows));
+  scan.rows = kGrain;
+  const TypedBatches next = table.scan(scan);
   std::int64_t before = 0;
-  while (const std::optional<TypedBatch> batch = next()) {
+  while (const std::optional<PendingBatch> pending = next()) {
+    const TypedBatch batch = pending->decode(host);
     std::vector<TypedColumn> columns;
     columns.reserve(plan.columns.size());
     for (const PlannedColumn& planned : plan.columns)
-      columns.push_back(column_in(host, *batch, planned, before));
+      columns.push_back(column_in(host, batch, planned, before));
     std::vector<std::string> cells(columns.size());
-    for (std::int64_t row = 0; row < batch->rows; ++row) {
+    for (std::int64_t row = 0; row < batch.rows; ++row) {
       std::ranges::transform(columns, cells.begin(),
                              [&](const TypedColumn& column) { return text_at(column, row); });
       visit(std::vector<std::string_view>(cells.begin(), cells.end()));
     }
-    before += batch->rows;
+    before += batch.rows;
   }
 }
 
-BatchReader table_batches(const Executor& host, const Table& table, const TablePlan& plan,
-                          std::int64_t first_group, std::int64_t end_group,
-                          std::optional<std::array<std::string, 2>>* first_edge) {
-  const std::int64_t rows_before =
-      std::reduce(plan.group_rows.begin(), plan.group_rows.begin() + first_group);
-  return [=, next = table.scan(scan_for(plan, first_group, end_group)), row = rows_before,
-          fields =
-              std::optional(TypedBatch{0, table.fields})]() mutable -> std::optional<EdgeColumns> {
-    std::optional<TypedBatch> batch = next();
-    // A table with no rows gives one batch too, which says what its columns hold.
-    if (!batch) batch = fields;
-    fields.reset();
-    if (!batch) return std::nullopt;
-    std::vector<TypedColumn> columns;
-    columns.reserve(plan.columns.size());
-    for (const PlannedColumn& planned : plan.columns)
-      columns.push_back(column_in(host, *batch, planned, row));
-    if (plan.direction)
-      require_one_direction(column_in(host, *batch, *plan.direction, row), batch->rows,
-                            plan.is_undirected);
-    row += batch->rows;
-    if (first_edge != nullptr && !*first_edge && batch->rows > 0)
-      *first_edge = {printable(text_at(columns[0], 0)), printable(text_at(columns[1], 0))};
-    const std::optional presence =
-        plan.takes_incomplete
-            ? std::optional(fill_gaps(host, std::span(columns).first(plan.has_weights ? 3 : 2),
-                                      plan.first_id))
-            : std::nullopt;
-    EdgeColumns edges{.sources = ids_of(host, columns[0], plan.as_names),
-                      .destinations = ids_of(host, columns[1], plan.as_names),
-                      .presence = presence};
-    if (plan.has_weights) edges.weights = weights_of(host, columns[2], plan.weight_type);
-    for (std::size_t at = plan.has_weights ? 3 : 2; at < columns.size(); ++at) {
-      const PlannedColumn& planned = plan.columns[at];
-      (planned.is_tested ? edges.tested : edges.attributes)
-          .push_back(attribute_of(host, columns[at], planned));
-    }
-    return edges;
-  };
+EdgeColumns edges_of_batch(const Executor& host, const TypedBatch& batch, const TablePlan& plan,
+                           std::int64_t first_row,
+                           std::optional<std::array<std::string, 2>>* first_edge) {
+  std::vector<TypedColumn> columns;
+  columns.reserve(plan.columns.size());
+  for (const PlannedColumn& planned : plan.columns)
+    columns.push_back(column_in(host, batch, planned, first_row));
+  if (plan.direction)
+    require_one_direction(column_in(host, batch, *plan.direction, first_row), batch.rows,
+                          plan.is_undirected);
+  if (first_edge != nullptr && batch.rows > 0)
+    *first_edge = {printable(text_at(columns[0], 0)), printable(text_at(columns[1], 0))};
+  const std::size_t first_attribute = plan.has_weights ? 3 : 2;
+  EdgeColumns edges;
+  if (plan.takes_incomplete)
+    edges.presence = fill_gaps(host, std::span(columns).first(first_attribute), plan.first_id);
+  edges.sources = ids_of(host, columns[0], plan.as_names);
+  edges.destinations = ids_of(host, columns[1], plan.as_names);
+  if (plan.has_weights) edges.weights = weights_of(host, columns[2], plan.weight_type);
+  for (std::size_t at = first_attribute; at < columns.size(); ++at) {
+    const PlannedColumn& planned = plan.columns[at];
+    (planned.is_tested ? edges.tested : edges.attributes)
+        .push_back(attribute_of(host, columns[at], planned));
+  }
+  return edges;
 }
 
 void in_file(const std::filesystem::path& path, const std::function<void()>& work) try {

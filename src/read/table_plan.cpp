@@ -9,7 +9,8 @@
 #include "core/messages.hpp"
 #include "core/pattern.hpp"
 #include "core/words.hpp"
-#include "formats/parquet.hpp"
+#include "formats/parquet/folders.hpp"
+#include "formats/parquet/scan.hpp"
 #include "layout/attribute_choice.hpp"
 #include "layout/column_names.hpp"
 #include "read/tables.hpp"
@@ -48,6 +49,39 @@ template <class Number>
 bool are_all(const std::vector<std::string>& values) {
   return std::ranges::all_of(values,
                              [](auto& value) { return text_as<Number>(value).has_value(); });
+}
+
+text::Fields top_texts(const Table& table, const std::string& name, std::int64_t rows) {
+  text::Fields texts;
+  const Executor host({.threads = 1});
+  const TypedBatches next =
+      table.scan({{name}, 0, std::ssize(table.group_rows), std::max<std::int64_t>(rows, 1), true});
+  for (std::optional<PendingBatch> pending; std::ssize(texts) < rows && (pending = next());) {
+    const TypedBatch batch = pending->decode(host);
+    const TypedColumn& column = *std::ranges::find(batch.columns, name, &TypedColumn::name);
+    // Only the kind of a time is evidence.
+    for (std::int64_t row = 0; row < batch.rows && std::ssize(texts) < rows; ++row)
+      texts.push_back(column.is_temporal ? "1970-01-01" : text_at(column, row));
+  }
+  return texts;
+}
+
+/// Returns the plan of an earlier file for a later one that has the same columns, unless the two
+/// have other keys.
+std::optional<TablePlan> carried_over(const PlannedFile& earlier, const ParquetPart& before,
+                                      const Table& table, const ParquetPart& part) {
+  const auto name_of_key = [](const auto& key) { return key.first; };
+  if (!std::ranges::equal(before.keys, part.keys, {}, name_of_key, name_of_key))
+    return std::nullopt;
+  TablePlan plan = earlier.plan;
+  if (plan.direction && plan.direction->key_type) return std::nullopt;
+  for (PlannedColumn& column : plan.columns) {
+    if (column.range) return std::nullopt;
+    if (column.key_type)
+      column.key = std::ranges::find(part.keys, column.name, name_of_key)->second;
+  }
+  plan.group_rows = table.group_rows;
+  return plan;
 }
 
 class TablePlanner {
@@ -135,6 +169,9 @@ class TablePlanner {
     for (const text::AttributeRule& rule :
          text::choose_attributes(reading, values, request_, weight_type)) {
       PlannedColumn& column = plan.columns.emplace_back(planned(rule.column, ends));
+      // Digits that would be a category in text keep their zeros in a folder's name too.
+      if (column.key_type && rule.type == AttributeType::category)
+        column.key_type = key_types_[column.name] = ElementType::uint8;
       column.attribute = rule.key.name;
       column.is_tested = rule.key.role == Role::tested;
       column.is_type_given = rule.is_type_given;
@@ -207,32 +244,24 @@ class TablePlanner {
   }
 
   void take_sample(const Table& table) {
-    // A later file is matched to the first, which takes few rows.
-    Scan scan{{},
-              0,
-              std::ssize(table.group_rows),
-              request_.earlier ? 16 : static_cast<std::int64_t>(text::kSampleRows)};
-    // As in text, wide rows make the sample shorter.
-    scan.top_rows = std::clamp<std::int64_t>(
-        kCellsSampled / std::max<std::int64_t>(std::ssize(columns_), 1), 8, scan.top_rows);
-    for (const Candidate& column : columns_) {
+    // A later file is matched to the first, which takes few rows. As in text, wide rows make the
+    // sample shorter.
+    const std::int64_t rows =
+        std::min(rows_, std::clamp<std::int64_t>(
+                            kCellsSampled / std::max<std::int64_t>(std::ssize(columns_), 1), 8,
+                            request_.earlier ? 16 : static_cast<std::int64_t>(text::kSampleRows)));
+    for (Candidate& column : columns_) {
       if (column.field != nullptr && column.field->kind != ValueKind::unsupported &&
           std::ranges::count(columns_, column.name, &Candidate::name) == 1)
-        scan.columns.push_back(column.name);
-    }
-    const TypedBatch top = rows_ > 0 ? table.scan(scan)().value_or(TypedBatch{}) : TypedBatch{};
-    for (Candidate& column : columns_) {
-      const auto stored = std::ranges::find(top.columns, column.name, &TypedColumn::name);
-      for (std::int64_t row = 0; row < std::min(top.rows, scan.top_rows); ++row) {
-        std::string& field = column.sample.emplace_back();
+        column.sample = top_texts(table, column.name, rows);
+      column.sample.resize(rows);
+      for (std::int64_t row = 0; std::string& field : column.sample) {
         if (const auto& range = column.planned.range)
           field = std::to_string((*range)[0] + (row * (*range)[1]));
-        // Only the kind of a time is evidence.
-        if (stored != top.columns.end())
-          field = stored->is_temporal ? "1970-01-01" : text_at(*stored, row);
         // One file has only one value of a key, which would make it look like no end.
         if (column.origin == Origin::key && !keys_[column.name].empty())
           field = keys_[column.name][row % keys_[column.name].size()];
+        ++row;
       }
     }
   }
@@ -304,10 +333,9 @@ class TablePlanner {
       bool is_text = other.field != nullptr && other.field->kind == ValueKind::text;
       if (has_two_sets_ || other.origin == Origin::key)
         is_text = are_names(column) || (!has_two_sets_ && are_names(other));
-      if (is_text || request_.build.ids == Ids::names ||
-          Pattern("str|unicode").is_in(column.written_as))
-        return ElementType::uint8;
+      if (is_text || request_.build.ids == Ids::names) return ElementType::uint8;
     }
+    if (Pattern("str|unicode").is_in(column.written_as)) return ElementType::uint8;
     const bool may_be_whole = column.written_as.find("float") == std::string::npos;
     if (may_be_whole && are_all<std::int64_t>(values)) return ElementType::int64;
     if (may_be_whole && are_all<std::uint64_t>(values)) return ElementType::uint64;
@@ -376,12 +404,20 @@ std::vector<PlannedFile> plan_parquet(const Paths& inputs, const text::Request& 
   }
   TablePlanner planner(request, keys, false);
   std::vector<PlannedFile> files;
+  // A table may have thousands of parts, and sampling each would take longer than reading them.
+  std::shared_ptr<const parquet::ParquetFile> sampled;
+  std::size_t place = 0;
   const auto add = [&](const ParquetPart& part, bool even_if_empty) {
     in_file(part.path, [&] {
-      const Table table = parquet_library().open(part.path);
+      const auto file = std::make_shared<const parquet::ParquetFile>(part.path);
+      const Table table = parquet::table_of(file);
       if (!even_if_empty && std::reduce(table.group_rows.begin(), table.group_rows.end()) == 0)
         return files.push_back({part.path, part.input});
-      files.push_back({part.path, part.input, planner.plan(table, part)});
+      std::optional<TablePlan> plan;
+      if (sampled && sampled->fields == file->fields && sampled->pandas == file->pandas)
+        plan = carried_over(files[place], parts[place], table, part);
+      if (!plan) std::tie(sampled, place) = std::pair(file, files.size());
+      files.push_back({part.path, part.input, plan ? *plan : planner.plan(table, part)});
     });
   };
   for (const ParquetPart& part : parts) add(part, false);

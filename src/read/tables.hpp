@@ -67,11 +67,13 @@ struct PlannedFile {
 std::vector<PlannedFile> plan_parquet(const std::vector<std::filesystem::path>& inputs,
                                       const text::Request& request);
 
-/// Reads the groups of rows from `first_group` up to before `end_group`. `first_edge` gets the ends
-/// of the first row as text.
-CSRFORGE_EXPORT BatchReader table_batches(
-    const Executor& host, const Table& table, const TablePlan& plan, std::int64_t first_group,
-    std::int64_t end_group, std::optional<std::array<std::string, 2>>* first_edge = nullptr);
+/// Asks for the plan's stored columns in the groups from `first_group` up to before `end_group`.
+Scan scan_for(const TablePlan& plan, std::int64_t first_group, std::int64_t end_group);
+
+/// Unless it is null, `first_edge` gets the ends of the batch's first row as text.
+EdgeColumns edges_of_batch(const Executor& host, const TypedBatch& batch, const TablePlan& plan,
+                           std::int64_t first_row,
+                           std::optional<std::array<std::string, 2>>* first_edge);
 
 /// Gives each row of a table that is a matrix, with its cells as text.
 void visit_matrix_rows(const Executor& host, const Table& table, const TablePlan& plan,

@@ -26,8 +26,7 @@ namespace {
 template <class IsFaulty>
 void refuse_any(const Executor& host, const TypedColumn& column, std::string_view fault,
                 IsFaulty is_faulty) {
-  const std::int64_t size = column.codes ? column.codes->size() : column.values.size();
-  const std::int64_t row = reduce_items(Cpu{host}, size, FirstWhere<IsFaulty>{is_faulty});
+  const std::int64_t row = reduce_items(Cpu{host}, column.rows(), FirstWhere<IsFaulty>{is_faulty});
   if (row != kNowhere) refuse_row(column, row, fault);
 }
 
@@ -116,17 +115,13 @@ bool lacks_value(const TypedColumn& column, std::int64_t row) {
   return is_float(column.values.values.type()) && std::isnan(number_at(column.values.values, at));
 }
 
-std::int64_t rows_in(const TypedColumn& column) {
-  return column.codes ? column.codes->size() : column.values.size();
-}
-
 bool has_gaps(const Executor& host, const TypedColumn& column) {
   if (column.kind == ValueKind::unsupported || column.values.values.device().is_cuda())
     return false;
   if (!column.presence && !column.values.name_offsets && !is_float(column.values.values.type()))
     return false;
   const auto lacks = [&](std::int64_t row) { return lacks_value(column, row); };
-  return reduce_items(Cpu{host}, rows_in(column), FirstWhere<decltype(lacks)>{lacks}) != kNowhere;
+  return reduce_items(Cpu{host}, column.rows(), FirstWhere<decltype(lacks)>{lacks}) != kNowhere;
 }
 
 /// Returns the column with `filler` in the rows that lack a value, and sets `flags` to 0 there and
@@ -162,7 +157,7 @@ TypedColumn filled(const Executor& host, TypedColumn column, std::int64_t filler
 }
 
 Attribute category_of(const Executor& host, TypedColumn column, const std::string& name) {
-  const std::int64_t rows = rows_in(column);
+  const std::int64_t rows = column.rows();
   const Array codes = column.codes ? copy_to_device(host, *column.codes) : sequence(host, rows);
   for (std::int64_t row = has_gaps(host, column) ? 0 : rows; row < rows; ++row) {
     if (lacks_value(column, row)) IntegerWriter(codes).set(row, -1);
@@ -334,7 +329,7 @@ Attribute attribute_of(const Executor& host, const TypedColumn& column,
   if (column.kind == ValueKind::text) {
     // The parser knows an empty text as missing, whatever the type.
     TextBuilder texts;
-    for (std::int64_t row = 0; row < rows_in(column); ++row) texts.add(text_at(column, row));
+    for (std::int64_t row = 0; row < column.rows(); ++row) texts.add(text_at(column, row));
     return numbers_of(host,
                       {.name = column.name,
                        .kind = ValueKind::text,
@@ -342,7 +337,7 @@ Attribute attribute_of(const Executor& host, const TypedColumn& column,
                        .first_row = column.first_row},
                       planned);
   }
-  const Array flags(host, rows_in(column), ElementType::int32);
+  const Array flags(host, column.rows(), ElementType::int32);
   Attribute attribute =
       numbers_of(host, filled(host, column, 0, flags.as<std::int32_t>()), planned);
   const Array& values = attribute.values = copy_to_device(host, attribute.values);
@@ -359,12 +354,12 @@ Attribute attribute_of(const Executor& host, const TypedColumn& column,
 }
 
 Array fill_gaps(const Executor& host, std::span<TypedColumn> columns, std::int64_t first_id) {
-  const std::int64_t rows = rows_in(columns[0]);
+  const std::int64_t rows = columns[0].rows();
   Array presence(host, rows, ElementType::int32);
   std::ranges::fill(presence.as<std::int32_t>(), kIsWhole);
   for (int at = static_cast<int>(columns.size()) - 1; at >= 0; --at) {
     TypedColumn& column = columns[at];
-    if (rows_in(column) != rows || !has_gaps(host, column)) continue;
+    if (column.rows() != rows || !has_gaps(host, column)) continue;
     std::vector<std::int32_t> flags(rows);
     column = filled(host, column, first_id, flags);
     for (std::int64_t row = 0; row < rows; ++row) {

@@ -2,7 +2,6 @@
 #include "table/arrow.hpp"
 
 #include <array>
-#include <cerrno>
 #include <cmath>
 #include <cstring>
 
@@ -13,32 +12,6 @@
 
 namespace csrforge {
 namespace {
-
-template <class Structure>
-std::shared_ptr<Structure> owned(const Structure& structure = {}) {
-  return {new Structure(structure), [](Structure* held) {
-            if (held->release != nullptr) held->release(held);
-            delete held;
-          }};
-}
-
-std::string metadata_of(const ArrowSchema& schema, std::string_view key) {
-  const char* at = schema.metadata;
-  const auto count = [&] {
-    std::int32_t value = 0;
-    std::memcpy(&value, std::exchange(at, at + sizeof value), sizeof value);
-    return value;
-  };
-  const auto text = [&] {
-    const std::int32_t size = count();
-    return std::string_view(std::exchange(at, at + size), size);
-  };
-  for (int pairs = at != nullptr ? count() : 0; pairs > 0; --pairs) {
-    const bool is_wanted = text() == key;
-    if (const std::string_view value = text(); is_wanted) return std::string(value);
-  }
-  return {};
-}
 
 float from_half(std::uint16_t bits) {
   const int exponent = (bits >> 10) & 31;
@@ -69,6 +42,16 @@ std::string decimal_text(std::vector<std::uint32_t> words, std::int64_t scale) {
   return {text.rbegin(), text.rend()};
 }
 
+std::string uuid_text(const std::uint8_t* bytes) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string text;
+  for (int at = 0; at < 16; ++at) {
+    if (at >= 4 && at <= 10 && at % 2 == 0) text += '-';
+    text += {kDigits[bytes[at] / 16], kDigits[bytes[at] % 16]};
+  }
+  return text;
+}
+
 /// Some rows of one array.
 struct Importer {
   const Executor& host;
@@ -76,7 +59,8 @@ struct Importer {
   const ArrowArray& array;
   std::int64_t first;
   std::int64_t size;
-  const std::shared_ptr<ArrowArray>& owner;
+  const std::shared_ptr<const void>& owner;
+  std::string extension = metadata_of(schema, kExtensionKey);
   std::string_view format = schema.format;
 
   template <class T>
@@ -106,10 +90,11 @@ struct Importer {
   [[nodiscard]] Array widened() const {
     return computed<To>([from = data<From>() + first](std::int64_t row) { return from[row]; });
   }
-  [[nodiscard]] Labels spelled(const std::function<std::string(std::int64_t)>& text_at) const {
+  template <class TextAt>
+  [[nodiscard]] Labels spelled(TextAt text_at) const {
     TextBuilder texts;
     for (std::int64_t row = 0; row < size; ++row)
-      texts.add(is_present(row) ? text_at(first + row) : "");
+      is_present(row) ? texts.add(text_at(first + row)) : texts.add("");
     return texts.finish(host);
   }
 
@@ -149,14 +134,18 @@ struct Importer {
       // A view is a length and then 12 bytes: the text itself, or its start, buffer and offset.
       return spelled([&](std::int64_t row) {
         const std::int32_t* const view = data<std::int32_t>() + (4 * row);
-        return std::string(view[0] <= 12 ? reinterpret_cast<const char*>(view + 1)
-                                         : data<char>(2 + view[2]) + view[3],
-                           view[0]);
+        return std::string_view(view[0] <= 12 ? reinterpret_cast<const char*>(view + 1)
+                                              : data<char>(2 + view[2]) + view[3],
+                                view[0]);
       });
     }
-    if (const auto width = format.starts_with("w:") ? to_count(format.substr(2)) : std::nullopt)
+    if (format == "w:16" && extension == kUuidExtension)
       return spelled(
-          [&](std::int64_t row) { return std::string(data<char>() + (row * *width), *width); });
+          [&](std::int64_t row) { return uuid_text(data<std::uint8_t>() + (16 * row)); });
+    if (const auto width = format.starts_with("w:") ? to_count(format.substr(2)) : std::nullopt)
+      return spelled([&](std::int64_t row) {
+        return std::string_view(data<char>() + (row * *width), *width);
+      });
     return std::nullopt;
   }
 
@@ -227,7 +216,7 @@ struct Importer {
   [[nodiscard]] TypedColumn column() const {
     TypedColumn column{.kind = ValueKind::unsupported};
     // A period is stored as a count of its own units, which is no number that anyone means.
-    if (metadata_of(schema, "ARROW:extension:name") == "pandas.period") return column;
+    if (extension == kPeriodExtension) return column;
     if (const std::optional<Array> values = numbers()) {
       if (schema.dictionary != nullptr) return dictionary(*values);
       column = {.kind = format == "b" ? ValueKind::boolean : ValueKind::number,
@@ -249,52 +238,38 @@ struct Importer {
 
 }  // namespace
 
-ArrowReader::ArrowReader(ArrowArrayStream& stream, Executor host)
-    : host_(std::move(host)), stream_(owned(stream)), schema_(owned<ArrowSchema>()) {
-  stream.release = nullptr;
-  check(stream_->get_schema(stream_.get(), schema_.get()));
-  if (std::string_view(schema_->format) != "+s")
-    throw UsageError("the Arrow stream holds no table");
-}
-
-void ArrowReader::check(int status) const {
-  if (status == 0) return;
-  if (status == ENOMEM) throw std::bad_alloc();
-  const char* const reason = stream_->get_last_error(stream_.get());
-  const std::string cause = reason != nullptr ? reason : std::strerror(status);
-  throw DataError("cannot read it as a table: " +
-                  printable(std::string_view(cause).substr(0, cause.find('\n'))));
-}
-
-std::string ArrowReader::metadata(std::string_view key) const { return metadata_of(*schema_, key); }
-
-std::vector<TypedColumn> ArrowReader::fields() const {
-  std::array<const void*, 3> buffers{};
-  ArrowArray empty{.buffers = buffers.data(), .dictionary = &empty};
-  std::vector<TypedColumn> columns;
-  for (const ArrowSchema* field : std::span(schema_->children, schema_->n_children))
-    columns.emplace_back(Importer{host_, *field, empty, 0, 0, nullptr}.column()).name = field->name;
-  return columns;
-}
-
-std::optional<TypedBatch> ArrowReader::next() {
-  std::shared_ptr<ArrowArray> rows;
-  while (!rows || rows->length == 0) {
-    rows = owned<ArrowArray>();
-    check(stream_->get_next(stream_.get(), rows.get()));
-    if (rows->release == nullptr) return std::nullopt;
+std::string metadata_of(const ArrowSchema& schema, std::string_view key) {
+  const char* at = schema.metadata;
+  const auto count = [&] {
+    std::int32_t value = 0;
+    std::memcpy(&value, std::exchange(at, at + sizeof value), sizeof value);
+    return value;
+  };
+  const auto text = [&] {
+    const std::int32_t size = count();
+    return std::string_view(std::exchange(at, at + size), size);
+  };
+  for (int pairs = at != nullptr ? count() : 0; pairs > 0; --pairs) {
+    const bool is_wanted = text() == key;
+    if (const std::string_view value = text(); is_wanted) return std::string(value);
   }
-  TypedBatch batch{rows->length};
-  for (std::int64_t at = 0; at < rows->n_children; ++at) {
-    const ArrowSchema& field = *schema_->children[at];
-    const ArrowArray& values = *rows->children[at];
-    batch.columns
-        .emplace_back(
-            Importer{host_, field, values, rows->offset + values.offset, rows->length, rows}
-                .column())
-        .name = field.name;
-  }
-  return batch;
+  return {};
+}
+
+TypedColumn import_array(const Executor& host, const ArrowSchema& schema, const ArrowArray& array,
+                         std::int64_t first, std::int64_t rows,
+                         const std::shared_ptr<const void>& owner) {
+  return Importer{host, schema, array, array.offset + first, rows, owner}.column();
+}
+
+TypedColumn import_values(const Executor& host, const ArrowType& type, std::int64_t rows,
+                          const Array& values) {
+  std::array<const void*, 2> buffers{nullptr, values.data()};
+  const ArrowSchema schema{.format = type.format.c_str()};
+  return Importer{
+      host,          schema, {.buffers = buffers.data()}, 0, rows, std::make_shared<Array>(values),
+      type.extension}
+      .column();
 }
 
 }  // namespace csrforge

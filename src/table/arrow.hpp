@@ -1,12 +1,10 @@
-// Tables through Arrow's C stream interface, whose specification lays down the three structures.
+// Arrow's C interfaces, whose specification lays down the three structures, and Arrow's types.
 #pragma once
 
 #include <memory>
 
 #include "core/export.hpp"
-#include "table/typed_column.hpp"
-
-namespace csrforge {
+#include "table/table.hpp"
 
 struct ArrowSchema {
   const char *format, *name, *metadata;
@@ -32,26 +30,35 @@ struct ArrowArrayStream {
   void* private_data;
 };
 
-/// Gives a stream's batches as typed columns, which share its memory where their types allow.
-/// The stream's own errors become DataErrors.
-class CSRFORGE_EXPORT ArrowReader {
- public:
-  /// Takes the stream over.
-  ArrowReader(ArrowArrayStream& stream, Executor host);
+namespace csrforge {
 
-  /// Returns the columns with no rows.
-  [[nodiscard]] std::vector<TypedColumn> fields() const;
-  /// Returns the schema's metadata under a key, or an empty text.
-  [[nodiscard]] std::string metadata(std::string_view key) const;
-  /// Passes over empty batches.
-  std::optional<TypedBatch> next();
+inline constexpr std::string_view kExtensionKey = "ARROW:extension:name";
+inline constexpr std::string_view kUuidExtension = "arrow.uuid";
+inline constexpr std::string_view kPeriodExtension = "pandas.period";
 
- private:
-  void check(int status) const;
+struct ArrowType {
+  /// As the interface spells it.
+  std::string format{};
+  std::string extension{};
 
-  Executor host_;
-  std::shared_ptr<ArrowArrayStream> stream_;
-  std::shared_ptr<ArrowSchema> schema_;
+  friend bool operator==(const ArrowType&, const ArrowType&) = default;
 };
+
+/// Returns the schema's metadata under a key, or an empty text.
+std::string metadata_of(const ArrowSchema& schema, std::string_view key);
+
+/// Returns `rows` of an array, from its element `first` on. The column shares the memory where its
+/// type allows, and then keeps the `owner`.
+TypedColumn import_array(const Executor& host, const ArrowSchema& schema, const ArrowArray& array,
+                         std::int64_t first, std::int64_t rows,
+                         const std::shared_ptr<const void>& owner);
+
+/// Does the same for values of a fixed width, none of which is null.
+TypedColumn import_values(const Executor& host, const ArrowType& type, std::int64_t rows,
+                          const Array& values);
+
+/// Takes the stream over, and waits for more than `sampled` rows or its end. Beyond those, the
+/// table can be scanned once. The stream's own errors become DataErrors.
+CSRFORGE_EXPORT Table table_of_stream(ArrowArrayStream& stream, std::int64_t sampled);
 
 }  // namespace csrforge

@@ -3,29 +3,48 @@
 
 #include <functional>
 
+#include "core/export.hpp"
 #include "table/typed_column.hpp"
 
 namespace csrforge {
 
+/// Some rows that have been found, and may then be decoded on any thread and beside others.
+template <class Batch>
+struct Pending {
+  std::int64_t rows = 0;
+  /// About the memory that they take until they have been stored.
+  std::int64_t bytes = 0;
+  std::function<Batch(const Executor& host)> decode;
+};
+
+using PendingBatch = Pending<TypedBatch>;
+
 /// Gives the next batch that has rows, or nothing after the last.
-using TypedBatches = std::function<std::optional<TypedBatch>()>;
+using TypedBatches = std::function<std::optional<PendingBatch>()>;
 
 struct Scan {
   std::vector<std::string> columns;
   std::int64_t first_group = 0;
   std::int64_t end_group = 0;
-  /// If above 0, only a first batch of up to this many rows is wanted.
-  std::int64_t top_rows = 0;
+  /// The size of batch that would suit.
+  std::int64_t rows = 1;
+  /// No more than the table's first `rows` are wanted, and they will be asked for again.
+  bool is_sample = false;
+  int threads = 1;
 };
 
 struct Table {
-  /// The columns, with no rows.
-  std::vector<TypedColumn> fields;
+  /// The columns. Only their names and types count, unless the table has no rows.
+  std::vector<TypedColumn> fields{};
   /// What pandas has recorded of the frame, as JSON. Empty if it has not.
-  std::string pandas;
-  /// The sizes of the stretches of rows that can be read by themselves.
-  std::vector<std::int64_t> group_rows;
-  std::function<TypedBatches(const Scan&)> scan;
+  std::string pandas{};
+  /// The sizes of the stretches of rows that can be read by themselves. A long stream is one, whose
+  /// size is only what has come of it.
+  std::vector<std::int64_t> group_rows{};
+  std::function<TypedBatches(const Scan&)> scan{};
 };
+
+/// The columns are in host memory. Throws UsageError unless they are of one length.
+CSRFORGE_EXPORT Table table_of_columns(const std::vector<TypedColumn>& columns);
 
 }  // namespace csrforge

@@ -35,6 +35,8 @@ struct TypedColumn {
   bool is_date = false;
   /// The place of the first row in the whole input, for messages.
   std::int64_t first_row = 0;
+
+  [[nodiscard]] std::int64_t rows() const { return codes ? codes->size() : values.size(); }
 };
 
 struct TypedBatch {

@@ -6,6 +6,7 @@
 
 #include "bytes/output.hpp"
 #include "csrforge/stats.hpp"
+#include "csrforge/write.hpp"
 
 namespace csrforge {
 
@@ -29,7 +30,12 @@ struct VertexTable {
   std::vector<Array> structure{};
 };
 
-void write_vertex_table(Output& output, const VertexTable& table);
+/// Returns Parquet or TSV if the name says so, and else CSV. Throws UsageError for the extension of
+/// a format that holds no table.
+OutputFormat vertex_table_format(const std::filesystem::path& path);
+
+void write_vertex_table(const Executor& host, Output& output, const VertexTable& table,
+                        OutputFormat format);
 
 /// An SVG of the in- and out-degree distributions, side by side on the same log-log axes. `name`
 /// may be any bytes.

@@ -141,14 +141,15 @@ ExportPlan plan_export(const Executor& host, const Relation& graph,
           count_names(column.categories, needs_guard) + (needs_guard(column.key.name) ? 1 : 0);
   }
   plan.manifest.is_guarded = plan.names_guarded > 0;
-  const std::optional<ElementType> weights =
-      graph.weights() ? std::optional(weights_of(graph).type()) : std::nullopt;
+  const bool has_weights = graph.weights().has_value();
+  const bool keeps_weights =
+      has_weights
+          ? plan.manifest.stored_weights == weights_of(graph).type() && !format.omits_weight_type
+          : !plan.manifest.stored_weights;
   const bool is_misnamed = !format.is_table && format.detect == nullptr &&
                            extension_of(without_compression(path)) != format.extensions[0];
   plan.needs_manifest = !plan.files.empty() || plan.manifest.is_guarded || is_misnamed ||
-                        std::ssize(graph.columns) > int{weights.has_value()} ||
-                        plan.manifest.stored_weights != weights ||
-                        (weights && format.omits_weight_type) ||
+                        std::ssize(graph.columns) > int{has_weights} || !keeps_weights ||
                         ids_need_manifest(host, graph, format);
   return plan;
 }

@@ -11,6 +11,8 @@ import time
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 MIB = 1 << 20
@@ -68,6 +70,22 @@ def test_resident_memory_keeps_to_any_limit(large, words):
     for limit in (seeded.randrange(48, 80), seeded.randrange(80, 200)):
         options = ["--device=cpu", f"--memory-limit={limit}M"]
         assert keeps_to(idle + limit * MIB, large, *words.split(), *options), limit
+
+
+@pytest.mark.parametrize("names", [False, True])
+def test_parquet_of_several_times_the_limit_keeps_to_it(csrforge, names):
+    """The file is one group of rows, and is written again as Parquet."""
+    ids = np.random.default_rng(1).integers(20_000, size=(2, 3_000_000 if names else 10_000_000))
+    labels = pa.array([f"{'a long name ' * 2}{at}" for at in range(20_000)])
+    table = pa.table([labels.take(side) if names else side for side in ids], ["source", "target"])
+    options = {"compression": "none", "use_dictionary": False, "row_group_size": len(table)}
+    pq.write_table(table, csrforge.folder / "a.parquet", **options)
+    assert (csrforge.folder / "a.parquet").stat().st_size > 3 * 48 * MIB
+    words = ["convert", "-o", "g.parquet", "--device=cpu", "--memory-limit=48M"]
+    assert keeps_to(
+        peak_of(csrforge, *words, "edges.txt") + 48 * MIB, csrforge, *words, "a.parquet"
+    )
+    assert pq.read_metadata(csrforge.folder / "g.parquet").num_rows == len(table)
 
 
 def test_many_attributes_keep_to_the_limit(csrforge):

@@ -218,7 +218,3 @@ def test_an_input_may_be_named_like_a_file_that_is_not_written(csrforge, tmp_pat
     (tmp_path / "g.el.labels.txt").write_text("0 1\n")
     csrforge("convert", "g.el.labels.txt", "-o", "g.el")
     assert (tmp_path / "g.el").read_text() == (tmp_path / "g.el.labels.txt").read_text() == "0 1\n"
-
-
-def test_the_native_command_names_the_way_to_parquet(csrforge):
-    assert "pip installs" in csrforge("convert", "edges.txt", "-o", "g.parquet", status=2).stderr

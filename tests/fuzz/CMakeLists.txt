@@ -1,5 +1,5 @@
 # Without CSRFORGE_FUZZ they are only compiled, which keeps them in step with the library.
-foreach(fuzzer csr_fuzzer formats_fuzzer text_fuzzer)
+foreach(fuzzer csr_fuzzer formats_fuzzer parquet_fuzzer text_fuzzer)
   if(CSRFORGE_FUZZ)
     add_executable(${fuzzer} ${fuzzer}.cpp)
     target_link_options(${fuzzer} PRIVATE -fsanitize=fuzzer)

@@ -107,7 +107,7 @@ def test_parts_are_known_by_their_content():
         Path("t", name).rename(Path("t", f"_{name}"))
     assert edges_of("t") == expected
     Path("t/2.parq").write_bytes(Path("t/2.parq").read_bytes()[:-9])
-    with pytest.raises(csrforge.DataError, match=r"2\.parq: cannot read"):
+    with pytest.raises(csrforge.DataError, match=r"2\.parq: it does not end as Parquet"):
         csrforge.read("t")
 
 
@@ -132,9 +132,10 @@ def test_an_index_that_holds_ends_stands_first(frame, levels):
     assert edges_of("t.parquet") == rows_of(frame, "a", "b", "count")
 
 
-def test_an_index_without_names_or_values(monkeypatch):
-    monkeypatch.setattr("csrforge._parquet._BATCH_ROWS", 2)
-    pd.DataFrame({"dst": [1, 0, 5]}, pd.RangeIndex(2, 8, 2, name="src")).to_parquet("t.parquet")
+def test_an_index_without_names_or_values():
+    pd.DataFrame({"dst": [1, 0, 5]}, pd.RangeIndex(2, 8, 2, name="src")).to_parquet(
+        "t.parquet", row_group_size=2
+    )
     assert edges_of("t.parquet") == [(2, 1), (4, 0), (6, 5)]
     pairs = pd.MultiIndex.from_tuples([(0, 2), (1, 0)])
     pd.DataFrame({"weight": [5, 6]}, pairs).to_parquet("t.parquet")

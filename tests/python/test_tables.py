@@ -40,11 +40,10 @@ def test_columns_give_what_their_csv_does(frame, device):
         assert bytes_of(graph) == expected
 
 
-def test_parquet_gives_what_its_csv_does(frame, device, monkeypatch):
-    monkeypatch.setattr("csrforge._parquet._BATCH_ROWS", 64)
+def test_parquet_gives_what_its_csv_does(frame, device):
     Path("parts").mkdir()
     frame[:250].to_parquet("parts/0.parquet", compression="zstd")
-    frame[250:].to_parquet("parts/1.parquet")
+    frame[250:].to_parquet("parts/1.parquet", row_group_size=64)
     Path("parts/_SUCCESS").touch()
     Path("labels.txt").write_text(f"{frame.dst[3]}\n")
     for options in (
@@ -141,12 +140,11 @@ def test_a_gap_names_its_row(column):
             "source=1 and target=2",
         ),
         ({"a": [0]}, "source and target"),
-        (None, "cannot read it as Parquet"),
+        (None, "may be cut short"),
     ],
 )
-def test_bad_parquet_names_the_file(columns, words, monkeypatch):
-    monkeypatch.setattr("csrforge._parquet._BATCH_ROWS", 2)
-    pq.write_table(pa.table(columns or {"a": [0], "b": [1]}), "t.parquet")
+def test_bad_parquet_names_the_file(columns, words):
+    pq.write_table(pa.table(columns or {"a": [0], "b": [1]}), "t.parquet", row_group_size=2)
     if columns is None:
         Path("t.parquet").write_bytes(Path("t.parquet").read_bytes()[:-9])
     with pytest.raises(csrforge.DataError, match=words) as caught:

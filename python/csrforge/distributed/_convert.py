@@ -204,7 +204,7 @@ def run_job(
     for name in LABEL_OPTIONS:
         if is_path(chosen.get(name)):
             chosen[name] = str(Path(chosen[name]).absolute())
-    paths = [str(Path(path).absolute()) for path in path_list(inputs)]
+    paths = [str(Path(path).absolute()) for path in _core.expand_patterns(path_list(inputs))]
     if not paths:
         raise UsageError("no input was named")
     for name, texts in _core.options_for_exports(paths, parsed).items():

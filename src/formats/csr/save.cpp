@@ -119,7 +119,8 @@ std::int64_t write_csr(const Executor& executor, const GraphStream& stream,
   // Only the offsets' type counts until they are complete.
   head.offsets = {{offsets.data(), offsets.size(), stream.offset_type}, nullptr};
   const std::list<NamedArray> arrays = arrays_in_file_order(head);
-  csr::Header header{.columns = head.columns};
+  csr::Header header;
+  header.columns = head.columns;
   header.info.options = head.options;
   static_cast<GraphProperties&>(header.info) = head.properties();
   for (const TableColumn& column : head.columns) {

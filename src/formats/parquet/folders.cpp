@@ -1,16 +1,17 @@
 // Finding Parquet files, and the columns that their folders' names hold.
-#include "formats/parquet.hpp"
+#include "formats/parquet/folders.hpp"
 
 #include <fmt/core.h>
+
+#include <set>
 
 #include "core/messages.hpp"
 #include "core/pattern.hpp"
 #include "core/words.hpp"
-#include "formats/writing.hpp"
 
 namespace csrforge {
-namespace {
 namespace parquet {
+namespace {
 
 namespace fs = std::filesystem;
 
@@ -20,7 +21,7 @@ bool is_parquet(const fs::path& path) try {
   // A pipe would lose the bytes that were looked at.
   if (std::error_code absent; fs::is_regular_file(path, absent) && path != "-")
     File::open_to_read(path).read_at(0, top);
-  return top == "PAR1\x15";
+  return top == "PAR1\x15" || top == "PARE\x15";
 } catch (const DataError&) {
   return false;
 }
@@ -42,6 +43,33 @@ void list_files(const fs::path& folder, Paths above, Paths& files) {
   }
 }
 
+/// Returns the name of the table format that keeps its log in the folder, if one does.
+std::optional<std::string> log_in(const fs::path& folder) {
+  std::error_code absent;
+  if (fs::is_directory(folder / "_delta_log", absent)) return "a Delta";
+  if (fs::is_directory(folder / ".hoodie", absent)) return "a Hudi";
+  for (const fs::path& file : Paths(fs::directory_iterator(folder / "metadata", absent), {})) {
+    if (file.string().ends_with(".metadata.json")) return "an Iceberg";
+  }
+  return std::nullopt;
+}
+
+/// Only the log of such a table says which of its files and rows still count.
+void refuse_logged_tables(const Paths& files) {
+  std::set<fs::path> seen;
+  for (const fs::path& file : files) {
+    for (fs::path folder = fs::absolute(file).lexically_normal().parent_path();
+         seen.insert(folder).second; folder = folder.parent_path()) {
+      if (const std::optional<std::string> kind = log_in(folder))
+        throw DataError(
+            folder,
+            fmt::format("it is {} table, whose files also hold rows that were deleted; export it "
+                        "as plain Parquet, or pass a query's result to csrforge.build",
+                        *kind));
+    }
+  }
+}
+
 Paths parts_in(const fs::path& folder) {
   const Pattern note(R"(^(readme|licen[cs]e|notice)|\.(md|crc|md5|sha\d+|csrforge\.json)$)", true);
   // Such a file may repeat the rows of a finished part.
@@ -58,44 +86,22 @@ Paths parts_in(const fs::path& folder) {
       others.push_back(file);
     }
   }
+  refuse_logged_tables(parts);
   if (parts.empty() || others.empty()) return parts;
   throw DataError(others[0],
                   "it is no finished Parquet file, and may hold edges that the others lack; move "
                   "it out of the folder, or start its name with _");
 }
 
-void write(const WriteJob& job) {
-  require_tabular(job.graph);
-  parquet_library().write(to_graph(job.graph),
-                          [&](std::string_view bytes) { job.output.write(bytes); });
-}
-
-std::optional<ElementType> widened(const Executor& /*host*/, const Relation& graph) {
-  if (!graph.weights()) return std::nullopt;
-  return is_integer(weights_of(graph).type()) ? ElementType::int64 : ElementType::float64;
-}
-
-void require_writer() {
-  if (parquet_library().write) return;
-  throw UsageError(
-      "Parquet is written by the Python package and by the csrforge command that pip installs; use "
-      "those, or write .csv");
-}
-
-}  // namespace parquet
 }  // namespace
-
-ParquetLibrary& parquet_library() {
-  static ParquetLibrary library;
-  return library;
-}
+}  // namespace parquet
 
 std::vector<ParquetPart> parquet_parts(const Paths& inputs) {
   namespace fs = std::filesystem;
   std::vector<ParquetPart> parts;
   // The folders that all the inputs share say only where the table is.
   std::optional<Paths> shared;
-  for (std::size_t input = 0; input < inputs.size() && parquet_library().open; ++input) {
+  for (std::size_t input = 0; input < inputs.size(); ++input) {
     const fs::path& path = inputs[input];
     std::error_code absent;
     Paths files = fs::is_directory(path, absent) ? parquet::parts_in(path) : Paths{};
@@ -108,6 +114,10 @@ std::vector<ParquetPart> parquet_parts(const Paths& inputs) {
                   shared->end());
     for (const fs::path& file : files.empty() ? Paths{path} : files) parts.push_back({file, input});
   }
+  // One file of such a table may be meant as it is.
+  Paths files(parts.size() > 1 ? parts.size() : 0);
+  for (std::size_t at = 0; at < files.size(); ++at) files[at] = parts[at].path;
+  parquet::refuse_logged_tables(files);
   for (ParquetPart& part : parts) {
     const fs::path folder = fs::absolute(part.path).lexically_normal().parent_path();
     for (auto step = std::next(folder.begin(), std::ssize(shared.value_or(Paths{})));
@@ -125,14 +135,5 @@ std::vector<ParquetPart> parquet_parts(const Paths& inputs) {
   }
   return parts;
 }
-
-constinit const Format kParquet{.extensions = {".parquet"},
-                                .content = Content::id_pairs,
-                                .output = OutputFormat::parquet,
-                                .write = parquet::write,
-                                .require_writer = parquet::require_writer,
-                                .weights_read_as = parquet::widened,
-                                .omits_vertex_count = true,
-                                .is_table = true};
 
 }  // namespace csrforge

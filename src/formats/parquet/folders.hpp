@@ -1,20 +1,9 @@
-// Parquet files and folders. The pages are pyarrow's work, which the Python package lends.
+// Finding the Parquet files among the inputs.
 #pragma once
 
-#include "core/export.hpp"
 #include "formats/format.hpp"
-#include "table/table.hpp"
 
 namespace csrforge {
-
-struct ParquetLibrary {
-  std::function<Table(const std::filesystem::path&)> open;
-  /// Passes the file's bytes to the second argument. The graph is as WriteJob describes it.
-  std::function<void(const Graph&, const std::function<void(std::string_view)>&)> write;
-};
-
-/// Empty unless a front end has filled it, which it does before any job runs.
-CSRFORGE_EXPORT ParquetLibrary& parquet_library();
 
 struct ParquetPart {
   std::filesystem::path path;
