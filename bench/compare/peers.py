@@ -14,7 +14,7 @@ from . import recipes
 from .results import Measurement, Results, Work, milliseconds_of, repeat
 from .subjects import Subject
 
-LIBRARIES = ("torch", "torch_geometric", "cupy", "scipy", "pyarrow", "igraph")
+LIBRARIES = ("torch", "torch_geometric", "cupy", "scipy", "pyarrow", "duckdb", "igraph")
 
 
 class HostMeter:
@@ -111,6 +111,7 @@ PEERS = (
     Peer("CuPy", Work.BUILD, ("cupy",), CupyMeter, recipes.cupy),
     Peer("SciPy", Work.BUILD, ("scipy",), HostMeter, recipes.scipy),
     Peer("pyarrow, PyTorch", Work.FILE, ("pyarrow", "torch"), TorchMeter, recipes.pyarrow_pytorch),
+    Peer("DuckDB", Work.FILE, ("duckdb", "pyarrow"), HostMeter, recipes.duckdb),
     Peer("SciPy mmread", Work.FILE, ("pyarrow", "scipy"), HostMeter, recipes.scipy_mmread),
 )
 

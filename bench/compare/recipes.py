@@ -95,9 +95,26 @@ def sniff(path: Path) -> tuple[int, str]:
     raise UnsuitedError
 
 
-def read_pairs(path: Path, kind: str = "int32") -> tuple[Any, Any]:
-    import pyarrow.csv
+def parquet_ends(subject: Subject) -> list[str] | None:
+    """Return the names of the columns that csrforge took, if the file is Parquet."""
+    import pyarrow.parquet
 
+    if subject.file.suffix != ".parquet":
+        return None
+    names = pyarrow.parquet.read_schema(subject.file).names
+    return [names[subject.summary[f"{end}_column"] - 1] for end in ("source", "target")]
+
+
+def read_pairs(
+    path: Path, kind: str = "int32", columns: list[str] | None = None
+) -> tuple[Any, Any]:
+    """The `columns` are those of a Parquet file."""
+    import pyarrow.csv
+    import pyarrow.parquet
+
+    if columns:
+        sources, destinations = pyarrow.parquet.read_table(path, columns=columns)
+        return sources.to_numpy(), destinations.to_numpy()
     comments, delimiter = sniff(path)
     try:
         table = pyarrow.csv.read_csv(
@@ -112,7 +129,8 @@ def read_pairs(path: Path, kind: str = "int32") -> tuple[Any, Any]:
 
 
 def require_plain(subject: Subject) -> None:
-    sniff(subject.file)
+    if not parquet_ends(subject):
+        sniff(subject.file)
     if flags_of(subject.options).keys() - {"ids", "vertices"} or subject.summary["ids"] == "names":
         raise UnsuitedError
 
@@ -121,15 +139,38 @@ def pyarrow_pytorch(subject: Subject) -> Job:
     import torch
 
     require_plain(subject)
-    renumbers = subject.summary["ids"] == "compact"
+    renumbers, columns = subject.summary["ids"] == "compact", parquet_ends(subject)
 
     def read() -> tuple[Any, Any]:
         sides = [
-            on_torch_gpu(s) for s in read_pairs(subject.file, "int64" if renumbers else "int32")
+            on_torch_gpu(s)
+            for s in read_pairs(subject.file, "int64" if renumbers else "int32", columns)
         ]
         if renumbers:
             sides = list(torch.unique(torch.stack(sides), return_inverse=True)[1])
         return torch_csr(sides[1], sides[0], subject.shape[1])
+
+    return read
+
+
+def duckdb(subject: Subject) -> Job:
+    """It sorts the edges by a query, and NumPy counts the rows."""
+    import duckdb
+
+    require_plain(subject)
+    if subject.summary["ids"] == "compact":
+        raise UnsuitedError
+    path, columns = str(subject.file), parquet_ends(subject)
+    comments, delimiter = (0, "") if columns else sniff(subject.file)
+
+    def read() -> tuple[Any, Any]:
+        if columns:
+            edges = duckdb.read_parquet(path).select(*map(duckdb.ColumnExpression, columns))
+        else:
+            edges = duckdb.read_csv(path, header=False, skiprows=comments, delimiter=delimiter)
+        sources, destinations = edges.order("#2, #1").fetchnumpy().values()
+        counts = np.bincount(destinations, minlength=subject.shape[1])
+        return np.concatenate([[0], counts.cumsum()]), sources
 
     return read
 

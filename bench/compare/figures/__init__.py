@@ -1,12 +1,13 @@
 """Every figure of docs/performance.md and docs/scaling.md, by the section that holds it."""
 
-from . import kernels, limits, whole_command
+from . import kernels, limits, tables, whole_command
 
 SECTIONS = {
     "text": kernels.text,
     "compressed": whole_command.compressed,
     "command": whole_command.other_inputs,
     "webgraph": whole_command.webgraph,
+    "tables": tables.tables,
     "attributes": kernels.attributes,
     "structure": kernels.structure,
     "build": kernels.build,
