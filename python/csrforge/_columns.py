@@ -110,9 +110,10 @@ def _of_times(times: list[Any], name: str) -> _core.Column:
 
 def _of_numbers(numbers: list[Any], name: str) -> _core.Column:
     if any(isinstance(one, Decimal) for one in numbers):
-        column = _of_objects([format(Decimal(one), "f") for one in numbers], name)
+        texts = [format(Decimal(one), "f") for one in numbers]
+        column = _of_objects(texts, name)
         column.kind = _core.ValueKind.decimal
-        column.is_whole = all(Decimal(one).as_tuple().exponent >= 0 for one in numbers)
+        column.is_whole = not any("." in text for text in texts)
         return column
     is_unsigned = all(isinstance(one, Integral) for one in numbers) and max(numbers) >= 1 << 63
     array = np.array(numbers, np.uint64 if is_unsigned else None)
@@ -122,7 +123,7 @@ def _of_numbers(numbers: list[Any], name: str) -> _core.Column:
 
 
 def _is_missing(value: Any) -> bool:
-    is_nan = isinstance(value, float | Decimal) and value != value  # noqa: PLR0124
+    is_nan = isinstance(value, float | Decimal) and value != value
     return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")
 
 

@@ -100,10 +100,10 @@ class ListedGraph:
     def __iter__(self) -> Any:
         return iter(self._nodes)
 
-    def edges(self, data: bool) -> list[Any]:  # noqa: ARG002
+    def edges(self, data: bool) -> list[Any]:
         return self._edges
 
-    def nodes(self, data: str) -> list[Any]:  # noqa: ARG002
+    def nodes(self, data: str) -> list[Any]:
         return []
 
     def is_directed(self) -> bool:
@@ -116,7 +116,7 @@ def _of_edge_view(view: Any) -> Any:
         return view._graph
     graph, rows = view._viewer._graph, list(view)
     place = 3 if getattr(view, "keys", False) else 2
-    values = [row[place] if len(row) > place else {} for row in rows]
+    values: list[Any] = [row[place] if len(row) > place else {} for row in rows]
     edges = [
         (row[0], row[1], value if isinstance(value, Mapping) else {"weight": value})
         for row, value in zip(rows, values, strict=True)

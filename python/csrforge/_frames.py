@@ -74,7 +74,7 @@ def _objects(attribute: _core.Attribute, kept: Any) -> list[Any]:
     """Give Python's own values, with None for a missing one."""
     values = _values(attribute)[kept]
     if attribute.categories:
-        return list(np.append(host_labels(attribute.categories), None)[values])
+        return list(np.append(host_labels(attribute.categories), np.array([None]))[values])
     if attribute.is_time and attribute.zone:
         zone = _zone(attribute.zone)
         return [time and time.replace(tzinfo=UTC).astimezone(zone) for time in values.tolist()]

@@ -101,8 +101,8 @@ class Output {
   void commit();
   /// The file as it has been written so far. The output is not standard output.
   [[nodiscard]] const File& file() const {
-    return file_.value().file();
-  }  // NOLINT(bugprone-unchecked-optional-access)
+    return file_.value().file();  // NOLINT(bugprone-unchecked-optional-access)
+  }
 
  private:
   void report(std::int64_t done, std::int64_t total) const;

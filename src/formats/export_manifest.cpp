@@ -86,7 +86,7 @@ std::string suffix_for(const ColumnKey& column, std::string_view ending) {
   std::string text = ".";
   for (const char letter : column.name) {
     const bool is_plain = letter != '/' && letter != '\\' && letter != '%' &&
-                          !(text.size() == 1 && column.name == kEdgeIds.name && column != kEdgeIds);
+                          (text.size() > 1 || column.name != kEdgeIds.name || column == kEdgeIds);
     text += is_plain ? std::string{letter} : fmt::format("%{:02X}", letter);
   }
   return text.append(ending);

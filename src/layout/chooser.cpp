@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "core/messages.hpp"
+#include "layout/column_names.hpp"
 #include "layout/reading.hpp"
 #include "layout/values.hpp"
 

@@ -8,6 +8,7 @@
 
 #include "core/messages.hpp"
 #include "core/words.hpp"
+#include "text/number.hpp"
 
 namespace csrforge::text {
 namespace {

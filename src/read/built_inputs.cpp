@@ -136,8 +136,8 @@ class Joiner {
   }
 
   static const Relation& graph_of(const Stretch& stretch) {
-    return stretch.graph.value();
-  }  // NOLINT(bugprone-unchecked-optional-access)
+    return stretch.graph.value();  // NOLINT(bugprone-unchecked-optional-access)
+  }
 
   void take_graph(Stretch& stretch) {
     const Relation& graph = graph_of(stretch);

@@ -151,9 +151,10 @@ std::array<std::optional<KnownIds>, 2> GivenVertices::known_ids(
         job.declared.ids[0] == job.declared.ids[1]) {
       known[1] = known[0];
     } else {
-      known.at(job.side) = side->labels || side->kept ? kept_ids(*side, job, asked)
-                                                      : read_labels(side->file, job, while_waiting);
-      known.at(job.side)->unknown = asked.build.unknown.value_or(Unknown::error);
+      KnownIds ids = side->labels || side->kept ? kept_ids(*side, job, asked)
+                                                : read_labels(side->file, job, while_waiting);
+      ids.unknown = asked.build.unknown.value_or(Unknown::error);
+      known.at(job.side) = ids;
     }
   }
   return known;

@@ -190,10 +190,13 @@ class ListReader {
     if (!job.read.has_labels() && !asked_.build.unknown) asked_.build.unknown = Unknown::append;
     if (joins_ || !lender_) given_.prepare(request_);
     for (const Source& source : job.sources) {
-      for (int side = 0; joins_ && request_.ids && source.graph && side < 2; ++side) {
-        if (const std::optional<Labels>& labels = source.graph->ends.at(side)->labels;
+      if (!joins_ || !request_.ids || !source.graph) continue;
+      const auto& ends = source.graph->ends;
+      std::array<IdKind, 2>& kinds = *request_.ids;
+      for (const int side : {0, 1}) {
+        if (const std::optional<Labels>& labels = ends.at(side)->labels;
             labels && labels->name_offsets)
-          request_.ids->at(side) = IdKind::name;
+          kinds.at(side) = IdKind::name;
       }
     }
   }
@@ -237,6 +240,11 @@ class ListReader {
   }
 
  private:
+  [[nodiscard]] GivenVertices given_vertices() const {
+    if (lender_ == nullptr || job_.read.has_labels()) return {workspace_, request_.read};
+    return {lender_->graph.value_or(Relation{}), lender_->path};
+  }
+
   void read_sources(bool may_guess) {
     const std::span<const Source> sources = job_.sources;
     std::size_t first_file = 0;
@@ -312,9 +320,7 @@ class ListReader {
   bool joins_ = lender_ != nullptr && (job_.sources.size() > 1 || job_.read.has_labels());
   text::Request asked_{job_.read, job_.build};
   text::Request request_ = request_of(workspace_.paged(), job_);
-  GivenVertices given_ = lender_ != nullptr && lender_->graph && !job_.read.has_labels()
-                             ? GivenVertices(*lender_->graph, lender_->path)
-                             : GivenVertices(workspace_, request_.read);
+  GivenVertices given_ = given_vertices();
   EdgeStore store_{workspace_};
   /// What the inputs that are no built graphs have found, or else the only input.
   InputResult all_{.is_empty = true};

@@ -199,7 +199,7 @@ class SideReader {
 }  // namespace
 
 Labels read_label_file(const Executor& host, const fs::path& path, bool may_be_ids) {
-  const Labels names = read_names(host, path);
+  Labels names = read_names(host, path);
   if (!may_be_ids) return names;
   if (const std::optional<Labels> ids = as_ids<std::int64_t>(host, names)) return *ids;
   return as_ids<std::uint64_t>(host, names).value_or(names);

@@ -15,6 +15,8 @@ namespace {
 // driver.
 constexpr std::int64_t kRowsForCpu = std::int64_t{1} << 17;
 constexpr std::int64_t kRowsForGpu = std::int64_t{1} << 19;
+// Threads wait for each other after so many, and progress is reported.
+constexpr std::int64_t kBatchesForThread = 32;
 constexpr std::size_t kMostGathered = std::size_t{1} << 30;
 
 InputJob with_sets_of(const TablePlan& plan, InputJob job) {
@@ -47,16 +49,23 @@ EdgeColumns TableReader::decode(const Placed& placed) {
   return edges;
 }
 
-void TableReader::store(std::span<const Placed> batches) {
+void TableReader::store(std::span<Placed> batches) {
   if (batches.size() == 1) {
     sink_.add(decode(batches[0]));
     announce();
     return on_rows(batches[0].batch.rows);
   }
   std::vector<BatchSink::Prepared> prepared(batches.size());
-  parallel_tasks_failing_in_order(job_.body.threads, std::ssize(batches), [&](std::int64_t at) {
+  std::size_t largest = 1;
+  for (const Placed& placed : batches)
+    largest = std::max<std::size_t>(largest, placed.batch.decoding_bytes);
+  const auto threads = static_cast<int>(
+      std::clamp<std::size_t>(bytes_for_batches(job_) / largest, 1, job_.body.threads));
+  parallel_tasks_failing_in_order(threads, std::ssize(batches), [&](std::int64_t at) {
     const ThreadLimit alone(1);
-    prepared[at] = sink_.prepare(decode(batches[at]), batches[at].first_row, host_);
+    // What a batch holds is let go at once, so that the next one can use its memory.
+    const Placed placed = std::move(batches[at]);
+    prepared[at] = sink_.prepare(decode(placed), placed.first_row, host_);
   });
   for (BatchSink::Prepared& batch : prepared) {
     const std::int64_t rows = batch.room.size;
@@ -79,12 +88,13 @@ void TableReader::read(std::int64_t first_group, std::int64_t end_group) {
     std::int64_t bytes = 0;
     const std::int64_t first_row = row;
     do {
-      bytes += batch->bytes;
+      bytes += batch->waiting_bytes;
       row += gathered.emplace_back(Placed{std::move(*batch), row}).batch.rows;
       poll_cancel();
       batch = next();
     } while (batch && sink_.is_declared() && row + batch->rows - first_row <= most_rows &&
-             std::cmp_less_equal(bytes + batch->bytes, bytes_for_batches(job_)));
+             std::ssize(gathered) < kBatchesForThread * scan.threads &&
+             std::cmp_less_equal(bytes + batch->waiting_bytes, bytes_for_batches(job_)));
     if (!batch && !sink_.is_declared() && sink_.is_from_memory()) {
       sink_.add(decode(gathered[0]), true);
       return on_rows(row);
@@ -132,7 +142,7 @@ InputResult TableReader::finish() {
   }
   // A table with no rows still says what its columns hold.
   if (!sink_.is_declared())
-    sink_.add(decode({{0, 0, [&](const Executor&) { return TypedBatch{0, table_.fields}; }}}));
+    sink_.add(decode({{0, 0, 0, [&](const Executor&) { return TypedBatch{0, table_.fields}; }}}));
   return described(sink_.result());
 }
 

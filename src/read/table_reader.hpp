@@ -33,7 +33,7 @@ class TableReader {
   };
 
   EdgeColumns decode(const Placed& placed);
-  void store(std::span<const Placed> batches);
+  void store(std::span<Placed> batches);
   void announce() const;
   [[nodiscard]] InputResult described(InputResult result) const;
 

@@ -1,5 +1,6 @@
 // An Arrow stream as a table. Its first batches are kept for the sample, and each later one only
 // until its edges are stored.
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -92,8 +93,9 @@ class StreamScanner {
       }
       return batch;
     };
-    // A stream does not say how much it has given, so every value counts as a short text.
-    return PendingBatch{rows, rows * record->n_children * 16, decode};
+    // A stream does not say how much it has given, so every value counts as a word.
+    return PendingBatch{rows, rows * record->n_children * 8, rows * std::ssize(places_) * 16,
+                        decode};
   }
 
  private:

@@ -16,7 +16,7 @@ Table table_of_columns(const std::vector<TypedColumn>& columns) {
     if (column.values.values.device().is_cuda())
       throw UsageError("a table's columns must be in host memory; pass the ends by themselves");
   }
-  const PendingBatch all{rows, 0, [=](const Executor&) { return TypedBatch{rows, columns}; }};
+  const PendingBatch all{rows, 0, 0, [=](const Executor&) { return TypedBatch{rows, columns}; }};
   const auto scan = [all](const Scan&) -> TypedBatches {
     return [left = all.rows > 0 ? std::optional(all) : std::nullopt]() mutable {
       return std::exchange(left, std::nullopt);

@@ -9,15 +9,13 @@
 namespace csrforge {
 
 /// Some rows that have been found, and may then be decoded on any thread and beside others.
-template <class Batch>
-struct Pending {
+struct PendingBatch {
   std::int64_t rows = 0;
-  /// About the memory that they take until they have been stored.
-  std::int64_t bytes = 0;
-  std::function<Batch(const Executor& host)> decode;
+  /// About the memory that they take while they wait, and while they are decoded.
+  std::int64_t waiting_bytes = 0;
+  std::int64_t decoding_bytes = 0;
+  std::function<TypedBatch(const Executor& host)> decode;
 };
-
-using PendingBatch = Pending<TypedBatch>;
 
 /// Gives the next batch that has rows, or nothing after the last.
 using TypedBatches = std::function<std::optional<PendingBatch>()>;

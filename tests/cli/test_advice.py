@@ -17,7 +17,8 @@ TRIANGLE = [("0", "2"), ("2", "1"), ("1", "0")]
 NAMES = [("ann", "cy"), ("cy", "bo"), ("bo", "ann")]
 PORTS = list(permutations([town + port for town in ("Ax", "By", "Cz", "Dw") for port in "ab"], 2))
 BANNER = "%%MatrixMarket matrix coordinate "
-VALUE = r"\d+(?:x\d+)?|'[^']+'|names|compact|keep|none|first|edgelist|adjlist|matrix|int32|int64|float64"
+WORDS = "names|compact|keep|none|first|edgelist|adjlist|matrix|int32|int64|float64"
+VALUE = rf"\d+(?:x\d+)?|'[^']+'|{WORDS}"
 OPTION = re.compile(rf"(--[a-z-]+)(?: ({VALUE})(?!\w))?")
 
 

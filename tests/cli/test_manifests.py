@@ -64,7 +64,14 @@ def test_standard_output_loses_no_labels(export):
 def test_a_graph_that_is_symmetric_in_fact_is_written_so(csrforge, export):
     for name in ("g.mtx", "g.sg"):
         export("from,to\n0,1\n1,0\n", "-o", name)
-    assert (csrforge.folder / "g.mtx").read_text().split()[4:] == "symmetric 2 2 1 2 1".split()
+    assert (csrforge.folder / "g.mtx").read_text().split()[4:] == [
+        "symmetric",
+        "2",
+        "2",
+        "1",
+        "2",
+        "1",
+    ]
     assert (csrforge.folder / "g.sg").read_bytes()[0] == 0
 
 

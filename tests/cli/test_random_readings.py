@@ -56,17 +56,11 @@ def random_table(draw):
         [(further | {"p": lambda _, s=s: s, "q": lambda _, t=t: t})[c](row) for c in columns]
         for row, (s, t) in enumerate(edges)
     ]
-    if ends := draw.choice(
-        [None, None, ("source", "target"), ("user_a", "user_b"), ("giver", "taker")]
-    ):
-        # Above nothing but words that seldom come again, two unknown words could be an edge.
-        if (
-            ends[0] != "giver"
-            or edges[0][0].isdigit()
-            or len(columns) > 2
-            and "kind" not in columns
-        ):
-            rows.insert(0, [dict(zip("pq", ends, strict=True)).get(c, c) for c in columns])
+    ends = draw.choice([None, None, ("source", "target"), ("user_a", "user_b"), ("giver", "taker")])
+    # Above nothing but words that seldom come again, two unknown words could be an edge.
+    has_numbers = edges[0][0].isdigit() or (len(columns) > 2 and "kind" not in columns)
+    if ends and (ends[0] != "giver" or has_numbers):
+        rows.insert(0, [dict(zip("pq", ends, strict=True)).get(c, c) for c in columns])
     separator = draw.choice(",\t ;")
     return "".join(separator.join(row) + "\n" for row in rows), edges
 

@@ -76,9 +76,9 @@ def test_rows_that_lack_an_end_or_a_weight(read, ends):
     )
     with pytest.raises(csrforge.DataError, match="missing_ends"):
         read(frame)
-    with pytest.raises(csrforge.DataError, match="edge 2 .* lacks its weight"):
+    with pytest.raises(csrforge.DataError, match=r"edge 2 .* lacks its weight"):
         read(frame, missing_ends="skip")
-    with pytest.raises(csrforge.DataError, match="edge 1 .* lacks an end"):
+    with pytest.raises(csrforge.DataError, match=r"edge 1 .* lacks an end"):
         read(frame, where="weight < 3")
     for options in ({"where": "r == 1"}, {"where": "weight > 0", "missing_ends": "skip"}):
         graph = read(

@@ -21,7 +21,7 @@ CHUNK_ROWS = 1 << 20
 
 
 def time_forms(sheet: Sheet, work: str, forms: dict[str, Any], devices: list[str]) -> None:
-    """A form is a file or a table in memory. The first is the baseline, whose graph all must give."""
+    """A form is a file or a table. The first is the baseline, whose graph all must give."""
     import csrforge
 
     for device in sheet.devices(*devices):

@@ -90,11 +90,11 @@ TypedColumn ChunkReader::read_as(const Executor& host, std::int64_t begin, std::
   const auto look_up = [&](ByteSpan bytes, auto values, auto value_at) {
     require_values(
         read_places(bytes, std::ssize(known), std::ssize(values), Member{},
-                    [&](std::int64_t at, std::int64_t place) { values[at] = value_at(place); }));
+                    [=](std::int64_t at, std::int64_t place) { values[at] = value_at(place); }));
   };
   const auto read_values = [&](const Page& page, ByteSpan bytes, std::span<Value> values,
                                std::vector<Array>& kept) {
-    page.uses_dictionary() ? look_up(bytes, values, [&](std::int64_t at) { return known[at]; })
+    page.uses_dictionary() ? look_up(bytes, values, [known](std::int64_t at) { return known[at]; })
                            : ValueReader(host, field, kept).read(page.encoding, bytes, values);
   };
   Decoded decoded;

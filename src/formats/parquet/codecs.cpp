@@ -47,7 +47,12 @@ bool undo_brotli(ByteSpan stored, Plain plain) {
 }
 
 bool undo_zstd(ByteSpan stored, Plain plain) {
-  return ZSTD_decompress(plain.data(), plain.size(), stored.at, stored.size()) == plain.size();
+  // Making a context takes longer than a small page does.
+  thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
+                                                                                  ZSTD_freeDCtx);
+  if (!context) throw std::bad_alloc();
+  return ZSTD_decompressDCtx(context.get(), plain.data(), plain.size(), stored.at, stored.size()) ==
+         plain.size();
 }
 
 bool undo_lz4(ByteSpan stored, Plain plain) {

@@ -243,7 +243,8 @@ DeviceGroups decode_groups(const ParquetFile& file, const DeviceJob& job, std::i
   for (; end < end_group; ++end) {
     const std::optional<std::int64_t> more = bytes_for(file.groups.at(end), job);
     if (bytes.has_value() != more.has_value()) break;
-    if (bytes && more && (*bytes += *more) > job.most_bytes) break;
+    if (bytes && more) *bytes += *more;
+    if (bytes > job.most_bytes) break;
   }
   if (!bytes) return {end};
   return {end, GroupDecoder(file, job).decode(first_group, end)};

@@ -91,7 +91,7 @@ CSRFORGE_HOST_DEVICE bool read_runs(ByteSpan bytes, int width, std::int64_t coun
     if (size > bytes.size()) return false;
     const std::uint8_t* const run = bytes.at;
     if (is_packed) {
-      member.share(length, [&](std::int64_t index) {
+      member.share(length, [=](std::int64_t index) {
         const auto bit = static_cast<std::uint64_t>(index * width);
         put(done + index, static_cast<std::uint32_t>(word_at(run + (bit / 8)) >> (bit % 8)) & mask);
       });
@@ -112,7 +112,7 @@ CSRFORGE_HOST_DEVICE bool read_places(ByteSpan bytes, std::int64_t size, std::in
   if (count == 0) return true;
   if (bytes.size() < 1) return false;
   bool are_known = true;
-  const auto check = [&](std::int64_t index, std::int64_t place) {
+  const auto check = [=, &are_known](std::int64_t index, std::int64_t place) {
     if (place >= size) {
       are_known = false;
     } else {

@@ -2,6 +2,7 @@
 // so only small pages are decoded for two batches.
 #include "formats/parquet/scan.hpp"
 
+#include <algorithm>
 #include <deque>
 
 #include "core/messages.hpp"
@@ -69,7 +70,7 @@ class Scanner {
           batch.columns.push_back(reader->read(host, begin, end));
         return batch;
       };
-      ready_.push_back({end - begin, (end - begin) * row_bytes, decode});
+      ready_.push_back({end - begin, 0, (end - begin) * row_bytes, decode});
       if (scan_.is_sample && end >= scan_.rows) break;
     }
   }

@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/buffer.hpp"
 #include "formats/parquet/thrift.hpp"
 

@@ -37,7 +37,8 @@ class Cells {
  private:
   char* extend(std::size_t bytes) {
     ++rows_;
-    if ((size_ += bytes) > values_.size()) values_.resize(2 * size_);
+    size_ += bytes;
+    if (size_ > values_.size()) values_.resize(2 * size_);
     return &values_[size_ - bytes];
   }
 
