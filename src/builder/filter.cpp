@@ -33,6 +33,8 @@ class Sieve {
   }
 
   void require(const EdgeTest& test) {
+    // A task that only builds rows has no names to test.
+    if (table_.size() == 0) return require(table_.sources, {});
     const ColumnKey& key = test.column.key;
     if (test.side >= 0) {
       require_of_end(test);

@@ -18,30 +18,38 @@ class ParquetReader {
       : job_(job),
         plan_(planned.plan),
         file_(std::make_shared<parquet::ParquetFile>(planned.path)),
-        table_(parquet::table_of(file_)),
-        reader_(job, table_, plan_, false) {
+        table_(parquet::table_of(file_)) {
     if (table_.group_rows != plan_.group_rows)
       throw DataError("the table changed while it was being read");
-    reader_.on_rows = [this](std::int64_t rows) { report(rows); };
   }
 
   InputResult read(std::int64_t first_group, std::int64_t end_group) {
-    std::optional<parquet::DeviceJob> device;
     if (suits_device()) {
-      reader_.declare_by_top(first_group, end_group);
-      if (reader_.sink().is_declared()) device.emplace(device_job());
+      TableReader reader = make_reader();
+      reader.declare();
+      const parquet::DeviceJob device = device_job(reader.sink().result().declared);
+      if (std::ranges::all_of(device.columns, parquet::can_decode)) {
+        reader.announce();
+        parquet::decode_groups(
+            *file_, device, first_group, end_group, [&](const parquet::DeviceGroups& some) {
+              some.columns.empty() ? reader.read(some.first_group, some.end_group)
+                                   : store(some.columns, reader.sink());
+            });
+        return reader.finish();
+      }
     }
-    const bool uses_device = device && std::ranges::all_of(device->columns, parquet::can_decode);
-    for (std::int64_t group = first_group; group < end_group;) {
-      parquet::DeviceGroups some{end_group};
-      if (uses_device) some = parquet::decode_groups(*file_, *device, group, end_group);
-      some.columns.empty() ? reader_.read(group, some.end_group) : store(some.columns);
-      group = some.end_group;
-    }
-    return reader_.finish();
+    TableReader reader = make_reader();
+    reader.read(first_group, end_group);
+    return reader.finish();
   }
 
  private:
+  TableReader make_reader() {
+    TableReader reader(job_, table_, plan_, false);
+    reader.on_rows = [this](std::int64_t rows) { report(rows); };
+    return reader;
+  }
+
   [[nodiscard]] bool suits_device() const {
     const Tuning& tuning = tuning_of(job_.executor);
     const auto is_stored = [](const PlannedColumn& column) {
@@ -53,8 +61,7 @@ class ParquetReader {
   }
 
   /// Asks for the columns as the sink has declared them.
-  parquet::DeviceJob device_job() {
-    const Declaration declared = reader_.sink().result().declared;
+  [[nodiscard]] parquet::DeviceJob device_job(const Declaration& declared) const {
     const std::size_t most =
         std::min(job_.body.inflate_bytes, tuning_of(job_.executor).most_inflate_bytes);
     parquet::DeviceJob device{job_.executor, job_.names, {}, static_cast<std::int64_t>(most)};
@@ -77,15 +84,15 @@ class ParquetReader {
     return device;
   }
 
-  void store(const std::vector<Array>& columns) {
+  void store(const std::vector<Array>& columns, BatchSink& sink) {
     EdgeTable edges{columns[0], columns[1]};
     auto values = columns.begin() + kFirstColumn;
-    const Declaration declared = reader_.sink().result().declared;
+    const Declaration declared = sink.result().declared;
     for (const ColumnType& column : declared.columns)
       edges.columns.push_back({column.key,
                                column.key == kPresence ? all_whole(edges.size()) : *values++,
                                column.meaning});
-    reader_.sink().add_raw(edges);
+    sink.add_raw(edges);
     report(edges.size());
   }
 
@@ -110,7 +117,6 @@ class ParquetReader {
   const TablePlan& plan_;
   std::shared_ptr<const parquet::ParquetFile> file_;
   Table table_;
-  TableReader reader_;
   std::int64_t size_ = file_->file.size().value_or(0);
   std::int64_t all_rows_ = std::reduce(plan_.group_rows.begin(), plan_.group_rows.end());
   std::int64_t rows_ = 0;

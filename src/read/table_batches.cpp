@@ -93,8 +93,7 @@ void visit_matrix_rows(const Executor& host, const Table& table, const TablePlan
 }
 
 EdgeColumns edges_of_batch(const Executor& host, const TypedBatch& batch, const TablePlan& plan,
-                           std::int64_t first_row,
-                           std::optional<std::array<std::string, 2>>* first_edge) {
+                           std::int64_t first_row) {
   std::vector<TypedColumn> columns;
   columns.reserve(plan.columns.size());
   for (const PlannedColumn& planned : plan.columns)
@@ -102,8 +101,6 @@ EdgeColumns edges_of_batch(const Executor& host, const TypedBatch& batch, const 
   if (plan.direction)
     require_one_direction(column_in(host, batch, *plan.direction, first_row), batch.rows,
                           plan.is_undirected);
-  if (first_edge != nullptr && batch.rows > 0)
-    *first_edge = {printable(text_at(columns[0], 0)), printable(text_at(columns[1], 0))};
   const std::size_t first_attribute = plan.has_weights ? 3 : 2;
   EdgeColumns edges;
   if (plan.takes_incomplete)

@@ -81,6 +81,7 @@ std::optional<TablePlan> carried_over(const PlannedFile& earlier, const ParquetP
       column.key = std::ranges::find(part.keys, column.name, name_of_key)->second;
   }
   plan.group_rows = table.group_rows;
+  plan.first_edge.reset();
   return plan;
 }
 
@@ -146,6 +147,10 @@ class TablePlanner {
     if (std::max(ends.source, ends.target) >= std::ssize(columns_))
       planned(std::max(ends.source, ends.target), ends);
     plan.columns = {planned(ends.source, ends), planned(ends.target, ends)};
+    const auto first_text = [&](const PlannedColumn& end) {
+      return printable(end.key_type ? end.key.value_or("") : columns_[end.number - 1].sample.at(0));
+    };
+    if (rows_ > 0) plan.first_edge = {first_text(plan.columns[0]), first_text(plan.columns[1])};
     // As in text, one set of vertices has names if either end has.
     plan.as_names =
         request_.build.ids == Ids::names ||

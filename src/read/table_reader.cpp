@@ -42,9 +42,7 @@ TableReader::TableReader(const InputJob& job, const Table& table, const TablePla
       sink_(with_sets_of(plan, job), from_memory) {}
 
 EdgeColumns TableReader::decode(const Placed& placed) {
-  // Until the sink has a declaration, there is one batch at a time.
-  EdgeColumns edges = edges_of_batch(host_, placed.batch.decode(host_), plan_, placed.first_row,
-                                     sink_.is_declared() ? nullptr : &first_edge_);
+  EdgeColumns edges = edges_of_batch(host_, placed.batch.decode(host_), plan_, placed.first_row);
   amend(edges, placed.first_row);
   return edges;
 }
@@ -103,17 +101,8 @@ void TableReader::read(std::int64_t first_group, std::int64_t end_group) {
   }
 }
 
-void TableReader::declare_by_top(std::int64_t first_group, std::int64_t end_group) {
-  Scan scan = scan_for(plan_, first_group, end_group);
-  scan.is_sample = true;
-  if (const std::optional<PendingBatch> top = table_.scan(scan)()) {
-    const std::int64_t row =
-        std::reduce(plan_.group_rows.begin(), plan_.group_rows.begin() + first_group);
-    BatchSink::Prepared prepared = sink_.prepare(decode({*top, row}), row, host_);
-    prepared.room = {};
-    sink_.commit(std::move(prepared));
-    announce();
-  }
+void TableReader::declare() {
+  sink_.add(decode({{0, 0, 0, [&](const Executor&) { return TypedBatch{0, table_.fields}; }}}));
 }
 
 void TableReader::announce() const {
@@ -127,7 +116,7 @@ InputResult TableReader::described(InputResult result) const {
     result.source_column = plan_.columns[0].number;
     result.target_column = plan_.columns[1].number;
   }
-  if (!sink_.is_from_memory()) result.first_edge = first_edge_;
+  if (!sink_.is_from_memory() && result.edges > 0) result.first_edge = plan_.first_edge;
   result.unused_columns = plan_.unused_columns;
   result.reading = plan_.reading;
   result.used = plan_.used;
@@ -141,8 +130,7 @@ InputResult TableReader::finish() {
     return described(rows.finish());
   }
   // A table with no rows still says what its columns hold.
-  if (!sink_.is_declared())
-    sink_.add(decode({{0, 0, 0, [&](const Executor&) { return TypedBatch{0, table_.fields}; }}}));
+  if (!sink_.is_declared()) declare();
   return described(sink_.result());
 }
 

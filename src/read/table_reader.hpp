@@ -20,8 +20,10 @@ class TableReader {
   /// Reads the groups of rows from `first_group` up to before `end_group`.
   void read(std::int64_t first_group, std::int64_t end_group);
 
-  /// Looks at the first row of those groups, which has the sink take edges from elsewhere too.
-  void declare_by_top(std::int64_t first_group, std::int64_t end_group);
+  /// Declares the edges by the columns' types alone, after which the sink takes raw ones too.
+  void declare();
+  /// Tells the job what has been declared.
+  void announce() const;
 
   [[nodiscard]] BatchSink& sink() { return sink_; }
   InputResult finish();
@@ -34,7 +36,6 @@ class TableReader {
 
   EdgeColumns decode(const Placed& placed);
   void store(std::span<Placed> batches);
-  void announce() const;
   [[nodiscard]] InputResult described(InputResult result) const;
 
   const InputJob& job_;
@@ -42,7 +43,6 @@ class TableReader {
   const TablePlan& plan_;
   Executor host_;
   BatchSink sink_;
-  std::optional<std::array<std::string, 2>> first_edge_;
 };
 
 }  // namespace csrforge

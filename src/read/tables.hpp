@@ -49,6 +49,8 @@ struct TablePlan {
   std::optional<PlannedColumn> direction{};
   bool is_undirected = false;
   std::string reading{};
+  /// The ends of the first row, as text.
+  std::optional<std::array<std::string, 2>> first_edge{};
 };
 
 /// Plans a table in memory, whose values keep their types.
@@ -70,10 +72,8 @@ std::vector<PlannedFile> plan_parquet(const std::vector<std::filesystem::path>& 
 /// Asks for the plan's stored columns in the groups from `first_group` up to before `end_group`.
 Scan scan_for(const TablePlan& plan, std::int64_t first_group, std::int64_t end_group);
 
-/// Unless it is null, `first_edge` gets the ends of the batch's first row as text.
 EdgeColumns edges_of_batch(const Executor& host, const TypedBatch& batch, const TablePlan& plan,
-                           std::int64_t first_row,
-                           std::optional<std::array<std::string, 2>>* first_edge);
+                           std::int64_t first_row);
 
 /// Gives each row of a table that is a matrix, with its cells as text.
 void visit_matrix_rows(const Executor& host, const Table& table, const TablePlan& plan,

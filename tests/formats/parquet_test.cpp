@@ -18,6 +18,7 @@ class Parquet : public GraphTest {
   Parquet() {
     tuning.gpu_inflates_from = 0;
     tuning.cpu_inflates_as_gpu = true;
+    tuning.most_inflate_bytes = std::size_t{16} << 20;
   }
 
   static std::filesystem::path golden(const std::string& writer) {
@@ -68,23 +69,31 @@ TEST_P(Parquet, EachWritersFileGivesItsEdges) {
 }
 
 TEST_P(Parquet, TheDeviceTakesUsualPagesAndLeavesTheRest) {
-  const auto decoded = [&](const std::string& writer) {
+  const auto decoded = [&](const std::string& writer, std::int64_t most_bytes = 1 << 20) {
     const parquet::ParquetFile file(golden(writer));
     NameTable names(executor());
     const parquet::DeviceJob job{
         executor(),
         names,
         {{&file.field("dst")}, {&file.field("other"), ElementType::int64, ValueKind::text}},
-        1 << 20};
-    const std::vector<Array> columns =
-        parquet::decode_groups(file, job, 0, std::ssize(file.groups)).columns;
-    return columns.empty() ? Values{} : values_of(columns[0]);
+        most_bytes};
+    Values ids;
+    parquet::decode_groups(
+        file, job, 0, std::ssize(file.groups), [&](const parquet::DeviceGroups& some) {
+          if (!some.columns.empty())
+            std::ranges::copy(values_of(some.columns[0]), std::back_inserter(ids));
+        });
+    return ids;
   };
   Values expected(400);
   for (std::int64_t row = 0; std::int64_t& id : expected) id = 7 * row++ % 101;
   EXPECT_TRUE(same_values(decoded("pyarrow"), expected));
   EXPECT_TRUE(same_values(decoded("duckdb"), expected));
   EXPECT_EQ(decoded("encodings"), Values{});
+  // The groups have 250 and 150 rows, so these take one at a time, and then only the second.
+  EXPECT_TRUE(same_values(decoded("pyarrow", 16'000), expected));
+  EXPECT_TRUE(
+      same_values(decoded("pyarrow", 10'000), Values(expected.begin() + 250, expected.end())));
 }
 
 TEST_P(Parquet, TheDeviceGivesWhatTheHostDoesAlsoForDamage) {

@@ -1,9 +1,11 @@
 // The host reads only the pages' headers. All the pages of several groups are then unpacked at
-// once, their dictionaries are decoded, and then their rows.
+// once, their dictionaries are decoded, and then their rows. Meanwhile the next groups cross the
+// bus.
 #include "formats/parquet/device_reader.hpp"
 
 #include <numeric>
 
+#include "core/ring.hpp"
 #include "core/transfer.hpp"
 #include "formats/parquet/pages.hpp"
 #include "formats/parquet/steps.hpp"
@@ -36,11 +38,44 @@ std::optional<std::int64_t> bytes_for(const RowGroup& group, const DeviceJob& jo
   std::int64_t bytes = 0;
   for (const DeviceColumn& column : job.columns) {
     const Chunk& chunk = group.chunks[column.field->leaf];
-    bytes += chunk.stored_bytes + chunk.plain_bytes + (12 * group.rows);
+    bytes += (2 * chunk.stored_bytes) + chunk.plain_bytes + (12 * group.rows);
     if (chunk.has_nulls || chunk.codec > Codec::snappy || bytes > job.most_bytes)
       return std::nullopt;
   }
   return bytes;
+}
+
+/// Groups that the device takes at once, or that are all for the host.
+struct Stretch {
+  DeviceGroups groups;
+  bool is_for_device = false;
+};
+
+std::vector<Stretch> cut_stretches(const ParquetFile& file, const DeviceJob& job,
+                                   std::int64_t first_group, std::int64_t end_group) {
+  std::vector<Stretch> stretches;
+  for (std::int64_t group = first_group, bytes = 0; group < end_group; ++group) {
+    const std::optional<std::int64_t> more = bytes_for(file.groups.at(group), job);
+    bytes += more.value_or(0);
+    if (stretches.empty() || stretches.back().is_for_device != more.has_value() ||
+        bytes > job.most_bytes) {
+      stretches.push_back({{group}, more.has_value()});
+      bytes = more.value_or(0);
+    }
+    stretches.back().groups.end_group = group + 1;
+  }
+  return stretches;
+}
+
+/// Returns nothing for damage, which is left for the host to find in its turn.
+std::vector<ChunkPages> pages_of(const ParquetFile& file, const DeviceJob& job,
+                                 const Stretch& stretch) try {
+  if (!stretch.is_for_device) return {};
+  std::vector<const Field*> fields(job.columns.size());
+  std::ranges::transform(job.columns, fields.begin(), &DeviceColumn::field);
+  return find_pages(file, fields, stretch.groups.first_group, stretch.groups.end_group, 1);
+} catch (const DataError&) {
+  return {};
 }
 
 /// A chunk's places in the buffers of all the chunks.
@@ -57,41 +92,70 @@ struct Placed {
 
 class GroupDecoder {
  public:
-  GroupDecoder(const ParquetFile& file, const DeviceJob& job)
-      : file_(file), job_(job), executor_(job.executor) {}
+  /// Makes room for the stored pages, and waits for the stream.
+  GroupDecoder(const ParquetFile& file, const DeviceJob& job, DeviceGroups groups)
+      : file_(file), job_(job), executor_(job.executor), groups_(std::move(groups)) {
+    std::int64_t bytes = kSlack;
+    for (std::int64_t group = groups_.first_group; group < groups_.end_group; ++group) {
+      rows_ += file_.groups[group].rows;
+      for (const DeviceColumn& column : job_.columns)
+        bytes += file_.groups[group].chunks[column.field->leaf].stored_bytes + kUncountedBytes;
+    }
+    stored_ = {executor_, bytes, ElementType::uint8};
+    executor_.synchronize();
+  }
 
-  std::vector<Array> decode(std::int64_t first_group, std::int64_t end_group) {
-    if (!place(first_group, end_group)) return {};
-    allocate(first_group, end_group);
-    const std::int64_t dictionaries = make_tasks();
-    if (!upload()) return {};
-    const Array declined = zeros(executor_, 1, ElementType::uint64);
-    const auto* const tasks = static_cast<const PageTask*>(tasks_.data());
-    std::uint64_t* const flag = declined.as<std::uint64_t>().data();
-    const auto count = static_cast<std::int64_t>(tasks_.bytes() / sizeof(PageTask));
-    for_each_team(executor_, count, UnpackPages{tasks, flag});
-    for_each(executor_, dictionaries * DecodePages::kMembers, DecodePages{tasks, flag});
-    if (id_at(executor_, declined, 0) != 0) return {};
+  /// Neither waits for the stream nor holds it up.
+  void fetch(std::vector<ChunkPages> found) { is_usual_ = place(std::move(found)) && upload(); }
+
+  /// Queues the steps that need no answer from the device.
+  void start() {
+    if (!is_usual_) return;
+    allocate();
+    make_tasks();
+    declined_ = zeros(executor_, 1, ElementType::uint64);
+    for_each_team(executor_, tasks_count_, UnpackPages{tasks(), flag()});
+    decode(0, dictionaries_count_);
+    if (!has_names()) decode(dictionaries_count_, tasks_count_);
+  }
+
+  DeviceGroups finish() {
+    if (is_usual_ && is_accepted() && (!has_names() || decode_names())) groups_.columns = columns_;
+    return groups_;
+  }
+
+ private:
+  [[nodiscard]] const PageTask* tasks() const {
+    return static_cast<const PageTask*>(tasks_.data());
+  }
+  [[nodiscard]] std::uint64_t* flag() const { return declined_.as<std::uint64_t>().data(); }
+  [[nodiscard]] bool is_accepted() const { return id_at(executor_, declined_, 0) == 0; }
+  [[nodiscard]] bool has_names() const {
+    return std::ranges::count(job_.columns, ValueKind::text, &DeviceColumn::kind) > 0;
+  }
+
+  void decode(std::int64_t first, std::int64_t end) const {
+    const auto run = [&](auto step) { for_each(executor_, (end - first) * step.kMembers, step); };
+    has_names() ? run(DecodeNames{tasks() + first, flag()})
+                : run(DecodeNumbers{tasks() + first, flag()});
+  }
+
+  /// Names are interned only once they are known to lie within their pages.
+  [[nodiscard]] bool decode_names() const {
     for (const Placed& chunk : chunks_) intern(chunk, chunk.dictionary);
-    for_each(executor_, (count - dictionaries) * DecodePages::kMembers,
-             DecodePages{tasks + dictionaries, flag});
-    if (id_at(executor_, declined, 0) != 0) return {};
+    decode(dictionaries_count_, tasks_count_);
+    if (!is_accepted()) return false;
     for (const Placed& chunk : chunks_) {
       const auto first = std::ranges::find_if_not(chunk.pages.data, &Page::uses_dictionary);
       if (first != chunk.pages.data.end())
         intern(chunk, slice(chunk.rows, first->first_row, chunk.rows.size() - first->first_row));
     }
-    return columns_;
+    return true;
   }
-
- private:
   /// Returns false if the pages are for the host.
-  bool place(std::int64_t first_group, std::int64_t end_group) {
-    std::vector<const Field*> fields(job_.columns.size());
-    std::ranges::transform(job_.columns, fields.begin(), &DeviceColumn::field);
+  bool place(std::vector<ChunkPages> found) {
     std::int64_t bytes = 0;
-    for (ChunkPages& pages :
-         find_pages(file_, fields, first_group, end_group, executor_.threads())) {
+    for (ChunkPages& pages : found) {
       if (pages.data.empty()) continue;
       Placed& chunk =
           chunks_.emplace_back(Placed{std::move(pages), {}, stored_bytes_, plain_bytes_});
@@ -118,13 +182,9 @@ class GroupDecoder {
     return (&chunk - chunks_.data()) % job_.columns.size();
   }
 
-  void allocate(std::int64_t first_group, std::int64_t end_group) {
-    std::int64_t rows = 0;
-    for (std::int64_t group = first_group; group < end_group; ++group)
-      rows += file_.groups[group].rows;
+  void allocate() {
     for (const DeviceColumn& column : job_.columns)
-      columns_.emplace_back(executor_, rows, column.type);
-    stored_ = {executor_, stored_bytes_ + kSlack, ElementType::uint8};
+      columns_.emplace_back(executor_, rows_, column.type);
     plain_ = {executor_, plain_bytes_ + kSlack, ElementType::uint8};
     const auto known_in = [](const Placed& chunk) {
       return chunk.pages.dictionary ? chunk.pages.dictionary->rows : 0;
@@ -144,8 +204,8 @@ class GroupDecoder {
     }
   }
 
-  /// The dictionaries come first, and it returns their number.
-  std::int64_t make_tasks() {
+  /// The dictionaries come first.
+  void make_tasks() {
     std::vector<PageTask> tasks;
     std::vector<PageTask> data;
     for (const Placed& chunk : chunks_) {
@@ -171,12 +231,11 @@ class GroupDecoder {
         (is_dictionary ? tasks : data).push_back(task);
       }
     }
-    const std::int64_t dictionaries = std::ssize(tasks);
+    dictionaries_count_ = std::ssize(tasks);
     std::ranges::copy(data, std::back_inserter(tasks));
     const auto bytes = static_cast<std::int64_t>(tasks.size() * sizeof(PageTask));
-    // The copy waits for the stream, and so for the buffers that are about to be filled.
+    tasks_count_ = std::ssize(tasks);
     tasks_ = copy_to_device(executor_, {tasks.data(), bytes, ElementType::uint8});
-    return dictionaries;
   }
 
   /// Returns false if a page does not match its checksum.
@@ -221,6 +280,9 @@ class GroupDecoder {
   const ParquetFile& file_;
   const DeviceJob& job_;
   const Executor& executor_;
+  DeviceGroups groups_;
+  std::int64_t rows_ = 0;
+  bool is_usual_ = false;
   /// The chunks of each group that has rows, in turn.
   std::vector<Placed> chunks_;
   std::int64_t stored_bytes_ = 0;
@@ -229,6 +291,9 @@ class GroupDecoder {
   Array plain_;
   Array dictionaries_;
   Array tasks_;
+  std::int64_t tasks_count_ = 0;
+  std::int64_t dictionaries_count_ = 0;
+  Array declined_;
   std::vector<Array> columns_;
 };
 
@@ -236,18 +301,32 @@ class GroupDecoder {
 
 bool can_decode(const DeviceColumn& column) { return conversion_for(column).has_value(); }
 
-DeviceGroups decode_groups(const ParquetFile& file, const DeviceJob& job, std::int64_t first_group,
-                           std::int64_t end_group) {
-  std::optional<std::int64_t> bytes = bytes_for(file.groups.at(first_group), job);
-  std::int64_t end = first_group + 1;
-  for (; end < end_group; ++end) {
-    const std::optional<std::int64_t> more = bytes_for(file.groups.at(end), job);
-    if (bytes.has_value() != more.has_value()) break;
-    if (bytes && more) *bytes += *more;
-    if (bytes > job.most_bytes) break;
+void decode_groups(const ParquetFile& file, const DeviceJob& job, std::int64_t first_group,
+                   std::int64_t end_group, const std::function<void(const DeviceGroups&)>& take) {
+  const std::vector<Stretch> stretches = cut_stretches(file, job, first_group, end_group);
+  // The headers are read ahead by one thread. OpenMP's would still be spinning while the pages are
+  // uploaded, which halves that speed.
+  std::array<std::vector<ChunkPages>, 2> found;
+  RingCursor headers(
+      {stretches.size() > 1 ? 1 : 0, std::ssize(found)},
+      {.claim = [&](int, std::int64_t index) { return index < std::ssize(stretches); },
+       .fill =
+           [&](int slot, std::int64_t index) {
+             found.at(slot) = pages_of(file, job, stretches[index]);
+           }});
+  std::unique_ptr<GroupDecoder> fetched;
+  for (const auto& [groups, is_for_device] : stretches) {
+    auto coming = is_for_device ? std::make_unique<GroupDecoder>(file, job, groups) : nullptr;
+    if (fetched) fetched->start();
+    std::vector<ChunkPages> pages = std::move(found.at(headers.next().value_or(0)));
+    if (coming) coming->fetch(std::move(pages));
+    if (fetched) take(fetched->finish());
+    if (!coming) take(groups);
+    fetched = std::move(coming);
   }
-  if (!bytes) return {end};
-  return {end, GroupDecoder(file, job).decode(first_group, end)};
+  if (!fetched) return;
+  fetched->start();
+  take(fetched->finish());
 }
 
 }  // namespace csrforge::parquet

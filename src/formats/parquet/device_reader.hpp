@@ -24,6 +24,7 @@ struct DeviceJob {
 };
 
 struct DeviceGroups {
+  std::int64_t first_group = 0;
   std::int64_t end_group = 0;
   /// Empty if the host must read these groups, as it does for nulls, damage and other codecs.
   std::vector<Array> columns{};
@@ -32,8 +33,9 @@ struct DeviceGroups {
 /// Says whether the device can make the column from its field.
 bool can_decode(const DeviceColumn& column);
 
-/// Takes one or more groups, from `first_group` on. Waits for the stream.
-DeviceGroups decode_groups(const ParquetFile& file, const DeviceJob& job, std::int64_t first_group,
-                           std::int64_t end_group);
+/// Gives `take` the groups from `first_group` up to before `end_group`, several at a time and in
+/// order.
+void decode_groups(const ParquetFile& file, const DeviceJob& job, std::int64_t first_group,
+                   std::int64_t end_group, const std::function<void(const DeviceGroups&)>& take);
 
 }  // namespace csrforge::parquet

@@ -14,8 +14,7 @@ enum PageKind : std::uint8_t { kDataPage = 0, kDictionaryPage = 2, kDataPage2 = 
 
 // A run can stand for any number of rows, so only this bounds the memory of a page.
 constexpr std::int64_t kMostRowsInPage = std::int64_t{1} << 27;
-// Old versions of parquet-mr left the dictionary's header out of a chunk's size.
-constexpr std::int64_t kUncountedBytes = 100;
+
 constexpr std::int64_t kSnappysBestRatio = 32;
 
 Encoding read_encoding(ThriftReader& reader) {

@@ -6,6 +6,9 @@
 
 namespace csrforge::parquet {
 
+/// Old versions of parquet-mr left the dictionary's header out of a chunk's size.
+inline constexpr std::int64_t kUncountedBytes = 100;
+
 struct ChunkPages {
   const Field* field = nullptr;
   std::int64_t group = 0;

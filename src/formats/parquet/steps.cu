@@ -5,6 +5,7 @@
 namespace csrforge {
 
 template void for_each_team(Cuda, std::int64_t, const parquet::UnpackPages&);
-template void for_each(Cuda, std::int64_t, const parquet::DecodePages&);
+template void for_each(Cuda, std::int64_t, const parquet::DecodeNames&);
+template void for_each(Cuda, std::int64_t, const parquet::DecodeNumbers&);
 
 }  // namespace csrforge

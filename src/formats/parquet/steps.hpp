@@ -54,9 +54,11 @@ struct UnpackPages {
   }
 };
 
-/// Takes an index for each member of each page. A warp follows a page's runs as one.
+/// Takes an index for each member of each page. Every member walks all the lengths of names, so
+/// those get one warp, and numbers several.
+template <int Members>
 struct DecodePages {
-  static constexpr int kMembers = 32;
+  static constexpr int kMembers = Members;
   static constexpr std::int64_t kLongestName = std::int64_t{1} << 20;
 
   const PageTask* tasks;
@@ -121,5 +123,8 @@ struct DecodePages {
     }
   }
 };
+
+using DecodeNames = DecodePages<32>;
+using DecodeNumbers = DecodePages<256>;
 
 }  // namespace csrforge::parquet

@@ -37,7 +37,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RowClaims, edges, vertices, line, is_row, may
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TablePlan, columns, has_weights, weight_type, as_names,
                                    takes_incomplete, first_id, group_rows, unused_columns, form,
-                                   used, direction, is_undirected, reading)
+                                   used, direction, is_undirected, reading, first_edge)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputResult, declared, is_empty, edges, lines, unused_columns,
                                    marks, warnings, claims, source_column, target_column,
                                    first_edge, member, reading, last_line, edges_skipped)
