@@ -44,7 +44,7 @@ TEST_P(Trace, ShowsTheCallAndEachStepThatRuns) {
   std::erase_if(ranges, [](const std::string& name) { return name.ends_with("copy"); });
   EXPECT_THAT(ranges,
               testing::ElementsAre("build_csr", ".number the vertices", ".mirror and drop loops",
-                                   ".build rows", ".merge repeats", ".drop unused categories"));
+                                   ".build rows", ".merge repeats"));
   EXPECT_EQ(depth, 0);
 }
 
