@@ -36,10 +36,15 @@ std::string read_up_to(const File& file, std::int64_t file_size, std::int64_t of
   return bytes;
 }
 
-/// Returns where a member's data starts, which libzip does not tell. Its local header must come
+struct LocalHeader {
+  std::int64_t data = 0;
+  std::string name;
+};
+
+/// Finds where a member's data starts, which libzip does not tell. Its local header must come
 /// right after the member that ends at `offset`.
-std::optional<std::int64_t> find_data(const File& file, std::int64_t file_size, std::int64_t offset,
-                                      std::string_view name, zip_t* zip) {
+std::optional<LocalHeader> find_data(const File& file, std::int64_t file_size, std::int64_t offset,
+                                     std::string_view name) {
   const std::string bytes =
       read_up_to(file, file_size, offset, kDescriptorBytes[4] + kLocalHeaderBytes + name.size());
   for (const std::size_t gap : kDescriptorBytes) {
@@ -48,13 +53,10 @@ std::optional<std::int64_t> find_data(const File& file, std::int64_t file_size, 
     // The header ends with the lengths of the name and of the extra field, which follow it.
     std::uint16_t lengths[2];
     std::memcpy(lengths, &header[kLocalHeaderBytes - sizeof lengths], sizeof lengths);
-    if (!header.starts_with("PK\x03\x04")) continue;
-    const std::string own(header.substr(kLocalHeaderBytes, lengths[0]));
-    if (own == name) return offset + gap + kLocalHeaderBytes + lengths[0] + lengths[1];
-    // No checksum covers a name, so only the directory shows that one is damaged.
-    if (lengths[0] == name.size() && zip_name_locate(zip, own.c_str(), ZIP_FL_ENC_RAW) < 0)
-      refuse_damaged(file.name(), "zip archive",
-                     "is damaged: a member has another name than in its directory");
+    if (header.starts_with("PK\x03\x04") && lengths[0] == name.size())
+      return LocalHeader{
+          static_cast<std::int64_t>(offset + gap + kLocalHeaderBytes + lengths[0] + lengths[1]),
+          std::string(header.substr(kLocalHeaderBytes, lengths[0]))};
   }
   return std::nullopt;
 }
@@ -69,6 +71,7 @@ std::optional<std::vector<Entry>> list_members(const std::filesystem::path& path
   const std::int64_t file_size = file.size().value_or(0);
   std::vector<Entry> entries;
   std::int64_t end = 0;
+  bool has_other_name = false;
   for (zip_int64_t index = 0; index < zip_get_num_entries(zip.get(), 0); ++index) {
     zip_stat_t member;
     if (zip_stat_index(zip.get(), index, ZIP_FL_ENC_RAW, &member) != 0 ||
@@ -77,18 +80,25 @@ std::optional<std::vector<Entry>> list_members(const std::filesystem::path& path
         std::cmp_greater(member.comp_size, file_size) || !std::in_range<std::int64_t>(member.size))
       return std::nullopt;
     std::string name = member.name;
-    const std::optional<std::int64_t> begin = find_data(file, file_size, end, name, zip.get());
-    if (!begin) return std::nullopt;
-    end = *begin + static_cast<std::int64_t>(member.comp_size);
+    const std::optional<LocalHeader> local = find_data(file, file_size, end, name);
+    if (!local) return std::nullopt;
+    if (local->name != name && zip_name_locate(zip.get(), local->name.c_str(), ZIP_FL_ENC_RAW) >= 0)
+      return std::nullopt;
+    has_other_name |= local->name != name;
+    end = local->data + static_cast<std::int64_t>(member.comp_size);
     // Some Windows programs part folders with backslashes.
     if (name.find('/') == std::string::npos) std::ranges::replace(name, '\\', '/');
     if (name.ends_with('/')) continue;
     entries.push_back({name, member.comp_method == ZIP_CM_DEFLATE && member.comp_size > 0,
-                       member.crc, static_cast<std::int64_t>(member.size), *begin, end});
+                       member.crc, static_cast<std::int64_t>(member.size), local->data, end});
   }
   if (read_up_to(file, file_size, end, kDescriptorBytes[4] + 4).find("PK\x01\x02") ==
       std::string::npos)
     return std::nullopt;
+  // No checksum covers a name, so only the directory shows that one is damaged.
+  if (has_other_name)
+    refuse_damaged(file.name(), "zip archive",
+                   "is damaged: a member has another name than in its directory");
   ByteStream rest([&](std::span<char> bytes) {
     const std::size_t size =
         read_up_to(file, file_size, end, bytes.size()).copy(bytes.data(), bytes.size());
