@@ -23,7 +23,7 @@ void enter_part(Input& input, const InputPart& part, text::Preamble& preamble) {
 }
 
 /// A count of edges may take each once or in both directions, and so may the rows.
-void require_announced_edges(const std::string& name, const InputResult& result) {
+void require_announced_edges(const std::string& name, InputResult& result) {
   const text::RowClaims& claims = result.claims;
   const std::int64_t announced = claims.edges.value_or(result.edges);
   const auto [fewer, more] = std::minmax(announced, result.edges);
@@ -39,7 +39,8 @@ void require_announced_edges(const std::string& name, const InputResult& result)
   if (is_edge_list)
     message += fmt::format(", or pass `.skip_rows = {}` to read it as it is", claims.line);
   if (claims.is_row) message += ", or `.header = false` if the line is an edge";
-  throw DataError(name, message, claims.line);
+  if (!is_edge_list || announced == fewer) throw DataError(name, message, claims.line);
+  result.shortfall.emplace(name, message, claims.line);
 }
 
 /// Returns the ends of the next edge as they are written, if it is among the next rows.
@@ -105,6 +106,23 @@ InputResult read_rows(Input& input, const InputJob& job, text::Preamble preamble
     check_rows(input.name(), result);
   }
   return result;
+}
+
+void Shortfall::add(const InputResult& input) {
+  const bool goes_on =
+      error_ && (!input.claims.edges || (input.shortfall && input.claims.edges == announced_));
+  if (!goes_on) {
+    require_made_up();
+    error_ = input.shortfall;
+    announced_ = input.claims.edges.value_or(0);
+    read_ = 0;
+  }
+  read_ += input.edges;
+  if (read_ == announced_ || 2 * read_ == announced_) error_.reset();
+}
+
+void Shortfall::require_made_up() const {
+  if (error_) throw DataError(*error_);
 }
 
 void check_rows(const std::string& name, InputResult& result) {

@@ -73,6 +73,22 @@ struct InputResult {
   std::int64_t edges_skipped = 0;
   /// csrforge writes this format with files beside it.
   bool may_have_side_files = false;
+  /// An edge list has fewer rows than it announces. That is this error, unless later inputs have
+  /// the rest.
+  std::optional<DataError> shortfall{};
+};
+
+/// Follows the inputs in order, since a file that was split keeps its count of edges in the first
+/// part.
+class Shortfall {
+ public:
+  void add(const InputResult& input);
+  void require_made_up() const;
+
+ private:
+  std::optional<DataError> error_;
+  std::int64_t announced_ = 0;
+  std::int64_t read_ = 0;
 };
 
 /// Holds the rows read against their claims.

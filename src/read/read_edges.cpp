@@ -249,6 +249,7 @@ class ListReader {
     const std::span<const Source> sources = job_.sources;
     std::size_t first_file = 0;
     bool is_first = true;
+    Shortfall shortfall;
     for (std::size_t index = 0; index < sources.size(); ++index) {
       const auto& [path, read, graph, is_table_file] = sources[index];
       const bool is_file = sources[index].is_file();
@@ -272,6 +273,7 @@ class ListReader {
                                             *names_})
                                     : readers_->collect(index - first_file, store_);
       add_to_summary(result, summary_);
+      shortfall.add(result);
       if (result.graph && (sources.size() > 1 || (graph && joins_))) {
         close_stretch();
         stretches_.push_back(
@@ -282,6 +284,7 @@ class ListReader {
         combine(all_, result, path);
       }
     }
+    shortfall.require_made_up();
     store_.flush();
   }
 

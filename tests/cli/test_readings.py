@@ -223,6 +223,18 @@ def test_counts_hold_past_the_sample(convert, options):
     assert "a.txt:1: this line announces 1500001 edges but 1500000 were read" in message
 
 
+@pytest.mark.parametrize("repeats_top", [False, True])
+def test_the_parts_of_a_split_file_make_up_its_count(csrforge, repeats_top):
+    top = "# Nodes: 9 Edges: 7\n"
+    parts = ["0 1\n1 2\n", "2 3\n3 4\n", "4 5\n5 6\n6 7\n", "7 8\n" * 4]
+    for name, part in zip("abcd", parts, strict=True):
+        (csrforge.folder / name).write_text(top * (repeats_top or name == "a") + part)
+    assert " 7 edges" in csrforge("convert", "a", "b", "c", "-o", "g.csr").stderr
+    for names in ("ab", "abd"):
+        message = csrforge("convert", *names, "-o", "g.csr", status=1).stderr
+        assert "a:1: a comment announces 7 edges" in message
+
+
 def test_stats_count_only_the_ids_that_occur(csrforge):
     def vertices(text, *options):
         return re.search(
