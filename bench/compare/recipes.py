@@ -158,7 +158,7 @@ def duckdb(subject: Subject) -> Job:
     import duckdb
 
     require_plain(subject)
-    if subject.summary["ids"] == "compact":
+    if subject.summary["ids"] == "compact" or subject.file.suffix == ".bz2":
         raise UnsuitedError
     path, columns = str(subject.file), parquet_ends(subject)
     comments, delimiter = (0, "") if columns else sniff(subject.file)

@@ -9,6 +9,8 @@ import sys
 import zipfile
 from xml.etree import ElementTree
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 
@@ -49,7 +51,7 @@ def test_a_workload_and_a_file(bench, tmp_path):
     counts = [(graph["entries"], graph["counts_checked"]) for graph in results["graphs"]]
     assert counts == [(20_000, True), (4, False)]
     assert contenders(results, "web:2e4", "build") == {"csrforge", "SciPy"}
-    assert contenders(results, "web:2e4", "file") == {"csrforge", "SciPy mmread"}
+    assert contenders(results, "web:2e4", "file") == {"csrforge", "SciPy mmread", "DuckDB"}
     assert contenders(results, name, "build") == {"csrforge", "SciPy"}
     assert contenders(results, name, "file") == {"csrforge"}
     assert any("only plain lists" in note for note in results["notes"])
@@ -113,6 +115,14 @@ def test_an_unknown_graph(bench, word, cause):
     assert cause in done.stderr
 
 
+def test_a_parquet_file(bench, tmp_path):
+    ends = {"source": [at % 97 for at in range(5000)], "target": [at % 89 for at in range(5000)]}
+    pq.write_table(pa.table(ends), tmp_path / "a.parquet")
+    results = results_of(bench("a.parquet", "--work=file"), tmp_path)
+    assert results["graphs"][0]["entries"] == 5000
+    assert {"csrforge", "DuckDB"} <= contenders(results, "a.parquet", "file")
+
+
 def test_compressed_files(bench, tmp_path):
     text = b"".join(b"%d %d\n" % (at % 97, at % 89) for at in range(5000))
     (tmp_path / "a.txt.gz").write_bytes(gzip.compress(text))
@@ -122,6 +132,9 @@ def test_compressed_files(bench, tmp_path):
     results = results_of(bench("a.txt.gz", "a.txt.bz2", "a.zip", "--work=file"), tmp_path)
     assert [graph["entries"] for graph in results["graphs"]] == [5000] * 3
     peers = {"csrforge", "SciPy mmread"}
-    assert contenders(results, "a.txt.gz", "file") == peers | {"only inflating, with ISA-L"}
+    assert contenders(results, "a.txt.gz", "file") == peers | {
+        "DuckDB",
+        "only inflating, with ISA-L",
+    }
     assert contenders(results, "a.txt.bz2", "file") == peers
     assert contenders(results, "a.zip", "file") == {"csrforge"}
