@@ -37,10 +37,13 @@ EdgeStore::Room EdgeStore::reserve(std::int64_t size, std::int64_t largest_id,
       wider_of(integer_type_for(executor_, largest_id),
                newest != nullptr ? newest->sources.type() : ElementType::int32);
   if (newest == nullptr || size > unused_.size || type != newest->sources.type()) {
-    const std::int64_t capacity =
-        std::max(size, newest != nullptr ? std::min({2 * newest->size(), kLargestBlock,
-                                                     allowance() / bytes_per_edge(*newest) / 4})
-                                         : 0);
+    const std::int64_t allowed = newest != nullptr ? allowance() / bytes_per_edge(*newest) / 4 : 0;
+    // A block that holds only a few such batches would be left half empty.
+    if (newest != nullptr && type == newest->sources.type() && 4 * size > allowed)
+      return {std::make_shared<EdgeTable>(allocate_edges(executor_, size, type, schema)), 0, size,
+              largest_id};
+    const std::int64_t capacity = std::max(
+        size, newest != nullptr ? std::min({2 * newest->size(), kLargestBlock, allowed}) : 0);
     unused_ = {std::make_shared<EdgeTable>(allocate_edges(executor_, capacity, type, schema)), 0,
                capacity};
   }
@@ -82,6 +85,7 @@ void EdgeStore::spill_batches() {
   }
   batches_.clear();
   batch_bytes_ = 0;
+  release_freed_memory();
 }
 
 bool EdgeStore::has_overflowed() const { return workspace_.budget().overflows_with(0); }

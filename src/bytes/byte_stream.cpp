@@ -25,6 +25,12 @@ std::string_view ByteStream::peek(std::size_t size) {
 std::size_t ByteStream::read(std::span<char> bytes) {
   const std::size_t early = ahead().copy(bytes.data(), bytes.size());
   used_ += early;
+  constexpr std::size_t kLargestKept = std::size_t{1} << 20;
+  // A look at one giant line would otherwise hold its memory to the end of the input.
+  if (bytes_.capacity() > kLargestKept && ahead().empty()) {
+    std::string().swap(bytes_);
+    used_ = 0;
+  }
   return early + read_source(bytes.subspan(early));
 }
 

@@ -18,7 +18,7 @@ class ByteStream {
  public:
   explicit ByteStream(ReadBytes source) : source_(std::move(source)) {}
 
-  /// The next `size` bytes, or all that are left. Valid until the next `peek`.
+  /// The next `size` bytes, or all that are left. Valid until the next `peek` or `read`.
   std::string_view peek(std::size_t size);
   /// Passes bytes that `peek` has shown.
   void skip(std::size_t size) { used_ += size; }

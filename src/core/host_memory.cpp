@@ -2,6 +2,7 @@
 #include "core/host_memory.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -111,6 +112,8 @@ void make_pages(const Executor& executor, MutableArrayView array, std::size_t be
     madvise(static_cast<char*>(array.data()) + at, kHugePage, MADV_POPULATE_WRITE);
   }
 }
+
+void release_freed_memory() { malloc_trim(0); }
 
 std::shared_ptr<MemoryResource> make_host_memory() { return std::make_shared<HostMemory>(); }
 

@@ -28,4 +28,7 @@ void make_pages(const Executor& executor, MutableArrayView array, std::size_t be
 /// since Linux would grant it and kill the process later.
 std::shared_ptr<MemoryResource> make_host_memory();
 
+/// Gives the system the pages of small arrays that were freed, which malloc would keep resident.
+void release_freed_memory();
+
 }  // namespace csrforge

@@ -18,6 +18,9 @@ constexpr std::size_t kLaterRows = 200;
 /// This many comments above the first row stay in the sample, since they may be rows or a header.
 constexpr int kCommentsSampled = 64;
 
+/// Advice on a faulty row is tried on a copy of the sample, unless a giant row makes it larger.
+constexpr std::size_t kLargestKeptSample = std::size_t{4} << 20;
+
 /// Calls `visit` with each line of the text, less its line end.
 template <class Visit>
 void for_each_line(std::string_view text, Visit visit) {
@@ -51,10 +54,11 @@ class EdgeListTop {
     const std::size_t top_bytes = pass_top(reading, sample);
     request_.is_undirected = is_undirected_.value_or(false);
     describe(reading);
-    result_.helps = [text = std::string(sample.text), sample,
-                     request = request_](std::string_view remedy) {
-      return remedy_helps({text, sample.lines_before, sample.ends_input}, request, remedy);
-    };
+    if (sample.text.size() <= kLargestKeptSample)
+      result_.helps = [text = std::string(sample.text), sample,
+                       request = request_](std::string_view remedy) {
+        return remedy_helps({text, sample.lines_before, sample.ends_input}, request, remedy);
+      };
     input_.skip(top_bytes);
     return std::move(result_);
   } catch (const Refusal& refusal) {

@@ -135,10 +135,13 @@ Reading frame_matrix(const Reading& edges, const Request& request) {
   Reading headed = matrix;
   ++headed.first_row;
   headed.header = top;
-  headed.names = sample->is_table
-                     ? Fields(top.cells.begin(), top.cells.end())
-                     : split_fields(top.text, edges.sample->separator, top.width.fields);
-  if (top.width.fields + 1 == width) headed.names.insert(headed.names.begin(), "");
+  const auto take_names = [&](std::size_t most) {
+    headed.names = sample->is_table ? Fields(top.cells.begin(), top.cells.end())
+                                    : split_fields(top.text, edges.sample->separator, most);
+    if (top.width.fields + 1 == width) headed.names.insert(headed.names.begin(), "");
+  };
+  // A row may have millions of cells, so all are split only once it is known to be a header.
+  take_names(top.cells.size());
   const bool has_corner =
       kind_of(headed.names[0]) == CellKind::missing ||
       (kind_of(top[0]) == CellKind::text && share_named_above(headed, headed.body(), 0) > 0.8);
@@ -149,7 +152,10 @@ Reading frame_matrix(const Reading& edges, const Request& request) {
   // An empty corner beside an empty diagonal is one more cell.
   const bool is_header = has_words || (has_corner && !later[0].keys.empty() &&
                                        later[0].missing == 0 && later[0].size() == later[0].rows);
-  if (edges.sample->is_table || request.read.header.value_or(is_header)) matrix = headed;
+  if (edges.sample->is_table || request.read.header.value_or(is_header)) {
+    take_names(top.width.fields);
+    matrix = headed;
+  }
   matrix.profile = std::make_shared<Profile>(matrix.body());
   return matrix;
 }

@@ -18,7 +18,7 @@ import pytest
 MIB = 1 << 20
 # From a small parent, since a child's peak starts at its parent's.
 PEAK = """import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+assert subprocess.run(sys.argv[2:], stdout=subprocess.DEVNULL).returncode == int(sys.argv[1])
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024)"""
 
 
@@ -29,8 +29,8 @@ def large(csrforge):
     return csrforge
 
 
-def peak_of(csrforge, *words):
-    command = [sys.executable, "-S", "-c", PEAK, csrforge.program, *words]
+def peak_of(csrforge, *words, status=0):
+    command = [sys.executable, "-S", "-c", PEAK, str(status), csrforge.program, *words]
     return int(subprocess.check_output(command, cwd=csrforge.folder))
 
 
@@ -114,20 +114,22 @@ def test_many_inputs_keep_to_the_limit(csrforge):
 
 
 @pytest.mark.parametrize(
-    "parts",
+    ("parts", "options", "status"),
     [
-        [(b"0 1\n", 1), (b"\n", 16_000_000), (b"1 2\n", 1)],
-        [(b"from,to\n", 1), (b"#\n", 7_000_000), (b"1,2\n", 1)],
-        [(b"0 1", 1), (b" 7", 7_000_000), (b"\n", 1)],
-        [(b"0,1,", 1), (b"x", 14_000_000), (b"\n1,2,y\n", 1)],
+        ([(b"0 1\n", 1), (b"\n", 16_000_000), (b"1 2\n", 1)], [], 0),
+        ([(b"from,to\n", 1), (b"#\n", 7_000_000), (b"1,2\n", 1)], [], 0),
+        ([(b"0 1", 1), (b" 7", 7_000_000), (b"\n", 1)], [], 1),
+        ([(b"0 1", 1), (b" 7", 7_000_000), (b"\n", 1)], ["--source=1", "--target=2"], 0),
+        ([(b"0,1,", 1), (b"x", 14_000_000), (b"\n1,2,y\n", 1)], [], 0),
     ],
-    ids=["blank lines", "comments", "many fields", "long field"],
+    ids=["blank lines", "comments", "many fields", "many fields with named ends", "long field"],
 )
-def test_telling_the_layout_keeps_to_the_limit(csrforge, parts):
+def test_telling_the_layout_keeps_to_the_limit(csrforge, parts, options, status):
     text = b"".join(piece * times for piece, times in parts)
     (csrforge.folder / "a.gz").write_bytes(gzip.compress(text, 1))
     words = ["convert", "-o", "g.csr", "--device=cpu", "--memory-limit=64M"]
-    assert peak_of(csrforge, *words, "a.gz") - peak_of(csrforge, *words, "edges.txt") <= 64 * MIB
+    peak = peak_of(csrforge, *words, "a.gz", *options, status=status)
+    assert peak - peak_of(csrforge, *words, "edges.txt") <= 64 * MIB
 
 
 def test_a_pipe_and_an_array_give_the_same_file(large, device):
