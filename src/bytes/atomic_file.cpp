@@ -3,10 +3,15 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <linux/magic.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <random>
+#include <utility>
 
 #include "core/messages.hpp"
 #include "csrforge/error.hpp"
@@ -47,6 +52,35 @@ fs::path temporary_beside(const fs::path& target) {
                                          random());
 }
 
+/// Only addresses are taken, so one mapping serves a file however it grows.
+constexpr std::int64_t kMappedBytes = std::int64_t{1} << 40;
+
+/// A mapped page is cleared before it is filled, which two threads do not make up for.
+constexpr int kThreadsWorthMapping = 4;
+
+/// A write holds its file's lock while it copies, and a mapping needs none. That pays on tmpfs. On
+/// a disk the faults cost more than the lock does.
+std::shared_ptr<std::byte> map_if_in_memory(const File& file) {
+  if (struct statfs system{};
+      fstatfs(file.descriptor(), &system) != 0 || system.f_type != TMPFS_MAGIC)
+    return nullptr;
+  void* const data =
+      mmap(nullptr, kMappedBytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.descriptor(), 0);
+  if (data == MAP_FAILED) return nullptr;
+  return {static_cast<std::byte*>(data), [](std::byte* start) { munmap(start, kMappedBytes); }};
+}
+
+/// Returns false if the pages cannot be had. Asking for them first turns a full file system into
+/// that answer, where touching them would raise SIGBUS.
+bool copy_to_mapping(std::byte* mapping, std::int64_t offset, std::span<const std::byte> bytes) {
+  const std::int64_t lead = offset % getpagesize();
+  std::byte* const first_page = mapping + offset - lead;
+  if (madvise(first_page, lead + bytes.size(), MADV_POPULATE_WRITE) != 0) return false;
+  std::ranges::copy(bytes, mapping + offset);
+  madvise(first_page, lead + bytes.size(), MADV_DONTNEED);
+  return true;
+}
+
 }  // namespace
 
 void require_writable(const fs::path& path) { writable_target(path); }
@@ -64,7 +98,18 @@ AtomicFile::~AtomicFile() {
   if (!temporary_.empty()) unlink(temporary_.c_str());
 }
 
+void AtomicFile::share_up_to(std::int64_t bytes, int threads) {
+  if (threads < kThreadsWorthMapping) return;
+  if (!std::exchange(is_shared_, true)) mapping_ = map_if_in_memory(file_);
+  if (!mapping_ || bytes > kMappedBytes) return;
+  if (ftruncate(file_.descriptor(), bytes) != 0) file_.fail("write");
+  mapped_bytes_ = bytes;
+}
+
 void AtomicFile::write_at(std::int64_t offset, std::span<const std::byte> bytes) const {
+  if (offset + std::ssize(bytes) <= mapped_bytes_ && !bytes.empty() &&
+      copy_to_mapping(mapping_.get(), offset, bytes))
+    return;
   file_.write_at(offset, bytes);
   // Sets the disk to work now, so that the sync has little left. That sync reports any failure.
   sync_file_range(file_.descriptor(), offset, std::ssize(bytes), SYNC_FILE_RANGE_WRITE);

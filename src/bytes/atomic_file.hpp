@@ -1,9 +1,11 @@
 // An output that a failure never leaves half written.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <span>
 
 #include "core/file.hpp"
@@ -22,6 +24,9 @@ class AtomicFile {
   AtomicFile& operator=(const AtomicFile&) = delete;
   ~AtomicFile();
 
+  /// Says that these threads will fill the file up to this size, which never falls. They may be
+  /// writing below the last size meanwhile.
+  void share_up_to(std::int64_t bytes, int threads);
   /// Safe on any thread.
   void write_at(std::int64_t offset, std::span<const std::byte> bytes) const;
   [[nodiscard]] const File& file() const { return file_; }
@@ -34,6 +39,10 @@ class AtomicFile {
   std::filesystem::path target_;
   std::filesystem::path temporary_;
   File file_;
+  /// Set for a file in shared memory, whose first `mapped_bytes_` are filled through it.
+  std::shared_ptr<std::byte> mapping_;
+  std::atomic<std::int64_t> mapped_bytes_ = 0;
+  bool is_shared_ = false;
 };
 
 }  // namespace csrforge

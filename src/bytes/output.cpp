@@ -1,4 +1,5 @@
-// An output's pieces are formatted and compressed on the ring's workers, and stored in order.
+// An output's pieces are formatted and compressed on the ring's workers. Each then gets its place
+// in order, and the next worker to take its slot stores it there.
 #include "bytes/output.hpp"
 
 #include <fcntl.h>
@@ -11,14 +12,16 @@
 #include <utility>
 #include <vector>
 
+#include "bytes/crc.hpp"
 #include "core/host_device.hpp"
+#include "core/parallel.hpp"
 #include "core/ring.hpp"
 #include "core/words.hpp"
 
 namespace csrforge {
 namespace {
 
-std::string gzip_member(std::string& plain) {
+std::string gzip_member(std::string_view plain) {
   std::string packed(plain.size() + (plain.size() / 8) + 1024, '\0');
   std::vector<std::uint8_t> scratch(ISAL_DEF_LVL1_DEFAULT);
   const auto stream = std::make_unique<isal_zstream>();
@@ -28,7 +31,7 @@ std::string gzip_member(std::string& plain) {
   stream->level_buf_size = scratch.size();
   stream->gzip_flag = IGZIP_GZIP;
   stream->end_of_stream = 1;
-  stream->next_in = reinterpret_cast<std::uint8_t*>(plain.data());
+  stream->next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(plain.begin()));
   stream->avail_in = plain.size();
   stream->next_out = reinterpret_cast<std::uint8_t*>(packed.data());
   stream->avail_out = packed.size();
@@ -37,7 +40,7 @@ std::string gzip_member(std::string& plain) {
   return packed;
 }
 
-std::string zstd_frame(const std::string& plain) {
+std::string zstd_frame(std::string_view plain) {
   std::string packed(ZSTD_compressBound(plain.size()), '\0');
   const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
                                                                      ZSTD_freeCCtx);
@@ -52,10 +55,17 @@ std::string zstd_frame(const std::string& plain) {
 }
 
 /// Each piece is a stream of its own; both formats read such streams, joined, as one.
-void compress(std::string& piece, Compression compression) {
-  if (compression == Compression::gzip) piece = gzip_member(piece);
-  if (compression == Compression::zstd) piece = zstd_frame(piece);
+void compress(Bytes& piece, Compression compression) {
+  if (compression == Compression::gzip) piece = {gzip_member(piece.view())};
+  if (compression == Compression::zstd) piece = {zstd_frame(piece.view())};
 }
+
+struct Slot {
+  Bytes piece;
+  std::uint32_t crc = 0;
+  /// Where the piece is still to be stored.
+  std::optional<std::int64_t> place;
+};
 
 }  // namespace
 
@@ -96,21 +106,36 @@ void Output::write_pieces(std::int64_t count, std::int64_t piece_items,
   const std::int64_t total = ceil_div(count, piece_items);
   const int workers =
       total > 1 ? static_cast<int>(std::min<std::int64_t>(options_.threads, total)) : 0;
-  std::vector<Bytes> pieces((2 * workers) + 1);
+  std::vector<Slot> slots((2 * workers) + 1);
+  const auto settle = [&](Slot& slot) {
+    if (const std::optional<std::int64_t> place = std::exchange(slot.place, {}); place && file_)
+      file_->write_at(*place, std::as_bytes(std::span(slot.piece.view())));
+  };
   const auto fill = [&](int slot, std::int64_t index) {
+    settle(slots[slot]);
     // Moved out, since the slots' lengths share cache lines.
-    Bytes piece = std::move(pieces[slot]);
+    Bytes piece{std::move(slots[slot].piece.content)};
     piece.content.clear();
     format(index * piece_items, std::min(count, (index + 1) * piece_items), piece);
-    compress(piece.content, options_.compression);
-    pieces[slot] = std::move(piece);
+    compress(piece, options_.compression);
+    const std::uint32_t crc = on_piece ? crc_of(0, piece.view()) : 0;
+    slots[slot] = {std::move(piece), crc, std::nullopt};
   };
   const auto drain = [&](int slot, std::int64_t index) {
-    detour ? detour(pieces[slot].content) : store(pieces[slot].content);
+    const std::string_view bytes = slots[slot].piece.view();
+    if (on_piece) on_piece(bytes, slots[slot].crc);
+    if (file_ && workers > 1) {
+      slots[slot].place = std::exchange(written_, written_ + std::ssize(bytes));
+      file_->share_up_to(written_, workers);
+    } else {
+      store(bytes);
+    }
     if (total > 1) report(index + 1, total);
   };
-  run_ring({workers, static_cast<int>(pieces.size())},
+  run_ring({workers, static_cast<int>(slots.size())},
            {[&](int, std::int64_t index) { return index < total; }, fill, drain});
+  parallel_tasks(std::max(workers, 1), std::ssize(slots),
+                 [&](std::int64_t slot, int /*thread*/) { settle(slots[slot]); });
 }
 
 void Output::sync() {

@@ -1,4 +1,5 @@
-// A file that is written front to back, while threads format and compress its pieces side by side.
+// A file that is written front to back, while threads format, compress and store its pieces side by
+// side.
 #pragma once
 
 #include <algorithm>
@@ -56,7 +57,12 @@ class Bytes {
     return *this;
   }
 
+  /// Makes the whole piece these bytes, which stay where they are until the output has them.
+  void borrow(std::string_view bytes) { borrowed = bytes; }
+  [[nodiscard]] std::string_view view() const { return borrowed.empty() ? content : borrowed; }
+
   std::string content;
+  std::string_view borrowed{};
 };
 
 class Output {
@@ -92,8 +98,9 @@ class Output {
     });
   }
 
-  /// While set, bytes go there instead, for a container that passes them on to `store`.
-  std::function<void(std::string_view)> detour;
+  /// While set, a container hears of each piece in turn, with its CRC-32.
+  std::function<void(std::string_view piece, std::uint32_t crc)> on_piece;
+  /// Writes the container's own bytes, of which it does not hear.
   void store(std::string_view bytes);
 
   /// Waits until the bytes are on the disk, and gives a last chance to cancel.

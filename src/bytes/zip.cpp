@@ -1,6 +1,5 @@
 // A seekable zip, read by its central directory. libzip lists the members, so choosing one reads
 // none of them, and ISA-L inflates the one that is chosen.
-#include <isa-l/crc.h>
 #include <zip.h>
 
 #include <algorithm>
@@ -9,7 +8,7 @@
 #include <vector>
 
 #include "bytes/archive.hpp"
-#include "bytes/inflate/crc.hpp"
+#include "bytes/crc.hpp"
 #include "core/parallel.hpp"
 
 namespace csrforge {
@@ -109,11 +108,6 @@ std::optional<std::vector<Entry>> list_members(const std::filesystem::path& path
   return entries;
 }
 
-std::uint32_t crc_of(std::uint32_t before, std::span<const char> bytes) {
-  return crc32_gzip_refl(before, reinterpret_cast<const unsigned char*>(bytes.data()),
-                         bytes.size());
-}
-
 class ZipDirectory final : public Archive {
  public:
   ZipDirectory(std::vector<Entry> entries, const File& file, ReadState& state, Allowance allowance)
@@ -164,15 +158,13 @@ class ZipDirectory final : public Archive {
     // The blocks of a long read go side by side, and their checksums are then joined.
     constexpr int kBlockBits = 20;
     constexpr std::size_t kBlock = std::size_t{1} << kBlockBits;
-    static constexpr inflate::CrcTables kTables;
     std::vector<std::uint32_t> crcs(size >= 16 * kBlock ? size / kBlock : 0);
     parallel_tasks(allowance_.threads, std::ssize(crcs), [&](std::int64_t block, int /*thread*/) {
       const std::span<char> part = bytes.subspan(block * kBlock, kBlock);
       file_.read_at(offset_ + (block << kBlockBits), part);
       crcs[block] = crc_of(0, part);
     });
-    for (const std::uint32_t crc : crcs)
-      crc_ = inflate::crc_product(crc_, kTables.past_bytes[kBlockBits]) ^ crc;
+    for (const std::uint32_t crc : crcs) crc_ = joined_crc(crc_, crc, kBlock);
     offset_ += std::ssize(crcs) << kBlockBits;
     state_.bytes += std::ssize(crcs) << kBlockBits;
     const std::span<char> rest = bytes.first(size).subspan(crcs.size() * kBlock);

@@ -130,6 +130,7 @@ void write_entries(const WriteJob& job, std::int64_t base, bool is_lower_half) {
 }
 
 void write_as(Output& output, const Array& integers, ElementType type) {
+  if (integers.type() == type) return write_elements(output, integers);
   output.write_pieces(
       integers.size(), Output::kPieceItems,
       [&](std::int64_t begin, std::int64_t end, Bytes& bytes) {
@@ -139,11 +140,12 @@ void write_as(Output& output, const Array& integers, ElementType type) {
 }
 
 void write_elements(Output& output, ArrayView array) {
-  constexpr std::int64_t kPiece = std::int64_t{1} << 20;
+  constexpr std::int64_t kPiece = std::int64_t{2} << 20;
   const std::string_view all(static_cast<const char*>(array.data()), array.bytes());
   output.write_items(
       ceil_div(std::ssize(all), kPiece),
-      [&](std::int64_t piece, Bytes& bytes) { bytes.add(all.substr(piece * kPiece, kPiece)); }, 1);
+      [&](std::int64_t piece, Bytes& bytes) { bytes.borrow(all.substr(piece * kPiece, kPiece)); },
+      1);
 }
 
 }  // namespace csrforge

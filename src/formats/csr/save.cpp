@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <list>
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "bytes/atomic_file.hpp"
@@ -181,8 +182,9 @@ void save_csr(const Executor& executor, const GraphStream& stream,
               const std::filesystem::path& path, const ProgressCallback& progress) {
   const TraceRange trace;
   std::unique_ptr<AtomicFile> file;
-  const std::int64_t total = write_csr(executor, stream, progress, [&](std::int64_t /*bytes*/) {
+  const std::int64_t total = write_csr(executor, stream, progress, [&](std::int64_t bytes) {
     file = std::make_unique<AtomicFile>(path);
+    if (std::cmp_greater(bytes, kPieceBytes)) file->share_up_to(bytes, executor.threads());
     return std::bind_front(&AtomicFile::write_at, file.get());
   });
   file->sync();
