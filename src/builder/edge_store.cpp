@@ -20,6 +20,13 @@ constexpr std::int64_t kLargestBlock = std::int64_t{1} << 23;
 constexpr std::size_t kPagesAhead = std::size_t{4} << 20;
 constexpr std::int64_t kWorthSpilling = std::int64_t{1} << 20;
 
+bool has_columns(const EdgeTable& block, const Schema& schema) {
+  return std::ranges::equal(block.columns, schema,
+                            [](const TableColumn& own, const ColumnType& wanted) {
+                              return own.key == wanted.key && own.values.type() == wanted.type;
+                            });
+}
+
 }  // namespace
 
 EdgeTable EdgeStore::Room::arrays() const {
@@ -30,13 +37,16 @@ EdgeTable EdgeStore::Room::arrays() const {
 EdgeStore::Room EdgeStore::reserve(std::int64_t size, std::int64_t largest_id,
                                    const Schema& schema) {
   if (size == 0) return {};
-  const std::scoped_lock lock(unused_mutex_);
-  const EdgeTable* const newest = unused_.block.get();
+  const std::scoped_lock lock(unused_->mutex);
+  Room& unused = unused_->room;
+  // Inputs that share blocks may turn out to have other columns.
+  if (unused.block && !has_columns(*unused.block, schema)) unused = {};
+  const EdgeTable* const newest = unused.block.get();
   // Blocks stay wide after the first that is, since the build widens every batch anyway.
   const ElementType type =
       wider_of(integer_type_for(executor_, largest_id),
                newest != nullptr ? newest->sources.type() : ElementType::int32);
-  if (newest == nullptr || size > unused_.size || type != newest->sources.type()) {
+  if (newest == nullptr || size > unused.size || type != newest->sources.type()) {
     const std::int64_t allowed = newest != nullptr ? allowance() / bytes_per_edge(*newest) / 4 : 0;
     // A block that holds only a few such batches would be left half empty.
     if (newest != nullptr && type == newest->sources.type() && 4 * size > allowed)
@@ -44,12 +54,12 @@ EdgeStore::Room EdgeStore::reserve(std::int64_t size, std::int64_t largest_id,
               largest_id};
     const std::int64_t capacity = std::max(
         size, newest != nullptr ? std::min({2 * newest->size(), kLargestBlock, allowed}) : 0);
-    unused_ = {std::make_shared<EdgeTable>(allocate_edges(executor_, capacity, type, schema)), 0,
-               capacity};
+    unused = {std::make_shared<EdgeTable>(allocate_edges(executor_, capacity, type, schema)), 0,
+              capacity};
   }
-  unused_.begin += size;
-  unused_.size -= size;
-  return {unused_.block, unused_.begin - size, size, largest_id};
+  unused.begin += size;
+  unused.size -= size;
+  return {unused.block, unused.begin - size, size, largest_id};
 }
 
 EdgeStore::Room EdgeStore::reserve_copy(const EdgeTable& edges, std::int64_t largest_id) {
@@ -98,8 +108,12 @@ void EdgeStore::flush() {
         memory.in_use() > memory.limit() / 2)
       spill_batches();
   }
-  const std::scoped_lock lock(unused_mutex_);
-  unused_ = {};
+  give_up_unused();
+}
+
+void EdgeStore::give_up_unused() {
+  const std::scoped_lock lock(unused_->mutex);
+  if (unused_.use_count() == 1 || has_overflowed()) unused_->room = {};
 }
 
 void EdgeStore::append(const Room& room) {
@@ -156,7 +170,7 @@ void EdgeStore::append_all(EdgeStore& later) {
 }
 
 void EdgeStore::clear() {
-  unused_ = {};
+  give_up_unused();
   spilled_.clear();
   batches_.clear();
   batch_bytes_ = 0;

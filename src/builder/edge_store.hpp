@@ -35,6 +35,13 @@ class EdgeStore {
   [[nodiscard]] Workspace& workspace() const { return workspace_; }
   /// Returns an empty store that may hold as much before it spills.
   [[nodiscard]] EdgeStore sibling() const { return EdgeStore(workspace_, lanes_); }
+  /// Returns a sibling that fills the same blocks, so that thousands of small inputs take a few
+  /// large ones.
+  [[nodiscard]] EdgeStore sharing_blocks() const {
+    EdgeStore other = sibling();
+    other.unused_ = unused_;
+    return other;
+  }
 
   /// Reserving is safe on any thread.
   Room reserve(std::int64_t size, std::int64_t largest_id, const Schema& schema);
@@ -62,14 +69,18 @@ class EdgeStore {
   void spill_batches();
   /// Returns the bytes that may wait on the device to be spilled.
   [[nodiscard]] std::int64_t allowance() const;
+  void give_up_unused();
   void clear();
 
   Workspace& workspace_;
   const Executor& executor_;
   int lanes_;
-  std::mutex unused_mutex_;
   /// What is left of the newest block.
-  Room unused_;
+  struct Unused {
+    std::mutex mutex;
+    Room room;
+  };
+  std::shared_ptr<Unused> unused_ = std::make_shared<Unused>();
   std::vector<EdgeTable> spilled_;
   /// The batches that are still on the device, which come after the spilled ones.
   std::vector<Room> batches_;

@@ -31,9 +31,9 @@ inline std::string_view trimmed(std::string_view text, std::string_view blanks =
 
 inline std::string lower_case(std::string_view text) {
   std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
+  // Without a branch, the loop is vectorized.
+  for (char& letter : lower)
+    letter = static_cast<char>(letter + (letter >= 'A' && letter <= 'Z' ? 'a' - 'A' : 0));
   return lower;
 }
 

@@ -42,7 +42,9 @@ Preamble read_top(Input& input, const Request& request) {
 }
 
 bool is_dimacs(std::string_view top) {
-  for (const std::string_view line : split_words(top, "\r\n")) {
+  while (!top.empty()) {
+    const std::string_view line = top.substr(0, top.find_first_of("\r\n"));
+    top.remove_prefix(std::min(top.size(), line.size() + 1));
     const std::vector<std::string_view> fields = split_words(line, " \t");
     if (fields.empty() || fields[0].starts_with('c')) continue;
     return fields[0] == "p" && fields.size() >= 4 && is_digit(fields[2].front());

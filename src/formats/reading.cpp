@@ -76,6 +76,7 @@ InputResult read_rows(Input& input, const InputJob& job, text::Preamble preamble
   const auto first_edge = peek_first_edge(input, preamble);
   if (job.part) enter_part(input, *job.part, preamble);
   text::EdgeSink sink{job.executor, dialect, job.store, job.names, preamble.attributes};
+  if (job.scratch != nullptr) sink.scratch = *job.scratch;
   const auto [tally, timings] = text::read_body(input, preamble, sink, job.body);
   InputResult result{
       .declared = preamble.declared,

@@ -39,6 +39,8 @@ struct InputJob {
   MemberGuess* guess = nullptr;
   /// Null unless the input is one of the files that are read side by side.
   ReadState* state = nullptr;
+  /// Set if the inputs outnumber the threads. It hands one input's buffers on to the next.
+  const Executor* scratch = nullptr;
 
   /// Returns an executor for arrays in host memory, within the job's limits.
   [[nodiscard]] const Executor& host() const { return store.workspace().paged(); }

@@ -15,6 +15,7 @@
 #include "core/backend.hpp"
 #include "core/process.hpp"
 #include "ids/raw_columns.hpp"
+#include "memory/recycling.hpp"
 #include "memory/workspace.hpp"
 #include "read/built_inputs.hpp"
 #include "read/given_vertices.hpp"
@@ -43,7 +44,7 @@ class Readers {
     bool total_known = true;
     for (const Source& file : files) {
       const std::filesystem::path& input = file.path;
-      const std::int64_t bytes = tasks_.emplace_back(workspace, lanes(), stored_bytes(input)).bytes;
+      const std::int64_t bytes = tasks_.emplace_back(blocks_, stored_bytes(input)).bytes;
       total_known &= bytes > 0 || can_be_read_again(input);
       total_bytes_ += bytes;
     }
@@ -88,8 +89,8 @@ class Readers {
 
  private:
   struct Task {
-    Task(Workspace& workspace, int lanes, std::int64_t bytes)
-        : store(workspace, lanes), bytes(bytes) {}
+    Task(const EdgeStore& blocks, std::int64_t bytes)
+        : store(blocks.sharing_blocks()), bytes(bytes) {}
 
     EdgeStore store;
     std::int64_t bytes;
@@ -133,16 +134,18 @@ class Readers {
                              ? static_cast<double>(task.bytes) / static_cast<double>(total_bytes_)
                              : 1.0 / static_cast<double>(tasks_.size());
     const int threads = std::max(1, static_cast<int>(std::lround(share * executor_.threads())));
-    const InputJob job{executor_,
-                       earlier ? request_.following(*earlier) : request_,
-                       {threads, piece_bytes(), inflate_bytes()},
-                       task.store,
-                       names_,
-                       announce,
-                       std::nullopt,
-                       allowance_of(workspace_, threads, lanes(), tasks_.size()),
-                       may_guess_ ? &task.guess : nullptr,
-                       &state_};
+    const InputJob job{
+        executor_,
+        earlier ? request_.following(*earlier) : request_,
+        {threads, piece_bytes(), inflate_bytes()},
+        task.store,
+        names_,
+        announce,
+        std::nullopt,
+        allowance_of(workspace_, threads, lanes(), tasks_.size()),
+        may_guess_ ? &task.guess : nullptr,
+        &state_,
+        files_.size() > static_cast<std::size_t>(executor_.threads()) ? &scratch_ : nullptr};
     const Source& file = files_[index];
     InputResult result = file.read ? file.read(job) : read_input(file.path, state_, job);
     task.store.flush();
@@ -172,6 +175,9 @@ class Readers {
   text::Request request_;
   const ProgressCallback& progress_;
   NameTable& names_;
+  EdgeStore blocks_{workspace_, lanes()};
+  Executor scratch_ =
+      with_recycling(host_executor(executor_), workspace_.budget().for_parsers() / 2);
   std::deque<Task> tasks_;
   std::int64_t total_bytes_ = 0;
   std::int64_t shown_total_ = 0;

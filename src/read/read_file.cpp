@@ -102,8 +102,9 @@ InputResult read_input(const std::filesystem::path& path, ReadState& state, cons
   InputJob own = job;
   if (!is_divisible) own.part.reset();
   if (!is_divisible && job.part && job.part->begin > 0) return {.is_empty = true};
-  // A stream gets a second thread, so that it is read while it is parsed.
-  if (!input.seekable_size())
+  // A stream gets a second thread, so that it is read while it is parsed, unless other inputs keep
+  // all busy.
+  if (!input.seekable_size() && job.scratch == nullptr)
     own.body.threads = std::max(job.body.threads, std::min(job.executor.threads(), 2));
   InputResult result = format.read(input, own);
   if (const std::optional<std::string> doubt = input.doubt_about_member())

@@ -13,12 +13,11 @@ namespace {
 /// The workers parse and store their own pieces; draining only links them in order.
 class CpuPieceParser final : public PieceParser {
  public:
-  CpuPieceParser(const Executor& executor, const PieceJob& job)
-      : executor_(executor), job_(job), slots_(job.slots) {}
+  explicit CpuPieceParser(const PieceJob& job) : job_(job), slots_(job.slots) {}
 
   std::span<char> buffer(int slot) override {
     Buffer<char>& text = slots_[slot].text;
-    text.make_room(executor_, static_cast<std::int64_t>(job_.piece_bytes));
+    text.make_room(job_.sink.scratch, static_cast<std::int64_t>(job_.piece_bytes));
     return {text.data(), job_.piece_bytes};
   }
 
@@ -53,13 +52,12 @@ class CpuPieceParser final : public PieceParser {
   /// The one given back last, which is most likely this worker's own and still in its cache.
   HostParser take_parser() {
     const std::scoped_lock lock(idle_mutex_);
-    if (idle_.empty()) return {executor_, job_.dialect, job_.sink.attributes};
+    if (idle_.empty()) return {job_.sink.scratch, job_.dialect, job_.sink.attributes};
     HostParser parser = std::move(idle_.back());
     idle_.pop_back();
     return parser;
   }
 
-  Executor executor_;
   PieceJob job_;
   std::vector<Slot> slots_;
   std::mutex idle_mutex_;
@@ -74,12 +72,12 @@ PieceAdvice advise_pieces(Cpu /*backend*/, int threads) {
   return {std::size_t{512} << 10, {threads, 4 * threads}};
 }
 
-std::unique_ptr<PieceParser> make_piece_parser(Cpu backend, const PieceJob& job) {
-  return std::make_unique<CpuPieceParser>(backend.executor, job);
+std::unique_ptr<PieceParser> make_piece_parser(Cpu /*backend*/, const PieceJob& job) {
+  return std::make_unique<CpuPieceParser>(job);
 }
 
-LineParser make_line_parser(Cpu backend, const PieceJob& job) {
-  return [parser = std::make_shared<CpuPieceParser>(backend.executor, job)](ArrayView lines) {
+LineParser make_line_parser(Cpu /*backend*/, const PieceJob& job) {
+  return [parser = std::make_shared<CpuPieceParser>(job)](ArrayView lines) {
     parser->start(0, {static_cast<const char*>(lines.data()), lines.bytes()});
     return parser->finish(0);
   };

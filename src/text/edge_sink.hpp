@@ -24,6 +24,8 @@ struct EdgeSink {
   EdgeStore& store;
   NameTable& names;
   AttributeRules attributes{};
+  /// Gives the host's parsers their buffers.
+  Executor scratch = host_executor(executor);
 
   /// Whether some ids or categories are names, so that the text is needed after it is parsed.
   [[nodiscard]] bool interns() const {

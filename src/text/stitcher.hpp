@@ -51,7 +51,7 @@ class Stitcher {
       : name_(name),
         preamble_(preamble),
         sink_(sink),
-        host_(host_executor(sink.executor), preamble.dialect, preamble.attributes) {}
+        host_(sink.scratch, preamble.dialect, preamble.attributes) {}
 
   /// Takes text in host memory that ends with a line.
   void take_lines(std::string_view text);
