@@ -3,6 +3,7 @@
 import inspect
 import os
 from collections.abc import Callable, Collection, Mapping
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -88,6 +89,19 @@ def _set_labels(parsed: _core.Options, name: str, values: Any) -> None:
 
 
 def parse(**options: Any) -> _core.Options:
+    """The result may be shared with other calls, and must not be changed."""
+    if all(type(value) in (str, int, bool, type(None)) for value in options.values()):
+        return _parse_plain(**options)
+    return _parse(options)
+
+
+# A training loop builds each batch with the same options.
+@lru_cache(maxsize=64, typed=True)
+def _parse_plain(**options: Any) -> _core.Options:
+    return _parse(options)
+
+
+def _parse(options: Mapping[str, Any]) -> _core.Options:
     parsed = _core.Options()
     # `no_header` and its like come last, since each must find an option that contradicts it.
     for name, value in sorted(options.items(), key=lambda item: item[0].startswith("no_")):
