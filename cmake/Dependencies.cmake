@@ -12,7 +12,9 @@ find_path(CSRFORGE_ZIP_INCLUDE_DIR zip.h REQUIRED)
 find_library(CSRFORGE_ZIP_LIBRARY zip REQUIRED)
 find_path(CSRFORGE_ZSTD_INCLUDE_DIR zstd.h REQUIRED)
 find_library(CSRFORGE_ZSTD_LIBRARY zstd REQUIRED)
-# Only its headers, for Base64.
+find_package(EXPAT REQUIRED)
+find_path(CSRFORGE_TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+# Only its headers, for Base64 and UTF-8.
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_path(CSRFORGE_CCTZ_INCLUDE_DIR cctz/time_zone.h REQUIRED)
 find_library(CSRFORGE_CCTZ_LIBRARY cctz REQUIRED)

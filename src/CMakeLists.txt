@@ -14,12 +14,12 @@ endif()
 # The tests link the objects, to reach behind the public headers.
 target_include_directories(csrforge_objects
   PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}
-  PRIVATE ${CSRFORGE_CCTZ_INCLUDE_DIR} ${CSRFORGE_XXHASH_INCLUDE_DIR} ${CSRFORGE_ZIP_INCLUDE_DIR}
+  PRIVATE ${CSRFORGE_CCTZ_INCLUDE_DIR} ${CSRFORGE_TOML_INCLUDE_DIR} ${CSRFORGE_XXHASH_INCLUDE_DIR} ${CSRFORGE_ZIP_INCLUDE_DIR}
     ${CSRFORGE_ZSTD_INCLUDE_DIR})
 target_compile_definitions(csrforge_objects PUBLIC CSRFORGE_HAS_CUDA=$<BOOL:${CSRFORGE_HAS_CUDA}>)
 target_link_libraries(csrforge_objects
   PUBLIC OpenMP::OpenMP_CXX
-  PRIVATE csrforge_codecs csrforge_isal Boost::headers BZip2::BZip2 fmt::fmt LibArchive::LibArchive
+  PRIVATE csrforge_codecs csrforge_isal Boost::headers BZip2::BZip2 EXPAT::EXPAT fmt::fmt LibArchive::LibArchive
     LibLZMA::LibLZMA nlohmann_json::nlohmann_json Threads::Threads ${CSRFORGE_CCTZ_LIBRARY}
     ${CSRFORGE_ZIP_LIBRARY} ${CSRFORGE_ZSTD_LIBRARY})
 set_target_properties(csrforge_objects PROPERTIES POSITION_INDEPENDENT_CODE ON

@@ -17,9 +17,11 @@ Examples:
   csrforge convert part-*.csv.gz --source citing --target cited --rows source -o papers.csr
   csrforge convert soc.txt.gz --symmetrize --drop-self-loops --largest-component -o soc.sg
   csrforge convert ratings.csv --bipartite --attribute time --where 'time < 2023-01-01' -o train.csr
+  csrforge convert shop.toml -o shop.csr
 
 Builds a graph from edge lists (SNAP, CSV, TSV), from the files of the public collections, or from any
-file that it writes. They may be compressed or in an archive, and - is standard input. Several inputs are one list, and a .csr file among them grows by the others. The output appears whole or not at all.
+file that it writes. They may be compressed or in an archive, and - is standard input. Several inputs are one list, and a .csr file among them grows by the others. A schema in TOML gives a typed graph. The output appears whole
+or not at all.
 )";
 
 Flags convert_flags() {
@@ -30,6 +32,22 @@ Flags convert_flags() {
       .add(output)
       .add(option_flags(Group::output, Group::memory))
       .add(report_flags());
+}
+
+std::vector<std::string> describe_conversion(const ConvertSummary& summary) {
+  std::vector<std::string> lines{describe_size(summary.graph, summary.num_edges)};
+  if (summary.relations.empty()) {
+    lines.push_back(describe_rows(summary.graph));
+    std::ranges::move(describe_reading(summary), std::back_inserter(lines));
+  }
+  for (const ConvertSummary& relation : summary.relations) {
+    lines.push_back(fmt::format("{}: {}", relation.edge_type,
+                                describe_size(relation.graph, relation.num_edges)));
+    lines.push_back("  " + describe_rows(relation.graph));
+    if (relation.edges_read == 0) continue;
+    for (const std::string& line : describe_reading(relation)) lines.push_back("  " + line);
+  }
+  return lines;
 }
 
 }  // namespace
@@ -47,12 +65,9 @@ void run_convert(const Words& words) {
   const ConvertSummary summary =
       convert({inputs.begin(), inputs.end()}, arguments->output(), options,
               Monitor({.quiet = arguments->has("quiet"), .writes_file = writes_file}).callback());
-  std::vector<std::string> lines{describe_size(summary.graph, summary.num_edges),
-                                 describe_rows(summary.graph)};
-  std::ranges::move(describe_reading(summary), std::back_inserter(lines));
   const Json json = Json::parse(summary_json(summary));
-  report(*arguments, {arguments->output(), lines, json, summary.warnings, summary.device,
-                      summary.timings, stopwatch.seconds()});
+  report(*arguments, {arguments->output(), describe_conversion(summary), json, summary.warnings,
+                      summary.device, summary.timings, stopwatch.seconds()});
 }
 
 std::optional<std::pair<Words, FlagValues>> parse_distributed(const Words& words) {

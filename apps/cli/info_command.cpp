@@ -2,6 +2,7 @@
 
 #include "cli/run.hpp"
 #include "csrforge/shards.hpp"
+#include "csrforge/typed.hpp"
 #include "shell/arguments.hpp"
 #include "shell/report.hpp"
 
@@ -56,7 +57,24 @@ Json as_json(const ShardsInfo& info, bool verified) {
 }
 
 Json as_json(const CsrInfo& info, bool verified) {
-  Json json = graph_as_json(info, verified);
+  const auto relation_as_json = [&](const CsrInfo& relation) {
+    Json json = graph_as_json(relation, verified);
+    for (const auto& [name, type] : relation.vertex_attributes)
+      json["vertex_attributes"][name] = name_of(type);
+    for (const auto& [name, type] : relation.destination_attributes)
+      json["destination_attributes"][name] = name_of(type);
+    return json;
+  };
+  Json json = info.relations.empty() ? relation_as_json(info)
+                                     : Json{{"num_edges", info.num_edges},
+                                            {"version", info.version},
+                                            {"verified", verified},
+                                            {"vertex_types", info.vertex_types}};
+  for (const CsrInfo& relation : info.relations) {
+    Json& own = json["relations"][relation.edge_type] = relation_as_json(relation);
+    own.erase("version");
+    own.erase("verified");
+  }
   json["file_bytes"] = info.file_bytes;
   for (const StoredArray& array : info.arrays) {
     json["arrays"][array.name] = {{"type", array.type},
@@ -93,8 +111,25 @@ void print(const std::string& path, const ShardsInfo& info, bool verified) {
              verified ? "checksums and structure verified" : "files not verified");
 }
 
+void print_relation(const std::string& name, const CsrInfo& info) {
+  print_graph(name, info);
+  for (const auto& [attribute, type] : info.vertex_attributes)
+    fmt::print("  {} attribute {}: {}\n", info.bipartite ? "source" : "vertex",
+               printable(attribute), name_of(type));
+  for (const auto& [attribute, type] : info.destination_attributes) {
+    if (info.bipartite)
+      fmt::print("  destination attribute {}: {}\n", printable(attribute), name_of(type));
+  }
+}
+
 void print(const std::string& path, const CsrInfo& info, bool verified) {
-  print_graph(path, info);
+  if (info.relations.empty()) print_relation(path, info);
+  for (const CsrInfo& relation : info.relations) print_relation(relation.edge_type, relation);
+  if (!info.relations.empty())
+    fmt::print("{}: {} in {}\n", printable(path), counted(info.num_edges, "edge", "edges"),
+               counted(std::ssize(info.relations), "relation", "relations"));
+  for (const auto& [name, count] : info.vertex_types)
+    fmt::print("  {}: {}\n", name, counted(count, "vertex", "vertices"));
   for (const StoredArray& array : info.arrays) {
     fmt::print("  {}: {}[{}]\n", printable(array.name), printable(array.type),
                fmt::join(array.shape, ", "));
@@ -102,6 +137,15 @@ void print(const std::string& path, const CsrInfo& info, bool verified) {
   fmt::print("  format version {}, {}, {}\n", info.version,
              counted(info.file_bytes, "byte", "bytes"),
              verified ? "checksums and structure verified" : "arrays not verified");
+}
+
+ShardsInfo checked_shards(const Executor& executor, const std::filesystem::path& folder,
+                          bool verify) {
+  ShardsInfo info = read_shards_info(folder);
+  for (std::int64_t index = 0; verify && index < std::ssize(info.shards); ++index)
+    load_shard(executor, folder, index);
+  if (verify && !info.labels_file.empty()) load_csr(executor, folder / info.labels_file);
+  return info;
 }
 
 }  // namespace
@@ -119,14 +163,24 @@ void run_info(const Words& words) {
     arguments->has("json") ? print_json(as_json(info, verify)) : print(path, info, verify);
   };
   if (std::error_code absent; !std::filesystem::is_directory(path, absent)) {
-    if (verify) load_csr(executor, path);
-    return show(read_csr_info(path));
+    const CsrInfo info = read_csr_info(path);
+    if (verify)
+      info.relations.empty() ? (void)load_csr(executor, path) : (void)load_typed(executor, path);
+    return show(info);
   }
-  const ShardsInfo info = read_shards_info(path);
-  for (std::int64_t index = 0; verify && index < std::ssize(info.shards); ++index)
-    load_shard(executor, path, index);
-  if (verify && !info.labels_file.empty())
-    load_csr(executor, std::filesystem::path(path) / info.labels_file);
+  const std::filesystem::path types = std::filesystem::path(path) / "types.csr";
+  if (std::error_code absent; !std::filesystem::exists(types, absent))
+    return show(checked_shards(executor, path, verify));
+  CsrInfo info = read_csr_info(types);
+  if (verify) load_typed(executor, types);
+  info.arrays.clear();
+  for (CsrInfo& relation : info.relations) {
+    const ShardsInfo own =
+        checked_shards(executor, types.parent_path() / relation.edge_type, verify);
+    static_cast<GraphProperties&>(relation) = own;
+    std::tie(relation.attributes, relation.options) = std::tie(own.attributes, own.options);
+    info.num_edges += relation.num_edges = own.num_edges;
+  }
   show(info);
 }
 

@@ -2,6 +2,7 @@
 
 #include "cli/run.hpp"
 #include "cli/stats_report.hpp"
+#include "csrforge/typed.hpp"
 #include "shell/monitor.hpp"
 #include "shell/report.hpp"
 
@@ -55,20 +56,42 @@ Described describe(const Words& inputs, const StatsOptions& options, const Argum
            stopwatch.seconds(), true}};
 }
 
+/// One row of a table of graphs.
+struct Subject {
+  Words inputs;
+  std::optional<std::string> edge_type;
+};
+
+/// A typed graph has a row for each relation, unless the options pick one.
+std::vector<Subject> subjects_in(const Words& inputs, const ReadOptions& read) {
+  std::vector<Subject> subjects;
+  for (const EdgeType& type : read.edge_type || read.member
+                                  ? std::vector<EdgeType>{}
+                                  : edge_types_of({inputs.begin(), inputs.end()}))
+    subjects.push_back({inputs, type.text()});
+  return subjects.empty() ? std::vector<Subject>{{inputs, read.edge_type}} : subjects;
+}
+
 /// Each row is printed once it is known, so a later input's error loses none.
-void report_each(const Arguments& arguments, const StatsOptions& options) {
+void report_each(const Arguments& arguments, StatsOptions options,
+                 const std::vector<Subject>& subjects) {
   if (options.per_vertex || options.plot)
-    throw UsageError("--per-vertex and --plot describe one graph, so they contradict --each");
-  if (arguments.operands().empty()) throw UsageError("no input was named");
+    throw UsageError(
+        arguments.has("each")
+            ? "--per-vertex and --plot describe one graph, so they contradict --each"
+            : "--per-vertex and --plot describe one relation; pick it with --edge-type");
+  if (subjects.empty()) throw UsageError("no input was named");
   Json list = Json::array();
-  for (const std::string& input : arguments.operands()) {
-    auto [summary, outcome] = describe({input}, options, arguments);
-    const std::string name = printable(input);
+  for (const auto& [inputs, edge_type] : subjects) {
+    options.read.edge_type = edge_type;
+    auto [summary, outcome] = describe(inputs, options, arguments);
+    const std::string name = printable(inputs[0] + (edge_type ? " " + *edge_type : ""));
     for (std::string& warning : outcome.warnings) {
       if (!warning.starts_with(name)) warning = fmt::format("{}: {}", name, warning);
     }
     print_warnings(outcome);
-    list.push_back({{"input", name}});
+    list.push_back({{"input", printable(inputs[0])}});
+    if (edge_type) list.back()["edge_type"] = *edge_type;
     list.back().update(json_of(arguments, outcome));
     if (arguments.has("json")) continue;
     if (!arguments.has("quiet")) fmt::print("{}", table_row(name, summary, list.size() == 1));
@@ -93,7 +116,15 @@ void run_stats(const Words& words) {
       .resources = shared.resources,
       .structure = arguments->has("structure"),
   };
-  if (arguments->has("each")) return report_each(*arguments, options);
+  std::vector<Subject> subjects;
+  if (arguments->has("each")) {
+    for (const std::string& input : arguments->operands())
+      std::ranges::move(subjects_in({input}, options.read), std::back_inserter(subjects));
+    return report_each(*arguments, options, subjects);
+  }
+  subjects = subjects_in(arguments->operands(), options.read);
+  if (subjects[0].edge_type != options.read.edge_type)
+    return report_each(*arguments, options, subjects);
   report(*arguments, describe(arguments->operands(), options, *arguments).outcome);
 }
 

@@ -54,10 +54,14 @@ struct ConvertSummary : ReadSummary {
   Device device;
   /// The names in a CSV or TSV output that got an apostrophe, so that no spreadsheet runs them.
   std::int64_t names_guarded = 0;
+  /// For a typed graph, each relation has a summary with its type. The counts above are their sums.
+  std::vector<ConvertSummary> relations{};
+  std::string edge_type{};
 };
 
 /// `read_graph`, then `write_graph`. An output that cannot be written is refused before any
 /// reading. A folder of shards is joined as it is, unless something in `read` or `build` is set.
+/// A typed graph is written whole to a `.csr` file, unless `read.edge_type` picks one relation.
 ConvertSummary convert(const std::vector<std::filesystem::path>& inputs,
                        const std::filesystem::path& output, const ConvertOptions& options = {},
                        const ProgressCallback& progress = {});

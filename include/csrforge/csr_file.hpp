@@ -46,6 +46,14 @@ struct CsrInfo : GraphProperties {
   std::vector<StoredArray> arrays;
   std::map<std::string, AttributeType> attributes{};
   OptionRecord options{};
+  /// As in Graph.
+  std::map<std::string, AttributeType> vertex_attributes{};
+  std::map<std::string, AttributeType> destination_attributes{};
+  /// A typed graph has these in place of its own properties: the size of each set, and each
+  /// relation with its type.
+  std::map<std::string, std::int64_t> vertex_types{};
+  std::vector<CsrInfo> relations{};
+  std::string edge_type{};
 };
 
 /// Reads and checks the header alone, however large the file is.

@@ -14,6 +14,7 @@
 #include "csrforge/read.hpp"
 #include "csrforge/shards.hpp"
 #include "csrforge/stats.hpp"
+#include "csrforge/typed.hpp"
 #include "csrforge/version.hpp"
 #include "csrforge/view.hpp"
 #include "csrforge/write.hpp"

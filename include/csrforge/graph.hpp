@@ -79,11 +79,11 @@ inline constexpr int kMaxAttributes = 256;
 /// The options that shaped a graph, by the names of the command's flags and with their values.
 using OptionRecord = std::map<std::string, std::vector<std::string>>;
 
-/// A further value for each edge. A missing float is NaN, a missing time the lowest int64, and a
-/// missing category the code -1.
+/// A further value for each edge or vertex. A missing float is NaN, a missing time the lowest
+/// int64, and a missing category the code -1.
 struct Attribute {
   std::string name;
-  /// One int32, int64, float32 or float64 for each entry.
+  /// One int32, int64, float32 or float64 for each entry or vertex.
   Array values;
   /// The values are int64 microseconds since 1970.
   bool is_time = false;
@@ -116,11 +116,16 @@ struct Graph : GraphProperties {
   std::vector<Attribute> attributes{};
   /// Building the graph again, or growing it, follows these.
   OptionRecord options{};
+  /// Each has a value for every vertex. If there are two sets, the first are those of the sources.
+  /// Otherwise the two are the same.
+  std::vector<Attribute> vertex_attributes{};
+  std::vector<Attribute> destination_attributes{};
 
   [[nodiscard]] std::int64_t num_edges() const { return indices.size(); }
   [[nodiscard]] Device device() const { return offsets.device(); }
-  /// Throws UsageError if no attribute has that name.
+  /// Both throw UsageError if no attribute has that name.
   [[nodiscard]] const Attribute& attribute(std::string_view name) const;
+  [[nodiscard]] const Attribute& vertex_attribute(std::string_view name) const;
 };
 
 /// Edges in coordinate (COO) form: edge i is `sources[i] -> destinations[i]`.

@@ -41,7 +41,10 @@ enum class InputFormat : std::uint8_t {
   wsg,
   gr,
   adj,
-  matrix
+  matrix,
+  graphml,
+  gml,
+  pajek
 };
 
 /// A column's number from 1, or its name in the header.
@@ -74,7 +77,7 @@ struct ReadOptions {
   /// int32, int64, float32 or float64. Unset: as the format says, else float64.
   std::optional<ElementType> weight_type{};
   /// A file in which line k names vertex k, or a `.csr` file whose numbering of vertices and
-  /// categories is taken.
+  /// categories is taken, with its vertex attributes.
   std::optional<std::filesystem::path> labels{};
   std::optional<bool> header{};
   /// Lines to pass over at the top of each input.
@@ -92,9 +95,16 @@ struct ReadOptions {
   bool no_symmetrize = false;
   /// A graph in host memory that lends its numbering, as a `.csr` file does as `labels`.
   std::shared_ptr<const Graph> numbering{};
+  /// CSV or Parquet with a header, whose row k is vertex k.
+  std::optional<std::filesystem::path> vertex_table{};
+  /// That table's key. Unset: the column called `id`, or else the first.
+  std::optional<Column> vertex_id{};
+  std::vector<AttributeColumn> vertex_attributes{};
+  /// The relation to take from a typed graph, as `SOURCE:NAME:DESTINATION`.
+  std::optional<std::string> edge_type{};
 
   [[nodiscard]] bool has_labels() const {
-    return labels || source_labels || destination_labels || numbering;
+    return labels || source_labels || destination_labels || numbering || vertex_table;
   }
   friend bool operator==(const ReadOptions&, const ReadOptions&) = default;
 };

@@ -28,7 +28,8 @@ enum class OutputFormat : std::uint8_t {
   adj,
   csv,
   tsv,
-  parquet
+  parquet,
+  graphml
 };
 
 /// Writes the graph, whole or not at all, as that format's consumers define it, whichever way its

@@ -54,5 +54,6 @@ void bind_options(nb::module_& module);
 void bind_primitives(nb::module_& module);
 void bind_shards(nb::module_& module);
 void bind_tables(nb::module_& module);
+void bind_typed(nb::module_& module);
 
 }  // namespace csrforge::python

@@ -66,6 +66,8 @@ void bind_graph(nb::module_& module) {
       .def_ro("categories", &Attribute::categories, nb::rv_policy::copy);
   with_copies(nb::class_<Graph>(module, "Graph"))
       .def_ro("attributes", &Graph::attributes, nb::rv_policy::copy)
+      .def_ro("vertex_attributes", &Graph::vertex_attributes, nb::rv_policy::copy)
+      .def_ro("destination_attributes", &Graph::destination_attributes, nb::rv_policy::copy)
       .def_ro("order_by", &Graph::order_by)
       .def_ro("options", &Graph::options)
       .def_ro("offsets", &Graph::offsets, nb::rv_policy::copy)
@@ -165,7 +167,8 @@ void bind_graphs(nb::module_& module) {
                            options.exact_labels);
       },
       nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), Unlocked());
-  module.def("encode_csr", encode_csr, Unlocked());
+  module.def("encode_csr", nb::overload_cast<const Executor&, const Graph&>(encode_csr),
+             Unlocked());
   module.def(
       "load",
       [](const Executor& executor, const Path& path, bool verify) {

@@ -91,4 +91,5 @@ NB_MODULE(_core, module) {
   bind_primitives(module);
   bind_shards(module);
   bind_tables(module);
+  bind_typed(module);
 }

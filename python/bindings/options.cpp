@@ -26,6 +26,7 @@ std::string annotation_of(const Option& option) {
                               "int | tuple[int, int]",
                               "tuple[int, int] | str",
                               "int | str",
+                              "Any",
                               "Any"};
   std::string type = kTypes.at(static_cast<std::size_t>(option.binding.kind));
   if (option.binding.kind == Kind::choice) {
@@ -44,7 +45,7 @@ std::map<std::string, Option> keywords(Scope scope) {
     std::ranges::replace(keyword, '-', '_');
     options.emplace(keyword, option);
     // The field is a list, and has a plural name.
-    if (keyword == "attribute") options.emplace("attributes", option);
+    if (keyword.ends_with("attribute")) options.emplace(keyword + 's', option);
   }
   return options;
 }

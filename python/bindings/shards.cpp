@@ -33,6 +33,10 @@ void bind_shards(nb::module_& module) {
   module.def("choose_rows", tasks::choose_rows, Unlocked());
   module.def("split", tasks::split, Unlocked());
   module.def("build_shard", tasks::build_shard, Unlocked());
+  module.def("plan_schema", tasks::plan_schema, Unlocked());
+  module.def("save_set", tasks::save_set, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
+             Unlocked());
+  module.def("finish_types", tasks::finish_types, Unlocked());
   module.def("finish_folder", tasks::finish_folder, Unlocked());
 }
 

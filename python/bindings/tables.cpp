@@ -7,6 +7,7 @@
 #include "builder/conditions.hpp"
 #include "jobs/route.hpp"
 #include "layout/column_names.hpp"
+#include "read/vertex_table.hpp"
 #include "table/arrow.hpp"
 
 namespace csrforge::python {
@@ -93,7 +94,8 @@ struct PlannedTable {
 
 PlannedTable planned(const Table& table, const ConvertOptions& options) {
   const WithoutGil unlocked;
-  return {table, plan_table(table, options.read, options.build)};
+  return {table, plan_table(table, request_of(Executor(),
+                                              {.read = options.read, .build = options.build}))};
 }
 
 using NamedColumns = std::vector<std::tuple<std::string, TypedColumn>>;
@@ -167,6 +169,17 @@ void bind_tables(nb::module_& module) {
   module.attr("SAMPLE_ROWS") = text::kSampleRows;
   module.def("build", build, nb::arg(), nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg(),
              nb::arg(), nb::arg(), Unlocked());
+  module.def(
+      "numbering_from",
+      [](const Table* table, const ConvertOptions& options) {
+        ConvertOptions checked = options;
+        if (table != nullptr) checked.read.vertex_table = "";
+        require_valid(checked.read, checked.build);
+        return numbering_from(Executor({.threads = options.resources.threads}),
+                              table != nullptr ? std::optional(*table) : std::nullopt, options);
+      },
+      nb::arg().none(), nb::arg(), Unlocked());
+  module.def("with_values_of", with_values_of, Unlocked());
   module.def("tested_column", [](std::string_view text) { return parse_condition(text).column; });
   module.def("names_two_ends", [](const std::vector<std::string>& names) {
     return text::best_pair_of(names) >= text::kWordedPair;

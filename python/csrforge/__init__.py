@@ -8,6 +8,7 @@ from ._executors import release_memory
 from ._graph import Graph
 from ._primitives import bincount, exclusive_scan, reduce, row_offsets, segmented_reduce, unique
 from ._reading import convert, load, load_shard, read
+from ._typed import TypedGraph, build_typed
 
 __all__ = [
     "DataError",
@@ -16,10 +17,12 @@ __all__ = [
     "Graph",
     "InputWarning",
     "ResourceError",
+    "TypedGraph",
     "UsageError",
     "__version__",
     "bincount",
     "build",
+    "build_typed",
     "convert",
     "exclusive_scan",
     "load",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
-from . import _core, _edges, _tables
+from . import _core, _edges, _tables, _vertex_tables
 from ._arrays import common_device
 from ._columns import column_of
 from ._containers import ListedGraph, unpacked
@@ -72,7 +72,20 @@ def _rebuilt(graph: Graph, options: dict[str, Any]) -> Graph:
     return Graph(rebuilt, parsed.threads)
 
 
-def _built(edges: Edges, options: Mapping[str, Any], progress: Progress | None) -> Graph:
+def _values_of_nodes(edges: Edges, options: dict[str, Any]) -> list[_core.Graph]:
+    """Take the vertex attributes of another library's graph, and the option that picks them."""
+    if not edges.nodes:
+        return []
+    asked = options.pop("vertex_attributes", options.pop("vertex_attribute", None))
+    names = edges.node_values if asked is None or listed(asked) == ["all"] else listed(asked)
+    if lacking := [name for name in names if name not in edges.node_values]:
+        raise UsageError(f"no vertex has {lacking[0]!r}")
+    columns = {name: edges.node_values[name] for name in names}
+    return _vertex_tables.of_nodes(edges.nodes, columns, are_asked=asked is not None)
+
+
+def _built(edges: Edges, options: dict[str, Any], progress: Progress | None) -> Graph:
+    numberings = _values_of_nodes(edges, options)
     parsed = parse(**options)
     threads = parsed.threads
     home = common_device(
@@ -94,6 +107,8 @@ def _built(edges: Edges, options: Mapping[str, Any], progress: Progress | None) 
     if progress:
         progress("build", 0, 1)
     graph = _core.build(executor, edges.table, columns, weights, attributes, tested, parsed)
+    for numbering in numberings:
+        graph = _core.with_values_of(executor, graph, numbering)
     if progress:
         progress("build", 1, 1)
     return Graph(graph, threads)
@@ -121,6 +136,9 @@ def build(
 
     `attributes` keeps further values for each edge. It is a dict of arrays, or a list of the
     columns of a table or graph. They hold numbers, times, or text, which becomes a category.
+
+    `vertex_table` is a file or a frame whose row k is vertex k. The vertices of a NetworkX or
+    igraph graph keep their numbers, times and texts, or those that `vertex_attributes` lists.
     """
     chosen = given(options, KEYWORDS[_core.Scope.tables])
     if isinstance(sources, Graph):
@@ -129,6 +147,7 @@ def build(
                 "a graph is built again from its own edges; with_weights changes its weights"
             )
         return _rebuilt(sources, given(chosen, _ARRAY_OPTIONS))
+    chosen = _vertex_tables.with_table_read(chosen, also_files=True)
     arrays = {} if attributes is None else attributes
     if destinations is None:
         names = {} if hasattr(arrays, "items") else {"attributes": listed(arrays)}

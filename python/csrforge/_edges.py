@@ -24,6 +24,9 @@ class Edges:
     table: _core.PlannedTable | None = None
     # What the input says of itself. The caller's options come first.
     options: dict[str, Any] = field(default_factory=dict)
+    # The vertices of another library's graph, and their values.
+    nodes: list[Any] = field(default_factory=list)
+    node_values: dict[str, list[Any]] = field(default_factory=dict)
 
 
 def is_from(value: Any, package: str, kind: str = "") -> bool:
@@ -111,7 +114,7 @@ def _of_graph(
     if has_sides:
         pairs = _across_sides(pairs, sides, is_directed)
     ends = [[labels[pair[end]] for pair in pairs] for end in (0, 1)]
-    edges = Edges(ends[0], ends[1])
+    edges = Edges(ends[0], ends[1], nodes=labels)
     if not is_directed and not has_sides:
         # Mirroring would otherwise merge the parallel edges of a multigraph.
         edges.options |= {"symmetrize": True, "duplicates": "keep"}
@@ -141,7 +144,11 @@ def of_networkx(graph: Any, options: Mapping[str, Any]) -> Edges:
     pairs = [(places[source], places[target]) for source, target, _ in edges]
     sides = [side for _, side in graph.nodes(data="bipartite")]
     marks = sides if any(side is not None for side in sides) else None
-    return _of_graph(list(places), pairs, columns, graph.is_directed(), marks, options)
+    result = _of_graph(list(places), pairs, columns, graph.is_directed(), marks, options)
+    records = [values for _, values in graph.nodes(data=True)]
+    for name in {name for values in records for name in values} - {"bipartite"}:
+        result.node_values[str(name)] = [values.get(name) for values in records]
+    return result
 
 
 def of_igraph(graph: Any, options: Mapping[str, Any]) -> Edges:
@@ -151,4 +158,7 @@ def of_igraph(graph: Any, options: Mapping[str, Any]) -> Edges:
     nodes = graph.vs[named[0]] if named else range(graph.vcount())
     marks = next((graph.vs[name] for name in ("type", "bipartite") if name in known), None)
     columns = {name: graph.es[name] for name in graph.edge_attributes()}
-    return _of_graph(nodes, graph.get_edgelist(), columns, graph.is_directed(), marks, options)
+    result = _of_graph(nodes, graph.get_edgelist(), columns, graph.is_directed(), marks, options)
+    used = {*named[:1], *(("type", "bipartite") if options.get("bipartite") else ())}
+    result.node_values = {name: graph.vs[name] for name in known if name not in used}
+    return result

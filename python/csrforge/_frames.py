@@ -140,7 +140,30 @@ class Export:
             }
             for name, find in finders.items():
                 table[name] = to_numpy(find(self.executor, self.graph)).astype(np.int64)
+        prefixes = ("source.", "target.") if has_two_sides(self.graph) else ("",)
+        for prefix, (first, attributes) in zip(prefixes, self._vertex_attributes(), strict=True):
+            for attribute in attributes:
+                column, name = _column(attribute), prefix + attribute.name
+                column.index += first
+                if prefix and column.dtype.kind == "i":
+                    column = column.astype("Int64")
+                table[f"vertex.{name}" if name in table else name] = column
         return table
+
+    def _vertex_attributes(self) -> list[tuple[int, list[_core.Attribute]]]:
+        """Give each side's first place among all the vertices, and its attributes."""
+        second = (self.graph.num_sources, self.graph.destination_attributes)
+        return [(0, self.graph.vertex_attributes), *([second] * has_two_sides(self.graph))]
+
+    def _vertex_values(self, count: int) -> dict[str, list[Any]]:
+        columns: dict[str, list[Any]] = {}
+        for first, attributes in self._vertex_attributes():
+            for attribute in attributes:
+                values = _objects(attribute, slice(None))
+                columns.setdefault(attribute.name, [None] * count)[first : first + len(values)] = (
+                    values
+                )
+        return columns
 
     def _edges(self) -> tuple[list[tuple[int, int]], dict[str, list[Any]]]:
         """Give each undirected edge once. A second side is numbered on from the last source."""
@@ -172,6 +195,10 @@ class Export:
             )
         else:
             result.add_nodes_from(nodes)
+        for name, values in self._vertex_values(len(labels)).items():
+            for node, value in zip(nodes, values, strict=True):
+                if value is not None and value == value:
+                    result.nodes[node][name] = value
         pairs, columns = self._edges()
         result.add_edges_from(
             (nodes[source], nodes[target], {name: values[at] for name, values in columns.items()})
@@ -184,7 +211,11 @@ class Export:
 
         labels, (pairs, columns) = self._labels(), self._edges()
         result = igraph.Graph(
-            len(labels), pairs, directed=not self.graph.symmetric, edge_attrs=columns
+            len(labels),
+            pairs,
+            directed=not self.graph.symmetric,
+            edge_attrs=columns,
+            vertex_attrs=self._vertex_values(len(labels)),
         )
         if not all(side.is_plain for side in self.sides):
             result.vs["name"] = labels

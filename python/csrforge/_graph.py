@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
+from contextlib import contextmanager
 from copy import deepcopy
 from functools import cached_property
 from operator import attrgetter
@@ -12,7 +13,7 @@ from typing import Any, Generic, Literal, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core, _matrices
+from . import _core, _matrices, _pyg
 from ._arrays import Array, Imported, common_device, device_of, exported, to_numpy
 from ._columns import column_of
 from ._errors import DataError, UsageError, warn_of
@@ -26,7 +27,11 @@ from ._vertices import Side, host_labels, sides_of
 Value = TypeVar("Value")
 
 
-def _shown(stored: _core.Array | _core.Labels | list[_core.Attribute] | None) -> Any:
+def categories_of(attributes: list[_core.Attribute]) -> Mapping[str, Any]:
+    return MappingProxyType({a.name: shown(a.categories) for a in attributes if a.categories})
+
+
+def shown(stored: _core.Array | _core.Labels | list[_core.Attribute] | None) -> Any:
     if isinstance(stored, list):
         return MappingProxyType({a.name: values_of(a, exported) for a in stored})
     if not isinstance(stored, _core.Labels):
@@ -41,6 +46,15 @@ def _edge_ids_of(column: _core.Column) -> _core.Array:
     if ids.dtype not in ("int32", "int64"):
         raise UsageError("edge_ids must be signed integers")
     return ids
+
+
+@contextmanager
+def file_in_memory(stored: Any) -> Iterator[str]:
+    """Give a path to these bytes. A graph that maps them keeps them as long as its arrays last."""
+    with os.fdopen(os.memfd_create("graph"), "wb") as file:
+        file.write(stored)
+        file.flush()
+        yield f"/proc/self/fd/{file.fileno()}"
 
 
 class _Fixed(Generic[Value]):
@@ -85,6 +99,14 @@ class Graph:
     )
     # Each has a value for every entry of `indices`. Those of a category are codes.
     attributes: _Fixed[Mapping[str, Array]] = _Fixed(lambda graph: graph._lend("attributes"))
+    # Each has a value for every vertex. With two sets, the first are those of the sources.
+    vertex_attributes: _Fixed[Mapping[str, Array]] = _Fixed(
+        lambda graph: graph._lend("vertex_attributes")
+    )
+    destination_attributes: _Fixed[Mapping[str, Array]] = _Fixed(
+        lambda graph: graph._lend("destination_attributes")
+    )
+
     num_sources: _Fixed[int] = _stored("num_sources")
     num_destinations: _Fixed[int] = _stored("num_destinations")
     num_edges: _Fixed[int] = _stored("indices.size")
@@ -125,13 +147,14 @@ class Graph:
             "weights": graph.weights and graph.weights.dtype,
             "labels": labels and ("names" if labels.name_offsets else "ids"),
             "attributes": [attribute.name for attribute in graph.attributes],
+            "vertex_attributes": [attribute.name for attribute in graph.vertex_attributes],
             "order_by": graph.order_by,
             "bipartite": graph.bipartite,
             "symmetric": graph.symmetric,
         }
-        shown = {name: getattr(self, name) for name in ("shape", "num_edges", "rows", "device")}
-        shown |= {name: value for name, value in extras.items() if value}
-        return f"Graph({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
+        facts = {name: getattr(self, name) for name in ("shape", "num_edges", "rows", "device")}
+        facts |= {name: value for name, value in extras.items() if value}
+        return f"Graph({', '.join(f'{name}={value!r}' for name, value in facts.items())})"
 
     def __getstate__(self) -> tuple[Any, ...]:
         stored = to_numpy(_core.encode_csr(self._executor, self._checked()))
@@ -139,12 +162,8 @@ class Graph:
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         stored, device, *rest = state
-        # The graph maps this file in memory, which lasts as long as its arrays do.
-        with os.fdopen(os.memfd_create("graph"), "wb") as file:
-            file.write(stored)
-            file.flush()
-            graph = _core.load(executor_for(device), f"/proc/self/fd/{file.fileno()}", False)
-        Graph.__init__(self, graph, *rest)
+        with file_in_memory(stored) as path:
+            Graph.__init__(self, _core.load(executor_for(device), path, False), *rest)
 
     def __copy__(self) -> "Graph":
         twin = Graph(self._graph, self._threads, self.summary, self.first_row)
@@ -199,9 +218,18 @@ class Graph:
     def categories(self) -> Mapping[str, Any]:
         """For each attribute that is a category, the names that its codes stand for."""
         if "categories" not in self._lent:
-            names = {a.name: _shown(a.categories) for a in self._graph.attributes if a.categories}
-            self._lent["categories"] = MappingProxyType(names)
+            self._lent["categories"] = categories_of(self._graph.attributes)
         return self._lent["categories"]  # type: ignore[no-any-return]
+
+    @cached_property
+    def vertex_categories(self) -> Mapping[str, Any]:
+        """The same for `vertex_attributes`."""
+        return categories_of(self._graph.vertex_attributes)
+
+    @cached_property
+    def destination_categories(self) -> Mapping[str, Any]:
+        """The same for `destination_attributes`."""
+        return categories_of(self._graph.destination_attributes)
 
     @property
     def _executor(self) -> _core.Executor:
@@ -212,7 +240,7 @@ class Graph:
         if name in ("offsets", "indices"):
             self._copied_rows = {}
         if name not in self._lent:
-            self._lent[name] = _shown(getattr(self._graph, name))
+            self._lent[name] = shown(getattr(self._graph, name))
         return self._lent[name]
 
     def _assign(
@@ -410,3 +438,15 @@ class Graph:
         with loops, which a GCN would count twice, unless `keep_self_loops` is set.
         """
         return _matrices.to_pyg(self._hand_over(copy), keep_self_loops)
+
+    def to_edge_index(self) -> Any:
+        """PyG's int64 `edge_index`, sorted by destination and lined up with the attributes."""
+        if self.rows != "destination":
+            raise UsageError("PyG's sampler needs rows by destination; call transpose() first")
+        return _pyg.edge_index(self._checked(), self._executor)
+
+    def to_graph_store(self, time_attr: str | None = None) -> Any:
+        """A PyG `GraphStore`, which hands `NeighborLoader` the rows with no sort."""
+        return _pyg.graph_store(
+            {None: _pyg.for_sampler(self._checked(), self._executor, time_attr)}
+        )

@@ -39,9 +39,13 @@ def showing_options(scope: _core.Scope) -> Callable[[Function], Function]:
     return show
 
 
-def _spell(option: _core.Option, value: Any) -> str:
+def spell(value: Any, joiner: str = "") -> bytes:
+    return os.fsencode(_spell(joiner, value))
+
+
+def _spell(joiner: str, value: Any) -> str:
     if isinstance(value, tuple | list):
-        return option.joiner.join(map(str, value))
+        return joiner.join(map(str, value))
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
     if isinstance(value, type):  # Such as numpy.float32.
@@ -111,9 +115,13 @@ def _parse(options: Mapping[str, Any]) -> _core.Options:
         if option.takes_labels and not is_path(value):
             _set_labels(parsed, name, value)
             continue
+        if name == "edge_type" and not isinstance(value, str):
+            value = ":".join(value)
         for one in listed(value) if option.repeats else [value]:
-            text = os.fsencode(_spell(option, one))
-            if b"\0" in text and (option.takes_labels or "PathLike" in option.annotation):
+            text = spell(one, option.joiner)
+            if b"\0" in text and (
+                option.takes_labels or "PathLike" in option.annotation or name == "vertex_table"
+            ):
                 raise UsageError(f"{name} holds a zero byte, which no path can")
             parsed.set(option.name, text)
     return parsed

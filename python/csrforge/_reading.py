@@ -14,6 +14,8 @@ from ._executors import executor_for
 from ._graph import Graph
 from ._options import KEYWORDS, PathName, given, parse, showing_options
 from ._progress import Progress, reporting
+from ._typed import TypedGraph, typed_result
+from ._vertex_tables import with_table_read
 
 if TYPE_CHECKING:
     from ._keywords import LimitsOptions, OutputOptions
@@ -30,20 +32,28 @@ def read(
     *,
     progress: Progress | bool | None = None,
     **options: Unpack[LimitsOptions],
-) -> Graph:
+) -> Graph | Any:
     """Read anything that `csrforge convert` reads. Several files are one list.
+
+    A schema or another typed input gives a `TypedGraph`, unless `edge_type` picks one relation.
 
     With `device="auto"`, the default, the faster device works and the graph ends in host memory.
     `progress` is True for a tqdm bar, or a function of (stage, done, total) that may raise.
     """
-    chosen = given(options, KEYWORDS[_core.Scope.limits])
+    chosen = with_table_read(given(options, KEYWORDS[_core.Scope.limits]))
     parsed = parse(**chosen)
     device = parsed.device or "cpu"
     executor = None if device == "cpu" else executor_for(device, parsed.threads)
     if executor and (limits := chosen.keys() - KEYWORDS[_core.Scope.files]):
         raise UsageError(f"{min(limits)} cannot apply to a graph that stays on the GPU")
+    paths = path_list(path_or_paths)
     with reporting(progress) as report:
-        graph, text = _core.read(executor, path_list(path_or_paths), parsed, report)
+        if result := _core.read_typed(paths, parsed, report):
+            typed = typed_result(result, parsed)
+            assert typed.summary is not None
+            typed.summary["warnings"] = warn_of(typed.summary["warnings"])
+            return typed
+        graph, text = _core.read(executor, paths, parsed, report)
     summary = json.loads(text)
     summary["warnings"] = warn_of(summary["warnings"])
     return Graph(graph, parsed.threads, summary)
@@ -61,7 +71,7 @@ def convert(
 
     Unlike `read` and then `save`, this can convert a graph that is larger than the memory.
     """
-    chosen = given(options, KEYWORDS[_core.Scope.output])
+    chosen = with_table_read(given(options, KEYWORDS[_core.Scope.output]))
     started = time.perf_counter()
     parsed, paths = parse(**chosen), path_list(path_or_paths)
     with reporting(progress) as report:
@@ -72,12 +82,17 @@ def convert(
     return summary
 
 
-def load(path: PathName, *, device: Any = "cpu", verify: bool = True, threads: int = 0) -> Graph:
+def load(
+    path: PathName, *, device: Any = "cpu", verify: bool = True, threads: int = 0
+) -> Graph | Any:
     """Open a `.csr` file. On the CPU its arrays are the file, mapped copy-on-write.
 
+    A file of several relations gives a `TypedGraph`.
     `verify=False` skips the checks of the arrays, so that nothing is read until it is used.
     """
     executor = executor_for(parse(device=device).device or "cpu", threads)
+    if typed := _core.load_typed(executor, os.fsdecode(path), verify):
+        return TypedGraph(typed, threads)
     return Graph(_core.load(executor, os.fsdecode(path), verify), threads)
 
 

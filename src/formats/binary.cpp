@@ -105,10 +105,14 @@ Relation checked_rows(const Executor& host, const Input& input, std::string_view
 
 InputResult with_weights(const Input& input, const InputJob& job,
                          const std::optional<Array>& weights,
-                         const std::function<InputResult(const InputJob&)>& read) {
-  if (!weights) return read(job);
-  require_no_nan(job.host(), input, *weights);
-  const Array values = weights_as_asked(*weights, input.name(), job);
+                         const std::function<InputResult(const InputJob&)>& read,
+                         ColumnList attributes) {
+  ColumnList columns = std::move(attributes);
+  if (weights) {
+    require_no_nan(job.host(), input, *weights);
+    columns.insert(columns.begin(), {kWeights, weights_as_asked(*weights, input.name(), job)});
+  }
+  if (columns.empty()) return read(job);
   EdgeStore bare = job.store.sibling();
   text::Request request = job.request;
   request.read.weight_type.reset();
@@ -116,23 +120,30 @@ InputResult with_weights(const Input& input, const InputJob& job,
   request.build.order_by.reset();
   InputResult result = read({job.executor, request, job.body, bare, job.names,
                              [](const text::Precedent&) {}, job.part, job.decompression});
-  if (result.edges != values.size())
+  for (const auto& [key, values, meaning, categories, zone] : columns) {
+    if (result.edges == values.size()) continue;
     throw DataError(
         input.name(),
-        fmt::format("it has {} weights for {} edges; correct that, or pass `.drop_weights = true`",
-                    values.size(), result.edges));
+        key == kWeights
+            ? fmt::format(
+                  "it has {} weights for {} edges; correct that, or pass `.drop_weights = true`",
+                  values.size(), result.edges)
+            : fmt::format("it has {} values of {} for {} edges; correct that", values.size(),
+                          key.name, result.edges));
+  }
   RawEdges edges = bare.take(result.declared);
   std::int64_t done = 0;
   for (EdgeTable& batch : edges.batches) {
-    const Array own = shared_slice(values, done, batch.size());
+    const ColumnList own = map_columns(columns, [&](const Array& values) {
+      const Array some = shared_slice(values, done, batch.size());
+      return batch.sources.device().is_cuda() ? copy_into(job.executor, some, job.executor) : some;
+    });
     done += batch.size();
-    batch.columns.insert(
-        batch.columns.begin(),
-        {kWeights,
-         batch.sources.device().is_cuda() ? copy_into(job.executor, own, job.executor) : own});
+    batch.columns.insert(batch.columns.begin(), own.begin(), own.end());
     job.store.append(job.store.reserve_copy(std::exchange(batch, {}), edges.largest_id));
   }
-  result.declared.columns.insert(result.declared.columns.begin(), {kWeights, values.type()});
+  const Schema added = schema_of(columns);
+  result.declared.columns.insert(result.declared.columns.begin(), added.begin(), added.end());
   return result;
 }
 

@@ -64,10 +64,11 @@ Relation checked_rows(const Executor& host, const Input& input, std::string_view
                       Shape vertices, const Array& offsets, const Array& indices,
                       const std::optional<Array>& weights);
 
-/// Runs `read`, and gives its edges these weights, which are in host memory.
+/// Runs `read`, and gives its edges these weights and plain attributes, which are in host memory.
 InputResult with_weights(const Input& input, const InputJob& job,
                          const std::optional<Array>& weights,
-                         const std::function<InputResult(const InputJob&)>& read);
+                         const std::function<InputResult(const InputJob&)>& read,
+                         ColumnList attributes = {});
 
 /// Throws unless the weights are all numbers, as those in text must be.
 void require_no_nan(const Executor& host, const Input& input, const Array& weights);

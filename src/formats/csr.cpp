@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "formats/csr/contents.hpp"
 #include "formats/csr/file.hpp"
 #include "formats/format.hpp"
 #include "formats/shards/folder.hpp"
@@ -73,6 +74,30 @@ Relation load_stored(const Workspace& workspace, const std::filesystem::path& pa
   if (std::error_code absent; !std::filesystem::is_directory(path, absent))
     return map_csr(host, path, {}, mappings);
   return collect(host, shards::stream_folder(host, path, mappings), host);
+}
+
+bool is_stored_typed(const std::filesystem::path& path) {
+  if (std::error_code absent; std::filesystem::is_directory(path, absent))
+    return std::filesystem::exists(path / shards::kTypesFile, absent);
+  return is_stored_graph(path) && csr::is_typed(csr::read_header(File::open_to_read(path)));
+}
+
+TypedRelations load_stored_typed(const Workspace& workspace, const std::filesystem::path& path) {
+  workspace.mappings().start_watching();
+  const bool is_folder = std::filesystem::is_directory(path);
+  TypedRelations graph = map_typed(workspace.paged(), is_folder ? path / shards::kTypesFile : path,
+                                   {}, &workspace.mappings());
+  for (const EdgeType& type : is_folder ? graph.types() : std::vector<EdgeType>{}) {
+    const Relation& listed = graph.relations.at(type);
+    Relation joined = load_stored(workspace, path / type.text());
+    if (joined.shape() != listed.shape())
+      throw DataError(
+          path / type.text(),
+          "these are not the shards of the graph around them; copy the whole folder again");
+    joined.options.insert(listed.options.begin(), listed.options.end());
+    graph.add(type, joined);
+  }
+  return graph;
 }
 
 Array weights_as_asked(const Array& weights, const std::filesystem::path& path,

@@ -1,6 +1,8 @@
 // The DIMACS challenges' graphs: a problem line, and a tagged row for each arc or edge.
 #include <fmt/core.h>
 
+#include <unordered_set>
+
 #include "core/messages.hpp"
 #include "core/words.hpp"
 #include "formats/format.hpp"
@@ -12,7 +14,52 @@ namespace dimacs {
 
 using namespace text;
 
-Preamble read_top(Input& input, const Request& request) {
+/// The lines `n VERTEX WEIGHT`, which the parser of rows passes over.
+class VertexWeights {
+ public:
+  explicit VertexWeights(std::int64_t count = 0) : count_(count) {}
+
+  [[nodiscard]] std::int64_t count() const { return count_; }
+  /// Takes such lines, comments and blank lines. With `all`, it passes any other line too.
+  void read(TopLines& top, Preamble& preamble, bool all) {
+    for (TopLines::Line line = top.peek(); line.size > 0; line = top.peek()) {
+      const RowKind kind = classify_line(line.text.begin(), line.text.end(), {.tag = 'p'});
+      if (kind == RowKind::edge && !all) return;
+      if (opens_with_vertex_tag(line.text.begin(), line.text.end())) take(top, line.text);
+      top.pass(line, kind == RowKind::blank ? preamble.counts.blank : preamble.counts.comment);
+    }
+  }
+
+  [[nodiscard]] VertexValues values(const Executor& host) const {
+    if (vertices_.empty()) return {};
+    const ColumnKey key{Role::attribute, "weight"};
+    const TableColumn weights{key, copy_to_device(host, weights_)};
+    const VertexSet set{
+        std::ssize(vertices_), 0, Labels{copy_to_device(host, vertices_), std::nullopt}, {weights}};
+    return {{{set}, {set}}};
+  }
+
+ private:
+  void take(const TopLines& top, std::string_view line) {
+    const std::vector<std::string_view> words = split_words(line, " \t");
+    const std::int64_t vertex = words.size() == 3 ? whole_number(words[1]).value_or(0) : 0;
+    if (!in_range(vertex - 1, count_) || !whole_number(words[2]))
+      top.refuse(fmt::format(
+          "{} is not 'n VERTEX WEIGHT', with a vertex from 1 to {} and a whole weight; correct it",
+          excerpt(line), count_));
+    if (!seen_.insert(vertex).second)
+      top.refuse(fmt::format("vertex {} has a weight already; remove one", vertex));
+    vertices_.push_back(vertex);
+    weights_.push_back(whole_number(words[2]).value_or(0));
+  }
+
+  std::int64_t count_;
+  std::vector<std::int64_t> vertices_;
+  std::vector<std::int64_t> weights_;
+  std::unordered_set<std::int64_t> seen_;
+};
+
+Preamble read_top(Input& input, const Request& request, VertexWeights& weights) {
   Preamble preamble;
   TopLines top(input, preamble);
   top.skip(request.read.skip_rows);
@@ -32,7 +79,8 @@ Preamble read_top(Input& input, const Request& request) {
   top.pass(line, preamble.counts.header);
   const bool has_arcs = words[1] == "sp";
   if (!is_pace) preamble.dialect.tag = has_arcs ? 'a' : 'e';
-  if (is_pace) top.pass_comments({.tag = 'p'});
+  weights = VertexWeights(sizes[0]);
+  weights.read(top, preamble, false);
   preamble.declared = {.vertices = Shape{sizes[0], sizes[0]},
                        .symmetry = has_arcs ? Symmetry::none : Symmetry::mirrored,
                        .repeats_are_noise = !has_arcs};
@@ -53,7 +101,24 @@ bool is_dimacs(std::string_view top) {
 }
 
 InputResult read_dimacs(Input& input, const InputJob& job) {
-  return read_rows(input, job, read_top(input, job.request));
+  VertexWeights weights;
+  InputResult result = read_rows(input, job, read_top(input, job.request, weights));
+  if ((result.marks & kVertexWeight) != 0) {
+    if (input.file_size() == 0 || job.part)
+      throw DataError(
+          input.name(),
+          "it has weights of vertices among its edges, which takes a second reading; give it as a "
+          "file to one machine, or put the lines that start with 'n' first");
+    ReadState state;
+    Input again(input.path(), state, member_rules(), job.decompression, nullptr, input.member());
+    Preamble passed;
+    TopLines lines(again, passed);
+    lines.skip(job.request.read.skip_rows);
+    weights = VertexWeights(weights.count());
+    weights.read(lines, passed, true);
+  }
+  result.vertex_values = weights.values(job.host());
+  return result;
 }
 
 }  // namespace dimacs

@@ -96,7 +96,7 @@ Claim claim(const std::filesystem::path& member) {
 constinit const Format kEdgeList{.name = "edgelist",
                                  .extensions = {".el", ".wel"},
                                  .input = InputFormat::edgelist,
-                                 .takes = kTakesAll,
+                                 .takes = kTakesRows,
                                  .read = edge_list::read_edge_list,
                                  .companions = edge_list::companions,
                                  .members = {edge_list::claim},

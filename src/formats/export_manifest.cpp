@@ -40,6 +40,27 @@ const Format& format_named(const json& name) {
   throw Damaged();
 }
 
+constexpr std::array kVertexKeys{"vertex_attributes", "destination_attributes"};
+
+json encode_attribute(const ColumnType& column) {
+  json attribute{{"type", name_of(column.attribute_type())}};
+  if (!column.zone.empty()) attribute["zone"] = column.zone;
+  if (column.meaning == Meaning::nullable) attribute["nullable"] = true;
+  return attribute;
+}
+
+Schema decode_attributes(const json& attributes) {
+  Schema columns;
+  for (const auto& [name, attribute] : attributes.items()) {
+    ColumnType& column = columns.emplace_back(
+        raw_column({Role::attribute, name}, named(attribute.at("type"), AttributeType::category),
+                   attribute.value("zone", "")));
+    if (attribute.value("nullable", false) && column.meaning == Meaning::number)
+      column.meaning = Meaning::nullable;
+  }
+  return columns;
+}
+
 ExportManifest decode(json document) {
   const std::string claimed = document.at("checksum");
   document.erase("checksum");
@@ -60,13 +81,11 @@ ExportManifest decode(json document) {
     manifest.columns = weights_schema(named(weights.at("type"), ElementType::complex128));
     manifest.stored_weights = named(weights.at("stored_as"), ElementType::complex128);
   }
-  for (const auto& [name, attribute] : document.at("attributes").items()) {
-    ColumnType& column = manifest.columns.emplace_back(
-        raw_column({Role::attribute, name}, named(attribute.at("type"), AttributeType::category),
-                   attribute.value("zone", "")));
-    if (attribute.value("nullable", false) && column.meaning == Meaning::number)
-      column.meaning = Meaning::nullable;
-  }
+  std::ranges::move(decode_attributes(document.at("attributes")),
+                    std::back_inserter(manifest.columns));
+  for (const int side : {0, 1})
+    manifest.vertex_columns.at(side) =
+        decode_attributes(document.value(kVertexKeys.at(side), json::object()));
   const std::string output = document.at("output");
   for (const json& file : document.at("files")) {
     const std::string name = file.at("name");
@@ -90,6 +109,10 @@ std::string suffix_for(const ColumnKey& column, std::string_view ending) {
     text += is_plain ? std::string{letter} : fmt::format("%{:02X}", letter);
   }
   return text.append(ending);
+}
+
+std::string vertex_suffix_for(int side, const ColumnKey& column, std::string_view ending) {
+  return suffix_for(column, (side == 0 ? ".vertices" : ".destinations") + std::string(ending));
 }
 
 ListedFile describe_file(const File& file, std::string suffix, int threads) {
@@ -130,10 +153,11 @@ std::string encode_manifest(const ExportManifest& manifest, const std::filesyste
                              {"stored_as", name_of(manifest.stored_weights.value_or(column.type))}};
       continue;
     }
-    json& attribute =
-        document["attributes"][column.key.name] = {{"type", name_of(column.attribute_type())}};
-    if (!column.zone.empty()) attribute["zone"] = column.zone;
-    if (column.meaning == Meaning::nullable) attribute["nullable"] = true;
+    document["attributes"][column.key.name] = encode_attribute(column);
+  }
+  for (const int side : {0, 1}) {
+    for (const ColumnType& column : manifest.vertex_columns.at(side))
+      document[kVertexKeys.at(side)][column.key.name] = encode_attribute(column);
   }
   for (const auto& [suffix, bytes, checksum] : manifest.files)
     document["files"].push_back(

@@ -22,6 +22,9 @@ inline constexpr std::string_view kCategoriesSuffix = ".categories.txt";
 /// Returns what follows the output's name in that of a column's file.
 std::string suffix_for(const ColumnKey& column, std::string_view ending);
 
+/// Does the same for an attribute of the sources, or of the one set, and of the destinations.
+std::string vertex_suffix_for(int side, const ColumnKey& column, std::string_view ending);
+
 struct ListedFile {
   /// What follows the output's name. The output itself has none.
   std::string suffix;
@@ -45,6 +48,8 @@ struct ExportManifest {
   std::optional<ElementType> stored_weights{};
   bool is_guarded = false;
   std::vector<ListedFile> files{};
+  /// The attributes of the vertices. One set has only the first list.
+  std::array<Schema, 2> vertex_columns{};
 };
 
 inline std::filesystem::path with_suffix(std::filesystem::path path, std::string_view suffix) {

@@ -114,17 +114,7 @@ bool has_root(std::string_view text, std::string_view tag) {
                                    text.find(tag) != std::string_view::npos);
 }
 
-bool is_graphml(std::string_view text) { return has_root(text, "<graphml"); }
 bool is_gexf(std::string_view text) { return has_root(text, "<gexf"); }
-
-bool is_gml(std::string_view text) {
-  while (text.starts_with("creator") || text.starts_with("version") || text.starts_with("comment"))
-    text = after_comments(after_line(text));
-  if (!take(text, "graph") || !text.starts_with('[')) return false;
-  // In an edge such as `graph [theory]`, the bracket closes at once.
-  const std::string_view word = text.substr(0, text.find_first_of(" \t\r\n"));
-  return word.find(']') == std::string_view::npos;
-}
 
 bool is_dot(std::string_view text) {
   take(text, "strict");
@@ -138,10 +128,6 @@ bool is_dot(std::string_view text) {
   // NetworkX writes an edge from the vertex `graph` as `graph b {}` or `graph b {'weight': 1}`.
   return text.starts_with('{') &&
          (opening.starts_with("di") || (!text.starts_with("{}") && !text.starts_with("{'")));
-}
-
-bool is_pajek(std::string_view text) {
-  return text.starts_with("*vertices") || text.starts_with("*network");
 }
 
 bool is_gdf(std::string_view text) { return text.starts_with("nodedef>"); }
@@ -174,11 +160,8 @@ struct ForeignGraph {
 };
 
 constexpr auto kForeignGraphs = std::to_array<ForeignGraph>({
-    {is_graphml, "GraphML", "read_graphml"},
     {is_gexf, "GEXF", "read_gexf"},
-    {is_gml, "GML", "read_gml"},
     {is_dot, "DOT", "nx_pydot.read_dot"},
-    {is_pajek, "Pajek", "read_pajek"},
     {is_leda, "LEDA", "read_leda"},
     {is_gdf, "GDF", ""},
     {is_tulip, "Tulip", ""},
@@ -196,6 +179,23 @@ bool is_bit_stream(std::string_view top) {
 }
 
 }  // namespace
+
+bool is_graphml(std::string_view text) { return has_root(text, "<graphml"); }
+
+bool is_gml(std::string_view text) {
+  text = after_comments(text);
+  while (text.starts_with("creator") || text.starts_with("version") || text.starts_with("comment"))
+    text = after_comments(after_line(text));
+  if (!take(text, "graph") || !text.starts_with('[')) return false;
+  // In an edge such as `graph [theory]`, the bracket closes at once.
+  const std::string_view word = text.substr(0, text.find_first_of(" \t\r\n"));
+  return word.find(']') == std::string_view::npos;
+}
+
+bool is_pajek(std::string_view text) {
+  text = after_comments(text);
+  return text.starts_with("*vertices") || text.starts_with("*network");
+}
 
 void refuse_misnamed(const std::string& name, std::string_view extension, std::string_view top) {
   if (extension == ".graph" && is_bit_stream(top)) {
@@ -220,7 +220,8 @@ void refuse_foreign_binary(const std::string& name, std::string_view top) {
 }
 
 void refuse_markup(const std::string& name, std::string_view text) {
-  if (is_graphml(text) || is_gexf(text)) refuse_foreign_graph(name, text);
+  if (is_graphml(text)) return;
+  if (is_gexf(text)) refuse_foreign_graph(name, text);
   for (const std::string_view opening : {"<!doctype html", "<html", "<head", "<body", "<!--"}) {
     if (text.starts_with(opening))
       throw DataError(name, "this is an HTML page, not the data; download the raw file");

@@ -14,4 +14,9 @@ void refuse_foreign_binary(const std::string& name, std::string_view top);
 void refuse_markup(const std::string& name, std::string_view text);
 void refuse_foreign_graph(const std::string& name, std::string_view text);
 
+/// Each sees the top of an input in lower case, from its first character that is not blank.
+bool is_graphml(std::string_view text);
+bool is_gml(std::string_view text);
+bool is_pajek(std::string_view text);
+
 }  // namespace csrforge

@@ -28,6 +28,8 @@ struct WriteJob {
   Output& output;
   const Transposer& transpose;
   bool exact_labels = false;
+  /// Each entry stands for its reverse too. Only a document gets such a graph.
+  bool is_half = false;
 };
 
 /// How a format lays out its edges.
@@ -47,7 +49,8 @@ enum Takes : std::uint8_t {
   kTakesBase = 1 << 4,
   kTakesNames = 1 << 5,
   kTakesHeader = 1 << 6,
-  kTakesAll = (1 << 7) - 1
+  kTakesRows = (1 << 7) - 1,  ///< All of the above.
+  kTakesVertexValues = 1 << 7
 };
 
 struct Format {
@@ -94,6 +97,8 @@ struct Format {
   std::int64_t base = 0;
   /// The file itself holds the labels and the attributes.
   bool is_table = false;
+  /// The file holds the attributes of the vertices too, and each undirected edge once.
+  bool is_document = false;
 
   [[nodiscard]] bool is_text() const {
     return content == Content::edge_rows || content == Content::other_text;
@@ -128,7 +133,7 @@ std::vector<std::string_view> input_format_names();
 std::vector<std::string_view> output_format_names();
 
 extern const Format kAdjacencyList, kCsr, kCsv, kDenseMatrix, kDimacs, kEdgeList, kGalois, kGap,
-    kInt32Pairs, kInt64Pairs, kKonect, kLigra, kMatrixMarket, kMetis, kNpy, kNpz, kOgb, kParquet,
-    kTsv, kWebGraph, kWeightedEdgeList, kWeightedGap;
+    kGml, kGraphml, kInt32Pairs, kInt64Pairs, kKonect, kLigra, kMatrixMarket, kMetis, kNpy, kNpz,
+    kOgb, kPajek, kParquet, kTsv, kWebGraph, kWeightedEdgeList, kWeightedGap;
 
 }  // namespace csrforge

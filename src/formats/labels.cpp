@@ -3,11 +3,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <future>
 
 #include "bytes/read_state.hpp"
 #include "core/messages.hpp"
 #include "core/transfer.hpp"
+#include "core/words.hpp"
 #include "formats/format.hpp"
 #include "formats/label_text.hpp"
 #include "text/edge_sink.hpp"
@@ -15,6 +17,25 @@
 
 namespace csrforge {
 namespace {
+
+/// Each line of a table would become one name, and its header another.
+void refuse_table(Input& input) {
+  const std::string top = lower_case(input.peek(4096));
+  const char* const start = text::skip_byte_order_mark(top.data(), top.data() + top.size());
+  const std::string_view line(start, text::find_line_end(start, top.data() + top.size()));
+  const std::vector<std::string_view> fields = split_words(line, ",;\t\"");
+  const bool has_key = std::ranges::any_of(fields, [](std::string_view field) {
+    return std::ranges::count(split_words("id name label node vertex key", " "), field) > 0 ||
+           field.ends_with("_id");
+  });
+  const bool is_named_so = input.extension() == ".csv" || input.extension() == ".tsv";
+  const bool has_columns =
+      fields.size() > 1 && !(line.starts_with('"') && line.find('"', 1) == line.size() - 1);
+  if (top.starts_with("par1\x15") || int{has_key} + int{has_columns} + int{is_named_so} >= 2)
+    throw DataError(
+        input.name(),
+        "this is a table, and no list with one label a line; pass it as `.vertex_table`");
+}
 
 class LabelReader {
  public:
@@ -122,6 +143,7 @@ KnownIds read_labels(const std::filesystem::path& path, const LabelJob& job,
   ReadState state;
   std::future<KnownIds> reading = std::async(std::launch::async, [&] {
     Input input(path, state, member_rules(), allowance_of(job.workspace, 1, 1, 1));
+    refuse_table(input);
     return read_labels(input, job);
   });
   try {

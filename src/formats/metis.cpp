@@ -6,6 +6,7 @@
 
 #include "core/messages.hpp"
 #include "core/words.hpp"
+#include "formats/binary.hpp"
 #include "formats/host_pieces.hpp"
 #include "formats/metis_pieces.hpp"
 #include "formats/writing.hpp"
@@ -23,6 +24,7 @@ struct Header {
   LineLayout layout;
   /// The type to read the weights as, unless they are dropped.
   std::optional<ElementType> weight_type;
+  bool has_sizes = false;
 };
 
 Header read_header(Input& input, const ReadOptions& options, text::Preamble& preamble) {
@@ -47,11 +49,9 @@ Header read_header(Input& input, const ReadOptions& options, text::Preamble& pre
   header.layout.has_weights = format % 10 == 1;
   if (header.layout.has_weights && !options.drop_weights)
     header.weight_type = options.weight_type.value_or(ElementType::int64);
-  if (header.layout.leading_numbers > 0) {
-    top.warn(fmt::format(
-        "the vertex {} that fmt announces are not kept; only edges are read",
-        !has_vertex_weights ? "sizes" : (format >= 100 ? "weights and sizes" : "weights")));
-  }
+  if (header.layout.leading_numbers > kMaxAttributes)
+    top.refuse(fmt::format("its vertices have more than the limit of {} weights", kMaxAttributes));
+  header.has_sizes = format >= 100;
   top.pass(line, preamble.counts.header);
   return header;
 }
@@ -61,6 +61,8 @@ struct Findings {
   std::int64_t neighbours = 0;
   /// A sum of hashes that is zero if every edge has its reverse, and almost surely not otherwise.
   std::uint64_t imbalance = 0;
+  /// The vertices' sizes and weights, as they were listed.
+  std::vector<std::int64_t> leading_numbers{};
 };
 
 struct ParsedPiece : Piece {
@@ -120,6 +122,7 @@ class PieceParser {
       if (!to_count(word))
         refuse(fmt::format("{} is not the vertex size or weight that fmt announces; correct either",
                            excerpt(word)));
+      found_.leading_numbers.push_back(to_count(word).value_or(0));
     }
     const std::int64_t vertex = place_.vertex;
     for (; !word.empty(); word = next_word()) {
@@ -181,6 +184,37 @@ void check_against_header(const std::string& name, const Header& header, const F
   }
 }
 
+/// A vertex's size comes first. Its weights are `weight`, `weight_2` and so on.
+VertexSet vertices_with(const Executor& host, const Header& header, const Array& numbers) {
+  VertexSet set{header.vertices, 1};
+  const std::int64_t width = header.layout.leading_numbers;
+  for (std::int64_t at = 0; at < width; ++at) {
+    const std::int64_t nth = at + (header.has_sizes ? 0 : 1);
+    ColumnKey key{Role::attribute, nth == 0 ? "size" : "weight"};
+    if (nth > 1) key.name += fmt::format("_{}", nth);
+    const Array values(host, set.count, ElementType::int64);
+    set.columns.push_back({key, values});
+    for (std::int64_t vertex = 0; vertex < set.count; ++vertex)
+      values.as<std::int64_t>()[vertex] = numbers.as<std::int64_t>()[(vertex * width) + at];
+  }
+  return set;
+}
+
+/// Returns the weights that `vertices_with` would have named, as far as METIS can take them.
+std::vector<Array> vertex_weights(const Executor& host, const VertexSet& set) {
+  std::vector<Array> weights;
+  while (const TableColumn* const column = find_key(
+             set.columns,
+             {Role::attribute,
+              weights.empty() ? "weight" : fmt::format("weight_{}", weights.size() + 1)})) {
+    if (column->categories || !is_integer(column->values.type()) ||
+        first_beyond_int32(host, column->values, 0))
+      break;
+    weights.push_back(column->values);
+  }
+  return weights;
+}
+
 bool have_same_bytes(ArrayView a, ArrayView b) {
   return a.bytes() == b.bytes() &&
          (a.size() == 0 || std::memcmp(a.data(), b.data(), a.bytes()) == 0);
@@ -224,6 +258,7 @@ InputResult read_metis(Input& input, const InputJob& job) {
   ContentReader content(job.executor, input, job.body.inflate_bytes);
   Cutter cutter(content, header.layout, preamble.lines + 1, ceil_div(host_piece_bytes(job), 2));
   Findings all{preamble.counts};
+  GrowingArray leading(job.host(), ElementType::int64);
   const auto parse = [&](ParsedPiece& piece, HostBatch& batch) {
     piece.found = PieceParser(input.name(), header, piece).parse(batch);
   };
@@ -233,6 +268,8 @@ InputResult read_metis(Input& input, const InputJob& job) {
     all.lines.blank += piece.found.lines.blank;
     all.neighbours += piece.found.neighbours;
     all.imbalance += piece.found.imbalance;
+    const std::vector<std::int64_t>& own = piece.found.leading_numbers;
+    std::ranges::copy(own, leading.extend(std::ssize(own)).as<std::int64_t>().begin());
   };
   read_pieces<ParsedPiece>(input, job, job.store, header.weight_type,
                            {[&](ParsedPiece& piece) { return cutter.cut(piece); }, parse, tally});
@@ -243,7 +280,8 @@ InputResult read_metis(Input& input, const InputJob& job) {
   result.declared.columns = weights_schema(header.weight_type);
   result.edges = all.neighbours;
   result.lines = all.lines;
-  result.warnings = preamble.warnings;
+  if (leading.size() > 0)
+    result.vertex_values.fill({vertices_with(job.host(), header, leading.finish())});
   result.timings = content.timings();
   return result;
 }
@@ -255,8 +293,13 @@ void write_metis(const WriteJob& job) {
   const Relation& graph = job.graph;
   require_simple_undirected(job);
   const Array weights = int32_weights(job, "METIS", 1);
-  job.output.write(fmt::format("{} {}{}\n", graph.num_sources(), graph.num_edges() / 2,
-                               graph.weights() ? " 001" : ""));
+  const std::vector<Array> leading = vertex_weights(job.executor, *graph.ends[0]);
+  std::string layout =
+      leading.empty() && !graph.weights()
+          ? ""
+          : fmt::format(" 0{:d}{:d}", !leading.empty(), graph.weights().has_value());
+  if (leading.size() > 1) layout += fmt::format(" {}", leading.size());
+  job.output.write(fmt::format("{} {}{}\n", graph.num_sources(), graph.num_edges() / 2, layout));
   // An item is an entry or the end of a row, so that no hub makes a piece large.
   const IntegerReader offsets(graph.offsets);
   const IntegerReader indices(graph.indices);
@@ -266,6 +309,8 @@ void write_metis(const WriteJob& job) {
         [&](std::int64_t earlier) { return offsets[earlier + 1] + earlier < begin; });
     for (std::int64_t item = begin; item < end; ++item) {
       const std::int64_t entry = item - row;
+      for (std::size_t at = 0; entry == offsets[row] && at < leading.size(); ++at)
+        bytes.text(IntegerReader(leading[at])[row], ' ');
       if (entry == offsets[row + 1]) {
         if (offsets[row++] == entry) bytes.add("\n");
         continue;

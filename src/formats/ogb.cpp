@@ -64,41 +64,43 @@ InputJob job_for(InputJob job, std::int64_t vertices) {
   return job;
 }
 
-std::optional<Array> weights_beside(const Input& input, const InputJob& job) {
-  const std::unique_ptr<Input> file =
-      job.request.read.drop_weights ? nullptr : input.open_sibling("edge_weight.csv.gz");
+/// Reads a file that has a number for each edge, if it is there.
+std::optional<Array> numbers_beside(const Input& input, const InputJob& job, const char* name,
+                                    ElementType type) {
+  const std::unique_ptr<Input> file = input.open_sibling(name);
   if (!file) return std::nullopt;
   const Array bytes = BinaryReader(*file, job.host(), kKind).rest();
   const char* at = static_cast<const char*>(bytes.data());
   const char* const end = at + bytes.size();
-  GrowingArray weights(job.host(), ElementType::float64);
+  GrowingArray numbers(job.host(), type);
   while (at < end) {
     const char* const line_end = text::find_line_end(at, end);
     std::uint64_t bits = 0;
-    if (!text::parse_weight(at, line_end, ElementType::float64, bits))
-      refuse_damaged_graph(
-          input, kKind,
-          fmt::format("line {} of its edge_weight.csv.gz is no number", weights.size() + 1));
-    weights.extend(1).as<double>()[0] = std::bit_cast<double>(bits);
+    if (!text::parse_weight(at, line_end, type, bits))
+      refuse_damaged_graph(input, kKind,
+                           fmt::format("line {} of its {} is no number", numbers.size() + 1, name));
+    ValueArray(numbers.extend(1).data(), type).set(0, {bits});
     at = text::pass_line_end(line_end, end);
   }
-  return weights.finish();
+  return numbers.finish();
 }
 
 InputResult read_text(Input& input, const InputJob& job) {
   const std::int64_t vertices = count_in_text(input, input.open_sibling(kVertexCounts));
-  if (input.open_sibling("edge_reltype.csv.gz")) {
-    throw DataError(
-        input.name(),
-        "this OGB set has several edge types; to read all its edges as one graph, name its "
-        "raw/edge.csv.gz as the input or with `.member`");
-  }
   std::optional<std::int64_t> edges;
   if (const std::unique_ptr<Input> counts = input.open_sibling("num-edge-list.csv.gz"))
     edges = count_in_text(input, counts);
-  InputResult result =
-      with_weights(input, job_for(job, vertices), weights_beside(input, job),
-                   [&](const InputJob& own) { return kEdgeList.read(input, own); });
+  const std::optional<Array> weights =
+      job.request.read.drop_weights
+          ? std::nullopt
+          : numbers_beside(input, job, "edge_weight.csv.gz", ElementType::float64);
+  // A knowledge graph with one set of vertices numbers its hundreds of relations.
+  ColumnList attributes;
+  if (const auto types = numbers_beside(input, job, "edge_reltype.csv.gz", ElementType::int32))
+    attributes.push_back({{Role::attribute, "reltype"}, *types});
+  InputResult result = with_weights(
+      input, job_for(job, vertices), weights,
+      [&](const InputJob& own) { return kEdgeList.read(input, own); }, attributes);
   if (edges.value_or(result.edges) != result.edges)
     refuse_damaged_graph(
         input, kKind,

@@ -146,8 +146,6 @@ void check_rows(const std::string& name, InputResult& result) {
     warn(fmt::format("a comment announces {} edges, and all {} rows were read", announced,
                      result.edges));
   if (result.edges == 0) warn("the input holds no edges");
-  if ((result.marks & text::kVertexWeight) != 0)
-    warn("the vertex weights on the lines that start with 'n' are not kept; only edges are read");
 }
 
 }  // namespace csrforge

@@ -11,6 +11,7 @@
 #include "builder/edge_store.hpp"
 #include "bytes/input.hpp"
 #include "graph/relation.hpp"
+#include "graph/typed.hpp"
 #include "ids/name_table.hpp"
 #include "text/body.hpp"
 
@@ -78,6 +79,7 @@ struct InputResult {
   /// An edge list has fewer rows than it announces. That is this error, unless later inputs have
   /// the rest.
   std::optional<DataError> shortfall{};
+  VertexValues vertex_values{};
 };
 
 /// Follows the inputs in order, since a file that was split keeps its count of edges in the first
@@ -106,8 +108,12 @@ InputResult read_matrix(Input& input, const InputJob& job, text::Preamble preamb
 /// Says whether the path names a .csr file or a folder of shards.
 bool is_stored_graph(const std::filesystem::path& path);
 
-/// Returns such a graph in host memory, within the limits of the workspace.
+/// Says whether it names a typed .csr file, or a folder with the shards of each relation.
+bool is_stored_typed(const std::filesystem::path& path);
+
+/// Both return such a graph in host memory, within the limits of the workspace.
 Relation load_stored(const Workspace& workspace, const std::filesystem::path& path);
+TypedRelations load_stored_typed(const Workspace& workspace, const std::filesystem::path& path);
 
 /// Returns weights in host memory as the type that the options ask for, if they ask for one.
 Array weights_as_asked(const Array& weights, const std::filesystem::path& path,

@@ -26,7 +26,9 @@ constexpr std::array kFormats{&kEdgeList,      &kWeightedEdgeList,
                               &kParquet,       &kCsr,
                               &kNpz,           &kGap,
                               &kWeightedGap,   &kGalois,
-                              &kWebGraph,      &kOgb};
+                              &kWebGraph,      &kOgb,
+                              &kGraphml,       &kGml,
+                              &kPajek};
 
 template <class Matches>
 const Format* find_format(Matches matches) {
@@ -137,8 +139,9 @@ Target target_of(const std::filesystem::path& path, OutputFormat given) {
         fmt::format("{} does not end in one of .{}; rename it, or pass `.output_format`",
                     excerpt(path.string()), fmt::join(names.begin() + 1, names.end(), " .")));
   }
-  if (compression != Compression::none && format->content != Content::edge_rows)
-    throw UsageError("only .csv, .tsv, .mtx, .el and .wel outputs can be compressed");
+  if (compression != Compression::none && format->content != Content::edge_rows &&
+      !format->is_document)
+    throw UsageError("only .csv, .tsv, .mtx, .el, .wel and .graphml outputs can be compressed");
 
   return {*format, compression};
 }

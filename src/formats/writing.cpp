@@ -10,6 +10,7 @@
 #include "graph/coo.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
+#include "primitives/ids.hpp"
 #include "primitives/reduce.hpp"
 
 namespace csrforge {
@@ -103,6 +104,32 @@ Array int32_weights(const WriteJob& job, std::string_view format, std::int64_t l
              });
   });
   return narrow;
+}
+
+std::optional<Relation> undirected_half(const Executor& host, const Relation& graph) {
+  if (!graph.symmetric) return std::nullopt;
+  const Array rows = expand_rows(host, graph);
+  const Array places(host, graph.num_edges() + 1, ElementType::int64);
+  // The sum is zero if each entry has a reverse with its values, and almost surely not otherwise.
+  std::uint64_t imbalance = 0;
+  for (std::int64_t entry = 0; entry < graph.num_edges(); ++entry) {
+    const std::int64_t row = IntegerReader(rows)[entry];
+    const std::int64_t column = IntegerReader(graph.indices)[entry];
+    std::uint64_t values = 0;
+    for (const TableColumn& own : graph.columns)
+      values = mix_bits(values + ValueArray(own.values)[entry].low);
+    imbalance +=
+        mix_bits(mix_bits(values + row) + column) - mix_bits(mix_bits(values + column) + row);
+    places.as<std::int64_t>()[entry] = row <= column ? 1 : 0;
+  }
+  if (imbalance != 0) return std::nullopt;
+  const std::int64_t kept = scan_in_place(host, places);
+  const auto keep = [&](const Array& values) { return keep_flagged(host, values, places, kept); };
+  Relation half = graph;
+  half.offsets = gather(host, places, graph.offsets);
+  half.indices = keep(graph.indices);
+  half.columns = map_columns(graph.columns, keep);
+  return half;
 }
 
 void write_entries(const WriteJob& job, std::int64_t base, bool is_lower_half) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/element_types.hpp"
 #include "formats/format.hpp"
 
 namespace csrforge {
@@ -27,6 +28,9 @@ std::optional<std::string> first_beyond_int32(
 /// Returns the weights as int32. They must be whole numbers, from `least` up, that fit.
 Array int32_weights(const WriteJob& job, std::string_view format, std::int64_t least);
 
+/// Returns the entries on and above the diagonal, if the graph is symmetric in all its values.
+std::optional<Relation> undirected_half(const Executor& host, const Relation& graph);
+
 /// Writes a line for each entry, with its row and column counted from `base`, and its weight. With
 /// `is_lower_half`, the entries above the diagonal are left out.
 void write_entries(const WriteJob& job, std::int64_t base, bool is_lower_half = false);
@@ -35,6 +39,12 @@ void write_entries(const WriteJob& job, std::int64_t base, bool is_lower_half = 
 template <ElementType Type>
 std::optional<ElementType> read_as(const Executor& /*host*/, const Relation& graph) {
   return graph.weights() ? std::optional(Type) : std::nullopt;
+}
+
+/// The same where integers come back as int64, and other weights as float64.
+inline std::optional<ElementType> read_widened(const Executor& /*host*/, const Relation& graph) {
+  if (!graph.weights()) return std::nullopt;
+  return is_integer(weights_of(graph).type()) ? ElementType::int64 : ElementType::float64;
 }
 
 /// Writes integers from host memory in binary, as that type.

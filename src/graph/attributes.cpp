@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "core/element_types.hpp"
@@ -39,22 +40,53 @@ AttributeType Attribute::type() const {
   return categories ? AttributeType::category : to_column(*this).attribute_type();
 }
 
-const Attribute& Graph::attribute(std::string_view name) const {
+namespace {
+
+const Attribute& attribute_called(const std::vector<Attribute>& attributes, std::string_view name,
+                                  std::string_view kind) {
   std::vector<std::string> names;
   for (const Attribute& attribute : attributes) {
     if (attribute.name == name) return attribute;
     names.push_back(attribute.name);
   }
-  throw UsageError(fmt::format("the graph has no attribute {}; it has {}", excerpt(name),
+  throw UsageError(fmt::format("the graph has no {} {}; it has {}", kind, excerpt(name),
                                names.empty() ? "none" : excerpts(names)));
 }
 
-std::optional<std::string> fault_in_names(std::vector<std::string> names) {
+}  // namespace
+
+const Attribute& Graph::attribute(std::string_view name) const {
+  return attribute_called(attributes, name, "attribute");
+}
+
+const Attribute& Graph::vertex_attribute(std::string_view name) const {
+  return attribute_called(vertex_attributes, name, "vertex attribute");
+}
+
+ValueBits missing_bits(const TableColumn& column) {
+  const ElementType type = column.values.type();
+  if (type == ElementType::float32)
+    return {std::bit_cast<std::uint32_t>(std::numeric_limits<float>::quiet_NaN())};
+  if (type == ElementType::float64)
+    return {std::bit_cast<std::uint64_t>(std::numeric_limits<double>::quiet_NaN())};
+  return {static_cast<std::uint64_t>(column.categories ? -1 : lowest_of(type))};
+}
+
+bool is_missing_at(const TableColumn& column, std::int64_t place) {
+  const Array& values = column.values;
+  if (!is_integer(values.type()))
+    return with_reals(values, [&](const auto* all) { return std::isnan(all[place]); });
+  const std::int64_t value = IntegerReader(values)[place];
+  return column.categories ? value < 0 : column.lacks_lowest() && value == lowest_of(values.type());
+}
+
+std::optional<std::string> fault_in_names(std::vector<std::string> names, Owner owner) {
   constexpr std::size_t kLongestName = 200;
   if (names.size() > kMaxAttributes)
     return fmt::format("{} attributes are more than the limit of {}", names.size(), kMaxAttributes);
   for (const std::string& name : names) {
-    if (name == "weight") return "the name 'weight' is taken by the weights";
+    if (name == "weight" && owner == Owner::edges)
+      return "the name 'weight' is taken by the weights";
     if (name.empty() || name.size() > kLongestName || printable(name) != name) {
       return fmt::format("an attribute's name is 1 to {} bytes of printable UTF-8, and {} is not",
                          kLongestName, excerpt(name));
@@ -66,13 +98,15 @@ std::optional<std::string> fault_in_names(std::vector<std::string> names) {
   return std::nullopt;
 }
 
-std::optional<std::string> fault_in_arrays(const TableColumn& column, std::int64_t edges) {
+std::optional<std::string> fault_in_arrays(const TableColumn& column, std::int64_t count,
+                                           Owner owner) {
   const auto& [key, values, meaning, categories, zone] = column;
   const auto fault = [&, shown = excerpt(key.name)](const std::string& cause) {
     return fmt::format("the attribute {} {}", shown, cause);
   };
-  if (values.size() != edges)
-    return fault(fmt::format("has {} values for {} edges", values.size(), edges));
+  if (values.size() != count)
+    return fault(fmt::format("has {} values for {} {}", values.size(), count,
+                             owner == Owner::edges ? "edges" : "vertices"));
   if (!is_real(values.type()))
     return fault(
         fmt::format("is {}, not int32, int64, float32 or float64", name_of(values.type())));

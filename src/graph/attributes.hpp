@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/element_types.hpp"
 #include "graph/relation.hpp"
 
 namespace csrforge {
@@ -18,10 +19,20 @@ ElementType element_type_for(AttributeType type);
 /// Returns the column that holds such values as they are read.
 ColumnType raw_column(const ColumnKey& key, AttributeType type, const std::string& zone = {});
 
+/// Whose attributes they are.
+enum class Owner : std::uint8_t { edges, vertices };
+
+/// Returns what stands for a missing value in such a column.
+ValueBits missing_bits(const TableColumn& column);
+/// The column is in host memory.
+bool is_missing_at(const TableColumn& column, std::int64_t place);
+
 /// Returns what is wrong with these as the names of one graph's attributes, if anything is.
-std::optional<std::string> fault_in_names(std::vector<std::string> names);
+std::optional<std::string> fault_in_names(std::vector<std::string> names,
+                                          Owner owner = Owner::edges);
 /// Returns what is wrong with the types or sizes of an attribute's arrays, if anything is.
-std::optional<std::string> fault_in_arrays(const TableColumn& column, std::int64_t edges);
+std::optional<std::string> fault_in_arrays(const TableColumn& column, std::int64_t count,
+                                           Owner owner = Owner::edges);
 
 /// Returns the first code that is neither -1 nor a category's. The codes are on the executor's
 /// device.

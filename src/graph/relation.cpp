@@ -56,6 +56,29 @@ TableColumn to_column(const Attribute& attribute, Role role) {
   return column;
 }
 
+void Relation::set_vertex_columns(const std::array<ColumnList, 2>& lists) {
+  std::array sets{*ends[0], *ends[1]};
+  for (const int side : {0, 1}) sets.at(side).columns = lists.at(side);
+  ends = vertex_sets(sets[0], has_one_vertex_set() ? std::nullopt : std::optional(sets[1]));
+}
+
+ColumnList to_columns(const std::vector<Attribute>& attributes) {
+  ColumnList columns;
+  for (const Attribute& attribute : attributes) columns.push_back(to_column(attribute));
+  std::ranges::sort(columns, {}, &TableColumn::key);
+  return columns;
+}
+
+std::vector<Attribute> to_attributes(const ColumnList& columns) {
+  std::vector<Attribute> attributes;
+  for (const auto& [key, values, meaning, categories, zone] : columns) {
+    if (key.role == Role::attribute)
+      attributes.push_back({key.name, values, meaning == Meaning::time, categories, zone,
+                            meaning == Meaning::nullable});
+  }
+  return attributes;
+}
+
 Relation to_relation(const Graph& graph) {
   Relation relation(graph, {graph.source_labels, graph.destination_labels});
   relation.offsets = graph.offsets;
@@ -66,46 +89,55 @@ Relation to_relation(const Graph& graph) {
   for (const Attribute& attribute : graph.attributes)
     relation.columns.push_back(to_column(attribute));
   std::ranges::sort(relation.columns, {}, &TableColumn::key);
+  if (!graph.vertex_attributes.empty() || !graph.destination_attributes.empty())
+    relation.set_vertex_columns(
+        {to_columns(graph.vertex_attributes), to_columns(graph.destination_attributes)});
   return relation;
 }
 
 Graph to_graph(const Relation& relation) {
-  Graph graph{relation.properties(),
-              relation.offsets,
-              relation.indices,
-              relation.weights(),
-              column_values(relation.columns, kEdgeIds),
-              relation.ends[0]->labels,
-              relation.ends[1]->labels};
-  for (const auto& [key, values, meaning, categories, zone] : relation.columns) {
-    if (key.role == Role::attribute)
-      graph.attributes.push_back({key.name, values, meaning == Meaning::time, categories, zone,
-                                  meaning == Meaning::nullable});
-  }
-  graph.options = relation.options;
-  return graph;
+  return {relation.properties(),
+          relation.offsets,
+          relation.indices,
+          relation.weights(),
+          column_values(relation.columns, kEdgeIds),
+          relation.ends[0]->labels,
+          relation.ends[1]->labels,
+          to_attributes(relation.columns),
+          relation.options,
+          to_attributes(relation.ends[0]->columns),
+          to_attributes(relation.ends[1]->columns)};
 }
 
-Relation map_arrays(Relation relation, const std::function<Array(const Array&)>& change) {
-  const auto change_labels = [&](std::optional<Labels>& labels) {
-    if (labels) labels->values = change(labels->values);
-    if (labels && labels->name_offsets) labels->name_offsets = change(*labels->name_offsets);
-  };
-  const auto change_columns = [&](ColumnList& columns) {
-    for (TableColumn& column : columns) {
-      column.values = change(column.values);
-      change_labels(column.categories);
-    }
-  };
-  const auto changed_set = [&](int side) {
-    VertexSet set = *relation.ends.at(side);
-    change_labels(set.labels);
-    change_columns(set.columns);
-    return set;
-  };
+namespace {
+
+using Change = std::function<Array(const Array&)>;
+
+void change_labels(std::optional<Labels>& labels, const Change& change) {
+  if (labels) labels->values = change(labels->values);
+  if (labels && labels->name_offsets) labels->name_offsets = change(*labels->name_offsets);
+}
+
+void change_columns(ColumnList& columns, const Change& change) {
+  for (TableColumn& column : columns) {
+    column.values = change(column.values);
+    change_labels(column.categories, change);
+  }
+}
+
+}  // namespace
+
+VertexSet map_arrays(VertexSet set, const Change& change) {
+  change_labels(set.labels, change);
+  change_columns(set.columns, change);
+  return set;
+}
+
+Relation map_arrays(Relation relation, const Change& change) {
   relation.offsets = change(relation.offsets);
   relation.indices = change(relation.indices);
-  change_columns(relation.columns);
+  change_columns(relation.columns, change);
+  const auto changed_set = [&](int side) { return map_arrays(*relation.ends.at(side), change); };
   relation.ends = vertex_sets(
       changed_set(0), relation.has_one_vertex_set() ? std::nullopt : std::optional(changed_set(1)));
   return relation;

@@ -49,7 +49,10 @@ struct Relation {
                     const std::array<std::optional<Labels>, 2>& labels = {});
 
   [[nodiscard]] GraphProperties properties() const;
+  /// Gives the vertices these columns. One set takes only the first list.
+  void set_vertex_columns(const std::array<ColumnList, 2>& lists);
   [[nodiscard]] bool has_one_vertex_set() const { return ends[0] == ends[1]; }
+  [[nodiscard]] int num_sets() const { return has_one_vertex_set() ? 1 : 2; }
   [[nodiscard]] std::int64_t num_sources() const { return ends[0]->count; }
   [[nodiscard]] std::int64_t num_destinations() const { return ends[1]->count; }
   [[nodiscard]] Shape shape() const { return {num_sources(), num_destinations()}; }
@@ -64,9 +67,13 @@ struct Relation {
 
 /// The only links between the public types and the library's own.
 TableColumn to_column(const Attribute& attribute, Role role = Role::attribute);
+ColumnList to_columns(const std::vector<Attribute>& attributes);
+std::vector<Attribute> to_attributes(const ColumnList& columns);
 Relation to_relation(const Graph& graph);
 Graph to_graph(const Relation& relation);
 
+/// Returns the set with every array replaced by `change(array)`.
+VertexSet map_arrays(VertexSet set, const std::function<Array(const Array&)>& change);
 /// Returns the relation with every array, those of its vertices too, replaced by `change(array)`.
 Relation map_arrays(Relation relation, const std::function<Array(const Array&)>& change);
 

@@ -41,16 +41,39 @@ std::optional<Array> ordering_values(const Relation& graph) {
   return column_values(graph.columns, column_for(graph.order_by));
 }
 
-std::optional<std::string> fault_in_attributes(const Relation& graph) {
+std::optional<std::string> fault_in_columns(const ColumnList& columns, std::int64_t count,
+                                            Owner owner) {
   std::vector<std::string> names;
-  for (const TableColumn& column : graph.columns) {
+  for (const TableColumn& column : columns) {
     if (column.key.role != Role::attribute) continue;
-    if (auto fault = fault_in_arrays(column, graph.num_edges())) return fault;
+    if (auto fault = fault_in_arrays(column, count, owner)) return fault;
     if (column.categories && column.values.type() != ElementType::int32)
       return "the codes of a category are not int32";
     names.push_back(column.key.name);
   }
-  if (auto fault = fault_in_names(names)) return fault;
+  return fault_in_names(names, owner);
+}
+
+std::optional<std::string> fault_in_offsets(const Executor& executor,
+                                            const std::optional<Labels>& labels) {
+  if (labels && labels->name_offsets &&
+      first_bad_offset(executor, *labels->name_offsets, labels->values.size()) != kNowhere)
+    return "the labels' offsets do not rise from 0 to the end of their bytes";
+  return std::nullopt;
+}
+
+std::optional<std::string> fault_in_categories(const Executor& executor,
+                                               const ColumnList& columns) {
+  for (const auto& [key, codes, meaning, categories, zone] : columns) {
+    if (categories && stray_code(executor, codes, *categories))
+      return fmt::format("the attribute {} has a code with no category", excerpt(key.name));
+    if (auto fault = fault_in_offsets(executor, categories)) return fault;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> fault_in_attributes(const Relation& graph) {
+  if (auto fault = fault_in_columns(graph.columns, graph.num_edges(), Owner::edges)) return fault;
   const std::optional<Array> values = ordering_values(graph);
   if (graph.order == Order::attribute ? !values || !is_real(values->type())
                                       : !graph.order_by.empty())
@@ -82,9 +105,21 @@ bool is_symmetric(const Executor& executor, const Relation& graph) {
   return graph.has_one_vertex_set() && reduce_items(executor, graph.num_rows(), asymmetry) == 0;
 }
 
+std::optional<std::string> layout_fault(const VertexSet& set) {
+  if (set.count < 0) return "a vertex count is negative";
+  if (!labels_fit(set)) return "its labels are not one a vertex";
+  return fault_in_columns(set.columns, set.count, Owner::vertices);
+}
+
+std::optional<std::string> range_fault(const Executor& executor, const VertexSet& set) {
+  if (auto fault = fault_in_offsets(executor, set.labels)) return fault;
+  return fault_in_categories(executor, set.columns);
+}
+
 std::optional<std::string> layout_fault(const Relation& graph) {
-  if (std::min(graph.num_sources(), graph.num_destinations()) < 0)
-    return "a vertex count is negative";
+  for (int side = 0; side < graph.num_sets(); ++side) {
+    if (auto fault = layout_fault(*graph.ends.at(side))) return fault;
+  }
   if (graph.offsets.size() - 1 != graph.num_rows()) {
     return fmt::format("there are {} offsets for {} rows", graph.offsets.size(), graph.num_rows());
   }
@@ -98,10 +133,8 @@ std::optional<std::string> layout_fault(const Relation& graph) {
     return "an array has a wrong type";
   }
   const auto& [sources, destinations] = graph.ends;
-  if (!labels_fit(*sources) || !labels_fit(*destinations) ||
-      (!graph.bipartite && sources->labels.has_value() != destinations->labels.has_value())) {
+  if (!graph.bipartite && sources->labels.has_value() != destinations->labels.has_value())
     return "its labels are not one a vertex";
-  }
   if (graph.symmetric && !graph.has_one_vertex_set()) return "it is symmetric but not square";
   bool is_scattered = false;
   map_arrays(graph, [&](const Array& array) {
@@ -130,19 +163,10 @@ std::optional<std::string> range_fault(const Executor& executor, const Relation&
   if (const auto ids = column_values(graph.columns, kEdgeIds);
       ids && id_range(executor, *ids).min < 0)
     return "an edge id is negative";
-  std::vector<std::optional<Labels>> all_labels{graph.ends[0]->labels, graph.ends[1]->labels};
-  for (const auto& [key, codes, meaning, categories, zone] : graph.columns) {
-    if (categories && stray_code(executor, codes, *categories))
-      return fmt::format("the attribute {} has a code with no category", excerpt(key.name));
-    all_labels.push_back(categories);
+  for (int side = 0; side < graph.num_sets(); ++side) {
+    if (auto fault = range_fault(executor, *graph.ends.at(side))) return fault;
   }
-  for (const std::optional<Labels>& labels : all_labels) {
-    if (labels && labels->name_offsets &&
-        first_bad_offset(executor, *labels->name_offsets, labels->values.size()) != kNowhere) {
-      return "the labels' offsets do not rise from 0 to the end of their bytes";
-    }
-  }
-  return std::nullopt;
+  return fault_in_categories(executor, graph.columns);
 }
 
 std::optional<std::string> structure_fault(const Executor& executor, const Relation& graph) {

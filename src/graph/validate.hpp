@@ -16,6 +16,10 @@ std::optional<std::string> layout_fault(const Relation& graph);
 /// executor's device.
 std::optional<std::string> range_fault(const Executor& executor, const Relation& graph);
 
+/// The same two checks for a set of vertices. The second needs a sound layout.
+std::optional<std::string> layout_fault(const VertexSet& set);
+std::optional<std::string> range_fault(const Executor& executor, const VertexSet& set);
+
 /// Also finds the first row that is not in the order claimed.
 std::optional<std::string> structure_fault(const Executor& executor, const Relation& graph);
 

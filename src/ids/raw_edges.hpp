@@ -12,6 +12,7 @@
 #include "csrforge/build.hpp"
 #include "graph/edge_table.hpp"
 #include "graph/relation.hpp"
+#include "ids/vertex_values.hpp"
 
 namespace csrforge {
 
@@ -112,6 +113,7 @@ struct RawEdges {
   std::optional<Relation> built{};
   /// The id that a further edge would get, if the edges have ids.
   std::int64_t next_edge_id = 0;
+  VertexValues vertex_values{};
 
   [[nodiscard]] std::int64_t size() const { return size_of(batches); }
   /// Returns the lone ids of the set of vertices that holds a side. `largest_id` counts them.

@@ -8,6 +8,7 @@
 #include "layout/column_names.hpp"
 #include "options/options.hpp"
 #include "read/batch_sink.hpp"
+#include "read/vertex_table.hpp"
 #include "table/arrow.hpp"
 
 namespace csrforge {
@@ -77,9 +78,14 @@ ReadResult read_table(const Executor& executor, ArrowArrayStream& stream, const 
   require_valid(read, build);
   // A stream's index is among its columns, or was left out.
   table.pandas.clear();
-  return build_on(
-      executor,
-      {{table_source(table, plan_table(table, read, build), {}, progress)}, read, build, progress});
+  const Executor host = host_executor(executor);
+  Job job{{}, read, build, progress};
+  // The keys say whether the table's integers are names, so they are read first.
+  if (read.vertex_table)
+    job.read = with_numbering(
+        read, std::make_shared<Graph>(numbering_from(host, std::nullopt, {read, build})));
+  job.sources = {table_source(table, plan_table(table, request_of(host, job)), {}, progress)};
+  return build_on(executor, job);
 }
 
 ReadResult read_to_host(const Paths& inputs, const ReadOptions& read, const BuildOptions& build,

@@ -12,6 +12,7 @@
 #include "formats/format.hpp"
 #include "formats/shards/folder.hpp"
 #include "jobs/job.hpp"
+#include "jobs/typed_route.hpp"
 #include "options/options.hpp"
 #include "partition/ranged_build.hpp"
 #include "read/read_edges.hpp"
@@ -57,6 +58,15 @@ ConvertSummary convert(const Paths& inputs, const std::filesystem::path& output,
     if (lock && done.done == done.total) lock->require_unchanged();
     if (progress) progress(done);
   };
+  if (std::optional<TypedJob> typed =
+          is_native ? whole_typed_job(files, options.read, build) : std::nullopt) {
+    typed->progress = progress;
+    return run_typed_job(
+        *typed, options.resources, [&](Workspace& workspace, TypedJobResult& result) {
+          time_stage(workspace.paged(), "write", result.summary.timings,
+                     [&] { save_csr(workspace.paged(), result.graph, output, report_writing); });
+        });
+  }
   const bool only_joins = is_native && files.size() == 1 && shards::is_shard_folder(files[0]) &&
                           options.read == ReadOptions{} && build == BuildOptions{};
   const auto work = [&](Workspace& workspace, const Job& job) {

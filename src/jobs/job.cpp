@@ -7,6 +7,7 @@
 #include "core/stage_clock.hpp"
 #include "formats/format.hpp"
 #include "formats/shards/folder.hpp"
+#include "options/schema.hpp"
 #include "read/given_vertices.hpp"
 #include "read/read_edges.hpp"
 #include "write/write_graph.hpp"
@@ -39,6 +40,8 @@ Paths files_read(const Paths& inputs, const ReadOptions& read) {
       files.push_back(with_suffix(input, kManifestSuffix));
       for (const std::string& suffix : found->suffixes) files.push_back(with_suffix(input, suffix));
     }
+    if (is_schema(input))
+      std::ranges::move(tables_in(read_schema(input)), std::back_inserter(files));
     if (!shards::is_shard_folder(input)) continue;
     files.push_back(input / shards::kManifestFile);
     for (const auto& [name, checksum] : shards::read_manifest(input).checksums)

@@ -35,7 +35,9 @@ std::string to_json(const ReadSummary& summary) {
       .dump();
 }
 
-std::string summary_json(const ConvertSummary& summary) {
+namespace {
+
+nlohmann::ordered_json relation_json(const ConvertSummary& summary) {
   const GraphProperties& graph = summary.graph;
   nlohmann::ordered_json json{{"num_sources", graph.num_sources},
                               {"num_destinations", graph.num_destinations},
@@ -45,6 +47,19 @@ std::string summary_json(const ConvertSummary& summary) {
                {"order", name_of(graph.order)},
                {"names_guarded", summary.names_guarded}});
   if (!graph.order_by.empty()) json["order_by"] = graph.order_by;
+  return json;
+}
+
+}  // namespace
+
+std::string summary_json(const ConvertSummary& summary) {
+  if (summary.relations.empty()) return relation_json(summary).dump();
+  nlohmann::ordered_json json{{"num_vertices", summary.graph.num_sources},
+                              {"num_edges", summary.num_edges},
+                              {"edges_read", summary.edges_read},
+                              {"warnings", summary.warnings}};
+  for (const ConvertSummary& relation : summary.relations)
+    json["relations"][relation.edge_type] = relation_json(relation);
   return json.dump();
 }
 

@@ -4,11 +4,16 @@
 #include <utility>
 
 #include "core/stage_clock.hpp"
+#include "core/transfer.hpp"
 #include "ids/vertex_count.hpp"
 #include "jobs/inheritance.hpp"
+#include "jobs/typed_route.hpp"
+#include "jobs/vertex_order.hpp"
 #include "options/options.hpp"
+#include "options/schema.hpp"
 #include "partition/ranged_build.hpp"
 #include "read/record.hpp"
+#include "read/vertex_table.hpp"
 
 namespace csrforge {
 namespace {
@@ -62,9 +67,11 @@ std::pair<BuiltGraph, BuildCounts> build_within(const Workspace& workspace, cons
 }
 
 /// An export that joins other inputs is first built by itself, with its edges in their order.
-// NOLINTNEXTLINE(misc-no-recursion): that job has one input, and so opens none in this way.
-Relation open_export(Workspace& workspace, const std::filesystem::path& path) {
+// NOLINTBEGIN(misc-no-recursion): such a job has one input, and so opens none in this way.
+Relation open_export(Workspace& workspace, const std::filesystem::path& path,
+                     const ReadOptions& read = {}) {
   const Job own{
+      .read = read,
       .build = {.rows = Rows::source, .order = Order::input, .duplicates = Duplicates::keep},
       .times_stages = false,
       .inputs = {path}};
@@ -84,21 +91,53 @@ bool is_odd_one_out(const std::filesystem::path& input, const Paths& inputs) {
          });
 }
 
+/// Says whether the input is GraphML or the like, whose vertices are its own.
+bool is_document(const std::filesystem::path& path) {
+  const std::string extension = extension_of(without_compression(path));
+  return std::ranges::any_of(formats(), [&](const Format* format) {
+    return format->is_document && !format->shares_extension && format->extensions[0] == extension;
+  });
+}
+
+/// Returns the graph of an input that csrforge stored, or the relation that the job picks from a
+/// typed one.
+std::optional<Relation> open_built(Workspace& workspace, const Job& job,
+                                   const std::filesystem::path& path) {
+  const bool is_alone = job.inputs.size() + job.sources.size() == 1;
+  if (job.read.member || job.sets ||
+      (is_alone && job.read.input_format != InputFormat::automatic &&
+       job.read.input_format != InputFormat::csr))
+    return std::nullopt;
+  if (const std::optional<TypedJob> typed =
+          job.inputs.size() == 1 || job.read.edge_type ? typed_job_of({path}) : std::nullopt)
+    return one_relation(workspace, *typed, path, job.read.edge_type);
+  if (is_schema(path))
+    throw UsageError("a schema is read by itself, unless `.edge_type` picks one of its relations");
+  return is_stored_graph(path) ? std::optional(load_stored(workspace, path)) : std::nullopt;
+}
+
 /// Turns the job's inputs into sources, and returns the place of the first stored graph among them.
 std::optional<std::size_t> open_inputs(Workspace& workspace, Job& job) {
-  const bool joins = job.inputs.size() > 1 || job.read.has_labels();
-  std::optional<std::size_t> first_stored;
+  const bool joins = job.inputs.size() > 1 || job.has_labels();
+  std::optional<std::size_t> first_stored =
+      job.sources.empty() ? std::nullopt : std::optional<std::size_t>(0);
+  if (job.read.edge_type && std::ranges::none_of(job.inputs, [](const std::filesystem::path& path) {
+        return typed_job_of({path}).has_value();
+      }))
+    throw UsageError("`.edge_type` picks a relation of a typed graph, and no input is one");
   FolderListings listings;
   for (const std::filesystem::path& path : job.inputs) {
-    const bool may_be_stored = job.inputs.size() > 1 ||
-                               job.read.input_format == InputFormat::automatic ||
-                               job.read.input_format == InputFormat::csr;
-    if (may_be_stored && !job.read.member && is_stored_graph(path)) {
+    if (const std::optional<Relation> built = open_built(workspace, job, path)) {
       if (!first_stored) first_stored = job.sources.size();
-      job.sources.push_back(graph_source(load_stored(workspace, path), path));
+      job.sources.push_back(graph_source(*built, path));
       continue;
     }
     const std::optional<Export> found = find_export(path, listings, joins);
+    if (joins && is_document(path)) {
+      job.sources.push_back(graph_source(
+          open_export(workspace, path, {.drop_weights = job.read.drop_weights}), path));
+      continue;
+    }
     const bool is_plain_table =
         found && found->is_table && (reinterprets_table(job.read) || (!found->manifest && joins));
     if (joins && (found ? !is_plain_table : !job.read.base && is_odd_one_out(path, job.inputs))) {
@@ -110,18 +149,62 @@ std::optional<std::size_t> open_inputs(Workspace& workspace, Job& job) {
       throw DataError(path,
                       "its names are guarded, and with these options for its columns it must be "
                       "read by itself");
-    if (job.inputs.size() == 1) job.exported = found;
+    if (job.inputs.size() == 1 && job.sources.empty()) job.exported = found;
     job.sources.push_back({path});
   }
   return first_stored;
 }
 
-/// Returns the record of the graph that the job will build.
-OptionRecord start_job(Workspace& workspace, Job& job) {
+/// Has the vertices of a table, and of any stored graph that it is added to, lend their numbering.
+void take_vertex_table(Workspace& workspace, Job& job, const Source* heir) {
+  ReadOptions& read = job.read;
+  const Executor& host = workspace.paged();
+  if (read.vertex_table) {
+    const VertexSchema schema = vertex_schema_of(read, job.build);
+    read = with_numbering(
+        read, as_numbering(host, read_vertex_table(workspace, schema, std::nullopt, job.progress),
+                           schema.name));
+  }
+  if (!read.numbering || heir == nullptr || !heir->graph || !heir->graph->has_one_vertex_set())
+    return;
+  for (const std::string& name : recorded_texts(read.numbering->options, kVertexTable)) {
+    const VertexSet stored = map_arrays(*heir->graph->ends[0], [&](const Array& array) {
+      return copy_into(workspace.executor(), array, host);
+    });
+    const VertexSet table = *to_relation(*read.numbering).ends[0];
+    VertexSet all = grown_by(host, stored, table);
+    all.columns = columns_for(host, all, {stored, table});
+    read.numbering = as_numbering(host, all, name);
+  }
+}
+
+/// Returns the attribute of the vertices that the rows are to go by, and leaves them sorted until
+/// then.
+std::string defer_vertex_order(Job& job, Source* heir) {
+  BuildOptions& build = job.build;
+  const Relation stored = heir != nullptr && heir->graph ? *heir->graph : Relation();
+  std::string order_by = build.order_by.value_or(build.order ? "" : stored.order_by);
+  const bool is_given = job.read.numbering &&
+                        vertex_column_for(to_relation(*job.read.numbering), order_by) != nullptr;
+  if (heir != nullptr && vertex_column_for(stored, stored.order_by) != nullptr)
+    *heir = graph_source(without_vertex_order(stored), heir->path);
+  if (!is_given && vertex_column_for(stored, order_by) == nullptr) return "";
+  std::tie(build.order, build.order_by) = std::pair(Order::sorted, std::nullopt);
+  return order_by;
+}
+
+struct Start {
+  /// That of the graph that the job will build.
+  OptionRecord record;
+  std::string vertex_order;
+};
+
+Start start_job(Workspace& workspace, Job& job) {
   const std::optional<std::size_t> stored =
       job.inputs.empty() ? std::optional<std::size_t>(0) : open_inputs(workspace, job);
-  const Source* const heir =
-      stored && job.sources.at(*stored).graph ? &job.sources[*stored] : nullptr;
+  Source* const heir = stored && job.sources.at(*stored).graph ? &job.sources[*stored] : nullptr;
+  take_vertex_table(workspace, job, heir);
+  const std::string vertex_order = defer_vertex_order(job, heir);
   if (heir == nullptr && job.build.where == kNoTests) job.build.where.clear();
   OptionRecord record =
       heir != nullptr && heir->graph
@@ -129,12 +212,11 @@ OptionRecord start_job(Workspace& workspace, Job& job) {
           : record_of(job.read, job.build);
   if (!job.inputs.empty())
     job.sources = with_tables(job.sources, request_of(workspace.paged(), job));
-  return record;
+  return {std::move(record), vertex_order};
 }
 
 }  // namespace
 
-// NOLINTNEXTLINE(misc-no-recursion)
 JobResult run_route(Workspace& workspace, Job job) {
   const Executor& executor = workspace.executor();
   require_room_for_rows(workspace.budget(), job.build);
@@ -143,9 +225,10 @@ JobResult run_route(Workspace& workspace, Job job) {
     job.times_stages ? time_stage(executor, name, summary.timings, work) : work();
   };
   RawEdges edges;
-  OptionRecord record;
+  Start start;
+  OptionRecord& record = start.record;
   stage("read", [&] {
-    record = start_job(workspace, job);
+    start = start_job(workspace, job);
     edges = read_edges(workspace, job, summary);
     // Counting the ids reads the spilled edges where they lie.
     if (edges.spilled > 0) workspace.mappings().start_watching();
@@ -156,11 +239,22 @@ JobResult run_route(Workspace& workspace, Job job) {
   complete_record(record, job.build, edges.declared, summary.edges_read);
   if (edges.next_edge_id > 0) record[kNextEdgeId] = {std::to_string(edges.next_edge_id)};
   job.sources.clear();
+  const VertexValues values = std::exchange(edges.vertex_values, {});
+  if (!job.read.vertex_attributes.empty() && values[0].empty()) throw UsageError(kNoVertexTable);
   std::pair<BuiltGraph, BuildCounts> built;
   stage("build", [&] { built = build_within(workspace, plan, std::move(edges), job.progress); });
-  auto* const stream = std::get_if<GraphStream>(&built.first);
-  Relation& head = stream != nullptr ? stream->head : std::get<Relation>(built.first);
-  head.options = std::move(record);
+  head_of(built.first).options = std::move(record);
+  attach_values(executor, workspace.paged(), values, head_of(built.first));
+  if (!start.vertex_order.empty()) {
+    stage("order", [&] {
+      const Relation graph =
+          with_vertex_order(workspace, gather(workspace, std::move(built.first), workspace.paged()),
+                            start.vertex_order);
+      built.first = workspace.is_limited() ? graph : on_device(executor, graph);
+    });
+  }
+  const auto* const stream = std::get_if<GraphStream>(&built.first);
+  const Relation& head = head_of(built.first);
   summary.graph = head.properties();
   add_counts(summary, built.second, summary.graph);
   summary.num_edges = stream != nullptr ? stream->num_edges : head.num_edges();
@@ -168,6 +262,8 @@ JobResult run_route(Workspace& workspace, Job job) {
     summary.warnings.emplace_back("no vertex is left; lower `.min_degree`");
   return {std::move(built.first), std::move(summary)};
 }
+
+// NOLINTEND(misc-no-recursion)
 
 ReadResult build_on(const Executor& executor, const Job& job) {
   require_valid(job.read, job.build);

@@ -27,6 +27,11 @@ inline GraphStream stream_of(const BuiltGraph& graph) {
   return graph.index() == 0 ? stream_of(std::get<Relation>(graph)) : std::get<GraphStream>(graph);
 }
 
+/// Returns the graph without what a stream has yet to bring.
+inline Relation& head_of(BuiltGraph& graph) {
+  return graph.index() == 0 ? std::get<Relation>(graph) : std::get<GraphStream>(graph).head;
+}
+
 /// Returns the size of a built graph, with the vertices of both sides as its rows.
 Load load_of(const GraphStream& graph);
 

@@ -47,10 +47,10 @@ VertexSide measure_side(const Executor& executor, const Relation& graph, Directi
   if (std::optional<NeighborDegrees>& neighbors = statistics.neighbor_degree) {
     for (Array* array : {&neighbors->mean, &neighbors->min, &neighbors->max}) to_host(*array);
   }
-  const VertexSet& set = *graph.ends.at(direction == Direction::in ? 1 : 0);
-  return {statistics,
-          set.labels ? std::optional(copy_into(executor, *set.labels, host)) : std::nullopt,
-          set.base};
+  const VertexSet set =
+      map_arrays(*graph.ends.at(direction == Direction::in ? 1 : 0),
+                 [&](const Array& array) { return copy_into(executor, array, host); });
+  return {statistics, set.labels, set.base, set.columns};
 }
 
 struct Figures {

@@ -79,6 +79,19 @@ Ranking ranked(std::vector<Reading> readings) {
   return ranking;
 }
 
+/// A table of vertices may have one column, whose names may hold any sign. So only its header
+/// counts.
+char separator_of_vertices(const Sample& sample, const Request& request) {
+  const std::string extension = extension_of(request.filename);
+  for (const auto& [separator, score] : likely_separators(sample)) {
+    const std::vector<SampleRow> top = split_sample(sample, separator, 1).rows;
+    if (!top.empty() && top[0].width.fields > 1 &&
+        (separator != kBlanks || (extension != ".csv" && extension != ".tsv")))
+      return separator;
+  }
+  return extension == ".tsv" ? '\t' : ',';
+}
+
 Ranking rank_text(Sample sample, const Request& request) {
   // Advice may skip lines that the sample still has.
   for (; sample.lines_before < request.read.skip_rows && !sample.text.empty();
@@ -86,9 +99,10 @@ Ranking rank_text(Sample sample, const Request& request) {
     const char* const end = sample.text.end();
     sample.text = {pass_line_end(find_line_end(sample.text.begin(), end), end), end};
   }
+  const std::optional<char> settled =
+      request.is_vertex_table ? separator_of_vertices(sample, request) : request.read.delimiter;
   const std::vector<ScoredSeparator> separators =
-      request.read.delimiter ? std::vector<ScoredSeparator>{{*request.read.delimiter}}
-                             : likely_separators(sample);
+      settled ? std::vector<ScoredSeparator>{{*settled}} : likely_separators(sample);
   std::vector<Reading> readings;
   for (auto [separator, score] : separators) {
     try {

@@ -65,6 +65,10 @@ class EndsLister {
       source_ = source_.value_or(top.matching(request.earlier->source));
       target_ = target_.value_or(top.matching(request.earlier->target));
     }
+    if (request.is_vertex_table) {
+      const std::vector<int> called_id = columns_called(top.names, "id");
+      target_ = source_ = source_.value_or(called_id.empty() ? 0 : called_id[0]);
+    }
   }
 
   std::vector<Reading> list() {
@@ -253,7 +257,7 @@ class EndsLister {
   }
 
   [[nodiscard]] std::vector<ScoredEnds> score_pairs() const {
-    if (source_ && source_ == target_) {
+    if (source_ && source_ == target_ && !request_.is_vertex_table) {
       throw Refusal(
           fmt::format("column {} would be both source and target", source_.value_or(0) + 1),
           top_.first_line());

@@ -58,6 +58,7 @@ class TopLister {
     if (rows_.empty()) return {{sample_}};
     if (sample_->is_table)
       return {{sample_, 1, rows_[0], Fields(rows_[0].cells.begin(), rows_[0].cells.end())}};
+    if (request_.is_vertex_table) return {top_of_vertices()};
     if (has_header == false) return {{sample_}};
     for (std::size_t row = 0; row <= odd_rows_; ++row) {
       add_without_header(row);
@@ -77,6 +78,17 @@ class TopLister {
   }
 
  private:
+  [[nodiscard]] Reading top_of_vertices() const {
+    const Fields names = split_fields(rows_[0].text, sample_->separator);
+    if (is_number(names.at(0)))
+      throw Refusal(
+          fmt::format(
+              "{} is no header, and a table of vertices needs one; add a line of names above it",
+              excerpt(rows_[0].text)),
+          rows_[0].line);
+    return {sample_, 1, rows_[0], names};
+  }
+
   /// A spreadsheet pads its titles with separators.
   [[nodiscard]] bool fills_width(const SampleRow& row) const {
     return row.is_as_wide_as(width_) && (row.width.filled > 1 || width_.filled < 2);

@@ -115,7 +115,8 @@ class ValueChooser {
       return way == Ids::names || (way != Ids::compact && has_names) ? IdKind::name
                                                                      : IdKind::integer;
     };
-    const std::array kinds{kind_at(reading_.ends.source), kind_at(reading_.ends.target)};
+    const std::array kinds{request_.named_ends[0] ? IdKind::name : kind_at(reading_.ends.source),
+                           request_.named_ends[1] ? IdKind::name : kind_at(reading_.ends.target)};
     // One set of vertices has names if either end has.
     return values_.has_two_sets || kinds[0] == kinds[1] ? kinds
                                                         : std::array{IdKind::name, IdKind::name};
@@ -141,15 +142,20 @@ class ValueChooser {
     return is_third && !reading_.ends.has(2) ? 2 : -1;
   }
 
+  [[nodiscard]] std::string readable(const std::string& name) const {
+    return request_.is_vertex_table && name == kWeights.name ? std::string(kVertexWeightName)
+                                                             : name;
+  }
+
   void keep(int column, std::string name, std::optional<AttributeType> type = {}) {
     if (name.empty()) name = reading_.name(column);
     if (name.empty()) name = fmt::format("column_{}", column + 1);
-    values_.attributes.push_back({column + 1, name, type});
+    values_.attributes.push_back({column + 1, readable(name), type});
   }
 
   /// Returns a name for an attribute that no option has named.
   [[nodiscard]] std::string spare_name(int column) const {
-    std::vector<std::string> names{std::string(reading_.name(column))};
+    std::vector<std::string> names{readable(std::string(reading_.name(column)))};
     if (names[0].empty() && holds_times(column)) names[0] = "time";
     for (const AttributeColumn& attribute : values_.attributes) names.push_back(attribute.name);
     names.resize(std::min<std::size_t>(names.size(), kMaxAttributes));

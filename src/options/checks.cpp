@@ -25,19 +25,22 @@ void require_valid_column(const std::optional<Column>& column, const ReadOptions
   }
 }
 
-void require_valid_attributes(const ReadOptions& options) {
+void require_valid_attributes(const ReadOptions& options, Owner owner) {
+  const bool of_edges = owner == Owner::edges;
+  const std::string flag = of_edges ? "`.attributes`" : "`.vertex_attributes`";
   std::vector<std::string> names;
-  for (const auto& [column, name, type] : options.attributes) {
-    require_valid_column(column, options, "`.attributes`");
+  for (const auto& [column, name, type] :
+       of_edges ? options.attributes : options.vertex_attributes) {
+    require_valid_column(column, of_edges ? options : ReadOptions{}, flag);
     const std::string* const in_header = std::get_if<std::string>(&column);
     names.push_back(!name.empty()          ? name
                     : in_header != nullptr ? *in_header
                                            : fmt::format("column_{}", std::get<int>(column)));
   }
-  if (const auto fault = fault_in_names(names)) {
+  if (const auto fault = fault_in_names(names, owner)) {
     throw UsageError(*fault + (names.size() > kMaxAttributes
                                    ? "; keep fewer"
-                                   : "; give `.attributes` a name, as in NAME=COLUMN"));
+                                   : "; give " + flag + " a name, as in NAME=COLUMN"));
   }
 }
 
@@ -52,6 +55,14 @@ void require_valid_labels(const ReadOptions& options, const BuildOptions& build)
       throw UsageError("a pointer to labels is null");
   }
   const bool keeps_ids = text::Request{options, build}.keeps_ids();
+  if (options.vertex_id && !options.vertex_table)
+    throw UsageError("`.vertex_id` names a column of `.vertex_table`, and none was given");
+  if (options.vertex_table &&
+      (options.labels || options.numbering || has_sides || keeps_ids || build.bipartite == true))
+    throw UsageError(
+        "`.vertex_table` numbers one set of vertices, so it contradicts the options for labels, "
+        "`.ids = Ids::keep`, `.base`, `.vertices` and `.bipartite`; a schema describes several "
+        "sets");
   if (has_sides && keeps_ids)
     throw UsageError("labels contradict `.ids = Ids::keep`, `.base` and `.vertices`");
   if (options.labels && (keeps_ids || build.bipartite == true) &&
@@ -71,7 +82,12 @@ void require_valid(const ReadOptions& options, const BuildOptions& build) {
   if (options.base && renumbers(build.ids))
     throw UsageError("`.base` implies `.ids = Ids::keep`, and another `.ids` was given");
   require_valid_labels(options, build);
-  require_valid_attributes(options);
+  require_valid_attributes(options, Owner::edges);
+  require_valid_attributes(options, Owner::vertices);
+  require_valid_column(options.vertex_id, {}, "`.vertex_id`");
+  if (options.edge_type && !edge_type_called(*options.edge_type))
+    throw UsageError(
+        fmt::format("`.edge_type` takes SOURCE:NAME:TARGET, not {}", excerpt(*options.edge_type)));
   if (options.drop_weights && (options.weight || options.weight_type))
     throw UsageError("`.drop_weights = true` contradicts `.weight_type`");
   if (options.weight_type && !is_real(*options.weight_type))

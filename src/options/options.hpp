@@ -49,7 +49,8 @@ enum class Kind : std::uint8_t {
   shape,
   range,
   size,
-  object
+  object,
+  table
 };
 
 struct Option;
@@ -95,7 +96,7 @@ enum class FrontEnd : std::uint8_t { command, python };
 CSRFORGE_EXPORT std::string spell_options(std::string_view message, FrontEnd front_end);
 
 /// Throws UsageError unless the options could read some input.
-void require_valid(const ReadOptions& options, const BuildOptions& build);
+CSRFORGE_EXPORT void require_valid(const ReadOptions& options, const BuildOptions& build);
 void require_valid(const std::vector<std::filesystem::path>& inputs, const ReadOptions& options,
                    const BuildOptions& build);
 

@@ -34,7 +34,7 @@ std::string spell(std::string field, const std::string& value, FrontEnd front_en
   if (field.empty()) return spell_value(value, front_end);
   if (front_end == FrontEnd::python)
     return value.empty() ? field : field + "=" + spell_value(value, front_end);
-  if (field == "attributes") field = "attribute";
+  if (field.ends_with("attributes")) field.pop_back();
   std::ranges::replace(field, '_', '-');
   if (value == "false") return "--no-" + field;
   if (value.empty() || value == "true") return "--" + field;

@@ -146,6 +146,10 @@ void set_no_bipartite(C& options, const V& value) {
 void add_attribute(C& options, const V& value) {
   options.read.attributes.push_back(value.attribute());
 }
+void add_vertex_attribute(C& options, const V& value) {
+  options.read.vertex_attributes.push_back(value.attribute());
+}
+
 void add_test(C& options, const V& value) { options.build.where.emplace_back(value.text); }
 
 }  // namespace
@@ -210,6 +214,9 @@ const std::vector<Option>& option_table() {
        "int32 and int64 are raw pairs", input_format_names()},
       {"member", input, Scope::files, words<&R::member, Kind::text>(), "PATH",
        "the file to read from a tar or zip archive"},
+      {"edge-type", input, Scope::files, words<&R::edge_type, Kind::text>(), "SOURCE:NAME:TARGET",
+       "the relation to take from a typed graph"},
+
       {"ids",
        vertices,
        Scope::graph,
@@ -236,12 +243,22 @@ const std::vector<Option>& option_table() {
        "the same for the sources of a bipartite graph"},
       {"destination-labels", vertices, Scope::arrays, words<&R::destination_labels, Kind::labels>(),
        "FILE", "and for its destinations"},
+      {"vertex-table", vertices, Scope::arrays, words<&R::vertex_table, Kind::table>(), "FILE",
+       "CSV or Parquet with a header, whose row k is vertex k"},
+      {"vertex-id", vertices, Scope::arrays, parsed<&R::vertex_id, Kind::column, &V::column>(),
+       "COLUMN", "its key (default: the column called id, or else the first)"},
+      {"vertex-attribute",
+       vertices,
+       Scope::arrays,
+       {Kind::column, add_vertex_attribute, true},
+       "[NAME=]COLUMN[:TYPE]",
+       "keep one of its columns, as --attribute does"},
       {"unknown",
        vertices,
        Scope::arrays,
        choice<&B::unknown>(),
        "POLICY",
-       "what becomes of a vertex that the labels lack",
+       "what becomes of a vertex that the labels or that table lack",
        {"error", "skip", "append"}},
       {"symmetrize", cleaning, Scope::graph, flag<&B::symmetrize>(), "",
        "add the reverse of every edge, and merge the entries that are then equal"},
@@ -276,7 +293,7 @@ const std::vector<Option>& option_table() {
        "renumber the vertices by falling degree, or at random",
        {"degree", "random"}},
       {"order-by", preparing, Scope::graph, words<&B::order_by, Kind::text>(), "NAME",
-       "each row ascends by that attribute, or by weight"},
+       "each row ascends by that attribute, by weight, or by source.NAME of the vertices"},
       {"seed", preparing, Scope::graph, count<&B::seed>(), "N",
        "another number gives other random choices (default: 1)"},
       {"rows",

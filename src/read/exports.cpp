@@ -198,7 +198,12 @@ void follow_manifest(const Executor& host, const Export& found, text::Request& r
     read.drop_weights = weights == nullptr;
     if (weights != nullptr && is_real(weights->type)) read.weight_type = weights->type;
   }
-  if (found.is_table) {
+  if (format.is_document) {
+    request.columns = manifest.columns;
+    request.vertex_columns = manifest.vertex_columns[0];
+    if (!request.build.ids && !read.has_labels() && manifest.ids[0] != Ids::keep)
+      request.build.ids = manifest.ids[0];
+  } else if (found.is_table) {
     follow_columns_of_table(manifest, request);
     follow_vertices_of_table(host, found, manifest, request);
   } else if (is_list && !read.source && !read.target) {

@@ -5,11 +5,12 @@
 
 #include "core/transfer.hpp"
 #include "formats/reading.hpp"
+#include "ids/label_sets.hpp"
 #include "ids/raw_columns.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
 #include "primitives/ids.hpp"
-#include "read/tables.hpp"
+#include "read/record.hpp"
 
 namespace csrforge {
 namespace {
@@ -21,6 +22,7 @@ namespace fs = std::filesystem;
 std::vector<std::filesystem::path> label_files(const ReadOptions& options) {
   std::vector<std::filesystem::path> files;
   if (options.labels) files.push_back(*options.labels);
+  if (options.vertex_table) files.push_back(*options.vertex_table);
   for (const std::optional<LabelSource>& source :
        {options.source_labels, options.destination_labels}) {
     if (source && source->index() == 0) files.push_back(std::get<0>(*source));
@@ -28,21 +30,46 @@ std::vector<std::filesystem::path> label_files(const ReadOptions& options) {
   return files;
 }
 
-GivenVertices::Side GivenVertices::side_of(const Relation& graph, const fs::path& path, int side) {
-  const VertexSet& set = *graph.ends.at(side);
+GivenVertices::Side GivenVertices::side_of(const VertexSet& set, const fs::path& path) {
   if (set.labels) return {path, set.labels};
   return {path, std::nullopt, set.count, set.base};
 }
 
 GivenVertices::GivenVertices(const Relation& graph, const fs::path& path)
-    : sides_{side_of(graph, path, 0), side_of(graph, path, 1)},
+    : sides_{side_of(*graph.ends[0], path), side_of(*graph.ends[1], path)},
       columns_(graph.columns),
       has_two_sets_(!graph.has_one_vertex_set()),
-      has_one_set_(!has_two_sets_) {}
+      has_one_set_(!has_two_sets_) {
+  add_values(values_, graph);
+  for (const std::string& table : recorded_texts(graph.options, kVertexTable)) {
+    is_table_ = true;
+    sides_.fill(side_of(*graph.ends[0], table));
+  }
+}
+
+GivenVertices::GivenVertices(const std::shared_ptr<const Graph>& numbering) {
+  if (numbering) *this = {to_relation(*numbering), "the labels"};
+}
+
+GivenVertices::GivenVertices(const GivenSets& sets)
+    : columns_(sets.columns), has_two_sets_(!sets.are_one), has_one_set_(sets.are_one) {
+  for (const int at : {0, 1}) {
+    const auto& [name, vertices, unknown] = sets.ends.at(at);
+    if (!vertices) continue;
+    sides_.at(at).emplace(side_of(*vertices, name)).unknown = unknown;
+  }
+}
+
+std::array<bool, 2> GivenVertices::named_ends() const {
+  const auto has_names = [](const std::optional<Side>& side) {
+    return side && side->labels && side->labels->name_offsets;
+  };
+  return {has_names(sides_[0]), has_names(sides_[1])};
+}
 
 GivenVertices::GivenVertices(const Workspace& workspace, const ReadOptions& options) {
   if (options.numbering) {
-    *this = {to_relation(*options.numbering), "the labels"};
+    *this = GivenVertices(options.numbering);
     return;
   }
   if (options.labels && is_stored_graph(*options.labels)) {
@@ -59,8 +86,9 @@ GivenVertices::GivenVertices(const Workspace& workspace, const ReadOptions& opti
         side == 0 ? options.source_labels : options.destination_labels;
     if (!source) continue;
     if (const auto* const path = std::get_if<fs::path>(&*source)) {
-      sides_.at(side) = is_stored_graph(*path) ? side_of(load_stored(workspace, *path), *path, side)
-                                               : Side{*path};
+      sides_.at(side) = is_stored_graph(*path)
+                            ? side_of(*load_stored(workspace, *path).ends.at(side), *path)
+                            : Side{*path};
     } else {
       sides_.at(side) = {"the labels", *std::get<std::shared_ptr<const Labels>>(*source)};
     }
@@ -70,7 +98,7 @@ GivenVertices::GivenVertices(const Workspace& workspace, const ReadOptions& opti
 
 void GivenVertices::prepare(text::Request& request) const {
   if (has_two_sets_) request.build.bipartite = true;
-  if (has_one_set_ && !request.build.bipartite) request.build.bipartite = false;
+  if (has_one_set_ && !is_table_ && !request.build.bipartite) request.build.bipartite = false;
   const auto is_typed = [](const std::optional<Side>& side) {
     return side && (side->labels || side->kept);
   };
@@ -120,7 +148,7 @@ KnownIds GivenVertices::listed_ids(const Side& side, const LabelJob& job) {
   const bool is_unsigned = labels.values.type() == ElementType::uint64;
   if (!labels.name_offsets && !is_unsigned) require_integers(labels.values, "labels");
   if (edges_have_names) {
-    if (!labels.name_offsets) labels = spelled(host, {.values = labels});
+    if (!labels.name_offsets) labels = as_names(host, labels);
     require_valid_names(labels);
     return {copy_into(job.workspace.executor(), job.names.intern(labels), host), side.file};
   }
@@ -138,6 +166,10 @@ KnownIds GivenVertices::listed_ids(const Side& side, const LabelJob& job) {
 
 std::array<std::optional<KnownIds>, 2> GivenVertices::known_ids(
     LabelJob job, const text::Request& asked, const std::function<void()>& while_waiting) const {
+  if (is_table_ && (asked.build.bipartite == true || job.declared.bipartite))
+    throw DataError(sides_[0].value_or(Side{}).file,
+                    "it lists one set of vertices, and the edges join two; describe both in a "
+                    "schema, or pass `.bipartite = false` if the ends are of one set");
   if (has_one_set_ && (asked.build.bipartite == true || job.declared.bipartite))
     throw DataError(
         sides_[0].value_or(Side{}).file,
@@ -153,7 +185,7 @@ std::array<std::optional<KnownIds>, 2> GivenVertices::known_ids(
     } else {
       KnownIds ids = side->labels || side->kept ? kept_ids(*side, job, asked)
                                                 : read_labels(side->file, job, while_waiting);
-      ids.unknown = asked.build.unknown.value_or(Unknown::error);
+      ids.unknown = side->unknown.value_or(asked.build.unknown.value_or(Unknown::error));
       known.at(job.side) = ids;
     }
   }

@@ -193,7 +193,7 @@ class ListReader {
  public:
   ListReader(Workspace& workspace, const Job& job, ReadSummary& summary)
       : workspace_(workspace), job_(job), summary_(summary) {
-    if (!job.read.has_labels() && !asked_.build.unknown) asked_.build.unknown = Unknown::append;
+    if (!job.has_labels() && !asked_.build.unknown) asked_.build.unknown = Unknown::append;
     if (joins_ || !lender_) given_.prepare(request_);
     for (const Source& source : job.sources) {
       if (!joins_ || !request_.ids || !source.graph) continue;
@@ -221,9 +221,11 @@ class ListReader {
     if (!edges.known_ids[0] && !edges.known_ids[1]) edges.known_ids.fill(all_.known_ids);
     // A manifest may have asked for that, and not the job.
     edges.declared.has_gaps |= request_.build.ids == Ids::compact;
+    edges.declared.has_gaps |= job_.sets && !job_.sets->have_counts();
     edges.is_unchecked = all_.is_unchecked;
     edges.announced_vertices = all_.claims.vertices;
     edges.lone_ids = all_.lone_ids;
+    edges.vertex_values = vertex_values_;
     if (!stretches_.empty()) {
       edges.announced_vertices.reset();
       join_stretches(workspace_, job_, std::move(stretches_), all_, edges);
@@ -238,6 +240,7 @@ class ListReader {
     const std::optional<Export>& exported = job_.exported;
     if (exported && (exported->manifest || exported->is_table || all_.may_have_side_files))
       take_side_files(*exported, {executor, workspace_.paged(), asked_, all_.marks}, edges);
+    if (job_.has_labels()) add_values(edges.vertex_values, given_.values());
     edges.known_categories.merge(
         given_.categories(host_executor(executor), edges.declared.columns, *names_));
     settle_missing(all_.marks, edges.declared);
@@ -247,7 +250,8 @@ class ListReader {
 
  private:
   [[nodiscard]] GivenVertices given_vertices() const {
-    if (lender_ == nullptr || job_.read.has_labels()) return {workspace_, request_.read};
+    if (job_.sets) return GivenVertices(*job_.sets);
+    if (lender_ == nullptr || job_.has_labels()) return {workspace_, request_.read};
     return {lender_->graph.value_or(Relation{}), lender_->path};
   }
 
@@ -280,10 +284,12 @@ class ListReader {
                                     : readers_->collect(index - first_file, store_);
       add_to_summary(result, summary_);
       shortfall.add(result);
+      add_values(vertex_values_, result.vertex_values);
+      if (result.graph) add_values(vertex_values_, *result.graph);
       if (result.graph && (sources.size() > 1 || (graph && joins_))) {
         close_stretch();
         stretches_.push_back(
-            {path, result.graph, {}, &sources[index] == lender_ && !job_.read.has_labels()});
+            {path, result.graph, {}, &sources[index] == lender_ && !job_.has_labels()});
       } else if (std::exchange(is_first, false)) {
         all_ = std::move(result);
       } else {
@@ -326,7 +332,7 @@ class ListReader {
       job_.names ? job_.names
                  : std::make_shared<NameTable>(workspace_.executor(), &workspace_.budget());
   const Source* lender_ = first_graph(job_.sources);
-  bool joins_ = lender_ != nullptr && (job_.sources.size() > 1 || job_.read.has_labels());
+  bool joins_ = lender_ != nullptr && (job_.sources.size() > 1 || job_.has_labels());
   text::Request asked_{job_.read, job_.build};
   text::Request request_ = request_of(workspace_.paged(), job_);
   GivenVertices given_ = given_vertices();
@@ -334,6 +340,7 @@ class ListReader {
   /// What the inputs that are no built graphs have found, or else the only input.
   InputResult all_{.is_empty = true};
   std::vector<Stretch> stretches_;
+  VertexValues vertex_values_;
   std::unique_ptr<Readers> readers_;
 };
 
@@ -397,6 +404,9 @@ void combine(InputResult& all, const InputResult& later, const std::filesystem::
 
 text::Request request_of(const Executor& host, const Job& job) {
   text::Request request{job.read, job.build};
+  request.is_vertex_table = job.is_vertex_table;
+  request.named_ends =
+      (job.sets ? GivenVertices(*job.sets) : GivenVertices(job.read.numbering)).named_ends();
   if (job.exported) follow_manifest(host, *job.exported, request);
   const Source* const first = first_graph(job.sources);
   if (first == nullptr || !first->graph || job.sources.size() == 1) return request;

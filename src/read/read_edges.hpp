@@ -6,6 +6,7 @@
 
 #include "csrforge/read.hpp"
 #include "read/exports.hpp"
+#include "read/given_vertices.hpp"
 #include "read/sources.hpp"
 
 namespace csrforge {
@@ -29,6 +30,12 @@ struct Job {
   bool counts_edges = false;
   /// Edges that join a stored graph are undirected, since its own were.
   bool mirrors_further = false;
+  /// As in text::Request.
+  bool is_vertex_table = false;
+  /// For a relation of a typed graph, its two sets.
+  std::optional<GivenSets> sets{};
+
+  [[nodiscard]] bool has_labels() const { return read.has_labels() || sets; }
 };
 
 /// Returns the size of a regular file, and 0 for anything else.
@@ -42,7 +49,7 @@ void add_to_summary(const InputResult& result, ReadSummary& summary);
 void combine(InputResult& all, const InputResult& later, const std::filesystem::path& path);
 
 /// Returns what the job asks of the inputs that are no built graphs, before any labels are opened.
-text::Request request_of(const Executor& host, const Job& job);
+CSRFORGE_EXPORT text::Request request_of(const Executor& host, const Job& job);
 
 /// Makes the integers nullable if the marks show that one is missing.
 void settle_missing(unsigned marks, Declaration& declared);

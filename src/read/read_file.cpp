@@ -25,6 +25,8 @@ void require_taken_options(const std::string& name, const text::Request& request
       {read.base && !restates_base && lacks(kTakesBase), "`.base`"},
       {request.build.ids == Ids::names && lacks(kTakesNames), "`.ids = Ids::names`"},
   };
+  if (!read.vertex_attributes.empty() && lacks(kTakesVertexValues))
+    throw UsageError(kNoVertexTable);
   for (const auto& [given, option] : conflicts) {
     if (given)
       throw DataError(name, fmt::format("{} is for plain edge lists, and this input's "

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 
 #include "core/transfer.hpp"
 #include "core/words.hpp"
@@ -10,6 +11,7 @@
 #include "formats/label_text.hpp"
 #include "formats/npy.hpp"
 #include "graph/attributes.hpp"
+#include "graph/validate.hpp"
 #include "ids/raw_columns.hpp"
 #include "primitives/ids.hpp"
 #include "read/exports.hpp"
@@ -66,8 +68,37 @@ class SideReader {
         kind != kLabelSuffixes.end()) {
       if (!found_.is_table && !job_.asked.read.base)
         take_labels(file, static_cast<int>(kind - kLabelSuffixes.begin()) - 1);
-    } else if (suffix.ends_with(kArraySuffix)) {
+    } else if (suffix.ends_with(kArraySuffix) && !vertex_suffixes_.contains(suffix)) {
       take_column(file, suffix);
+    }
+  }
+
+  /// Call this first, so that these files are not taken for those of the edges.
+  void take_vertex_values(const ExportManifest& manifest) {
+    const GraphProperties& graph = manifest.graph;
+    for (const int side : {0, 1}) {
+      VertexSet set{side == 0 ? graph.num_sources : graph.num_destinations, graph.base};
+      for (const ColumnType& column : manifest.vertex_columns.at(side)) {
+        if (found_.has(vertex_suffix_for(side, column.key, kArraySuffix)))
+          set.columns.push_back(read_vertex_column(side, column));
+      }
+      if (set.columns.empty()) continue;
+      if (const std::string_view labels = kLabelSuffixes.at(graph.bipartite ? side + 1 : 0);
+          found_.has(labels))
+        set.labels = read_label_file(job_.host, with_suffix(found_.path, labels),
+                                     manifest.ids.at(side) != Ids::names);
+      if (const auto fault = layout_fault(set) ? layout_fault(set) : range_fault(job_.host, set))
+        throw DataError(found_.path, "the files of its vertices are damaged: " + *fault);
+      for (const int end : {0, 1}) {
+        if (end != side && (graph.bipartite || graph.num_sources != graph.num_destinations))
+          continue;
+        // The files keep the types and the order of categories, which the format may not.
+        for (VertexSet& own : edges_.vertex_values.at(end))
+          std::erase_if(own.columns, [&](const TableColumn& column) {
+            return find_key(set.columns, column.key) != nullptr;
+          });
+        edges_.vertex_values.at(end).push_back(set);
+      }
     }
   }
 
@@ -81,6 +112,21 @@ class SideReader {
   }
 
  private:
+  TableColumn read_vertex_column(int side, const ColumnType& type) {
+    const auto file = [&](std::string_view ending) {
+      return with_suffix(found_.path,
+                         *vertex_suffixes_.insert(vertex_suffix_for(side, type.key, ending)).first);
+    };
+    ReadState state;
+    Input input(file(kArraySuffix), state, member_rules());
+    const NpyHeader header = read_npy_header(input);
+    TableColumn column{type.key, read_npy_values(input, job_.host, header), type.meaning,
+                       std::nullopt, type.zone};
+    if (type.meaning == Meaning::category)
+      column.categories = read_names(job_.host, file(kCategoriesSuffix));
+    return column;
+  }
+
   /// The side is -1 for one set of vertices.
   void take_labels(const fs::path& file, int side) {
     Declaration& declared = edges_.declared;
@@ -193,6 +239,7 @@ class SideReader {
   const Export& found_;
   const SideJob& job_;
   RawEdges& edges_;
+  std::set<std::string> vertex_suffixes_;
   bool has_counts_ = edges_.declared.vertices.has_value();
 };
 
@@ -218,8 +265,14 @@ void take_side_files(const Export& found, const SideJob& job, RawEdges& edges) {
   }
   SideReader reader(found, job, edges);
   try {
+    if (found.manifest) reader.take_vertex_values(*found.manifest);
     for (const std::string& suffix : found.suffixes) reader.take(suffix);
     reader.take_categories();
+    // Such a format knows its vertices by their numbers, whatever they are called now.
+    for (int side = 0; side < 2 && !found.is_table; ++side) {
+      for (VertexSet& set : edges.vertex_values.at(side))
+        std::tie(set.labels, set.base) = std::tie(edges.labels.at(side), declared.base);
+    }
   } catch (const DataError& error) {
     if (found.manifest) throw;
     throw DataError(

@@ -8,6 +8,9 @@
 
 namespace csrforge {
 
+inline constexpr const char* kNoVertexTable =
+    "`.vertex_attributes` names a column of `.vertex_table`, and none was given";
+
 struct Source {
   /// Empty for edges in memory.
   std::filesystem::path path;

@@ -105,8 +105,8 @@ EdgeColumns edges_of_batch(const Executor& host, const TypedBatch& batch, const 
   EdgeColumns edges;
   if (plan.takes_incomplete)
     edges.presence = fill_gaps(host, std::span(columns).first(first_attribute), plan.first_id);
-  edges.sources = ids_of(host, columns[0], plan.as_names);
-  edges.destinations = ids_of(host, columns[1], plan.as_names);
+  edges.sources = ids_of(host, columns[0], plan.as_names[0]);
+  edges.destinations = ids_of(host, columns[1], plan.as_names[1]);
   if (plan.has_weights) edges.weights = weights_of(host, columns[2], plan.weight_type);
   for (std::size_t at = first_attribute; at < columns.size(); ++at) {
     const PlannedColumn& planned = plan.columns[at];

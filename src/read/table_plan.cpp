@@ -152,11 +152,13 @@ class TablePlanner {
     };
     if (rows_ > 0) plan.first_edge = {first_text(plan.columns[0]), first_text(plan.columns[1])};
     // As in text, one set of vertices has names if either end has.
-    plan.as_names =
+    const bool are_all_names =
         request_.build.ids == Ids::names ||
         (!has_two_sets_ &&
          stated_type(plan.columns[0]).has_value() != stated_type(plan.columns[1]).has_value() &&
          values.ids[0] == IdKind::name);
+    for (const int side : {0, 1})
+      plan.as_names.at(side) = are_all_names || request_.named_ends.at(side);
     plan.has_weights = values.weight >= 0;
     if (plan.has_weights) {
       const bool is_whole = stated_type(plan.columns.emplace_back(planned(values.weight, ends))) ==
@@ -385,8 +387,7 @@ class TablePlanner {
 
 }  // namespace
 
-TablePlan plan_table(const Table& table, const ReadOptions& read, const BuildOptions& build) {
-  const text::Request request{read, build};
+TablePlan plan_table(const Table& table, const text::Request& request) {
   return TablePlanner(request, {}, true).plan(table, {});
 }
 

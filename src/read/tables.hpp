@@ -36,7 +36,8 @@ struct TablePlan {
   std::vector<PlannedColumn> columns;
   bool has_weights = false;
   std::optional<ElementType> weight_type{};
-  bool as_names = false;
+  /// The ends whose integers are spelled.
+  std::array<bool, 2> as_names{};
   /// Rows may lack an end or their weight.
   bool takes_incomplete = false;
   std::int64_t first_id = 0;
@@ -54,8 +55,7 @@ struct TablePlan {
 };
 
 /// Plans a table in memory, whose values keep their types.
-CSRFORGE_EXPORT TablePlan plan_table(const Table& table, const ReadOptions& read,
-                                     const BuildOptions& build);
+CSRFORGE_EXPORT TablePlan plan_table(const Table& table, const text::Request& request);
 
 struct PlannedFile {
   std::filesystem::path path;

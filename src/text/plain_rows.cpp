@@ -94,7 +94,11 @@ class PlainRow {
       if (!dialect_.uses(column)) return true;
       at_ = begin;
     }
-    if (column == dialect_.source.column) return read_end(dialect_.source, source);
+    if (column == dialect_.source.column) {
+      const bool is_read = read_end(dialect_.source, source);
+      if (column == dialect_.target.column) destination = source;
+      return is_read;
+    }
     if (column == dialect_.target.column) return read_end(dialect_.target, destination);
     if (column == dialect_.weight_column && read_short_weight()) return true;
     if (!delimit(field)) return false;

@@ -40,6 +40,10 @@ struct Precedent {
   UsedColumns used{};
 };
 
+/// A vertex attribute may be called `weight`, which no attribute of edges can. It is read under
+/// this name.
+inline constexpr std::string_view kVertexWeightName = "weight ";
+
 struct Request {
   ReadOptions read;
   BuildOptions build;
@@ -47,6 +51,8 @@ struct Request {
   std::optional<std::array<IdKind, 2>> ids{};
   /// A column that an earlier input has keeps its type, unless the options give one.
   Schema columns{};
+  /// The same for the attributes of the vertices.
+  Schema vertex_columns{};
   /// The `columns` are those of a stored graph that grows.
   bool grows = false;
   std::optional<UsedColumns> earlier{};
@@ -58,6 +64,10 @@ struct Request {
   bool is_guarded = false;
   /// The type of the weights in a file whose format does not say.
   std::optional<ElementType> stored_weights{};
+  /// Each row is a vertex. It is read as a loop on its key, which is the column `read.source`.
+  bool is_vertex_table = false;
+  /// The ends whose given vertices have names, so that their digits are names too.
+  std::array<bool, 2> named_ends{};
 
   /// Whether a row that lacks an end or its weight is left to the filter.
   [[nodiscard]] bool takes_incomplete() const {
@@ -79,8 +89,9 @@ struct Request {
   }
   /// Whether the options or the extension say that each row is one edge.
   [[nodiscard]] bool is_surely_edges() const {
-    return read.input_format == InputFormat::edgelist || is_bare() || read.source || read.target ||
-           read.weight || !read.attributes.empty() || build.missing_ends == MissingEnds::skip;
+    return is_vertex_table || read.input_format == InputFormat::edgelist || is_bare() ||
+           read.source || read.target || read.weight || !read.attributes.empty() ||
+           build.missing_ends == MissingEnds::skip;
   }
   /// Whether the options make ids vertex numbers.
   [[nodiscard]] bool keeps_ids() const {

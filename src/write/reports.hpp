@@ -7,6 +7,7 @@
 #include "bytes/output.hpp"
 #include "csrforge/stats.hpp"
 #include "csrforge/write.hpp"
+#include "table/columns.hpp"
 
 namespace csrforge {
 
@@ -16,6 +17,7 @@ struct VertexSide {
   std::optional<Labels> labels;
   /// Where ids do not start at 0 and there are no labels, a vertex's id stands as its label.
   std::int64_t base = 0;
+  ColumnList attributes{};
 };
 
 struct VertexTable {

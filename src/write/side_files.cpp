@@ -2,9 +2,12 @@
 // name that its rows do not show.
 #include "write/side_files.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cctype>
 
+#include "core/messages.hpp"
 #include "formats/label_text.hpp"
 #include "formats/labels.hpp"
 #include "formats/npy.hpp"
@@ -61,23 +64,62 @@ bool labels_follow_from_rows(const Relation& graph) {
   return follows_from_rows(*destinations->labels, used);
 }
 
+bool categories_follow_from(const TableColumn& column, const Labels& categories) {
+  std::vector<bool> used(categories.size());
+  mark_used(column.values, used);
+  return follows_from_rows(categories, used);
+}
+
+void add_vertex_files(const Relation& graph, const Format& format, std::vector<SideFile>& files) {
+  for (int side = 0; side < graph.num_sets(); ++side) {
+    for (const TableColumn& column : graph.ends.at(side)->columns) {
+      if (format.is_document &&
+          (!column.categories || categories_follow_from(column, *column.categories)))
+        continue;
+      files.push_back({vertex_suffix_for(side, column.key, kArraySuffix), std::nullopt,
+                       column.values, column.meaning == Meaning::time});
+      if (column.categories)
+        files.push_back(
+            {vertex_suffix_for(side, column.key, kCategoriesSuffix), column.categories});
+    }
+  }
+}
+
+Schema described(const ColumnList& columns) {
+  Schema schema;
+  for (const TableColumn& column : columns) {
+    if (column.key != kEdgeIds)
+      schema.push_back({.key = column.key,
+                        .type = column.values.type(),
+                        .meaning = column.meaning,
+                        .zone = column.zone});
+  }
+  return schema;
+}
+
 std::vector<SideFile> side_files(const Relation& graph, const Format& format) {
   std::vector<SideFile> files;
-  for (int side = 0;
-       side < (graph.bipartite ? 2 : 1) && !(format.is_table && labels_follow_from_rows(graph));
-       ++side) {
+  add_vertex_files(graph, format, files);
+  // The values of the vertices go by the order of their labels.
+  const bool needs_labels = !format.is_table || !files.empty() ||
+                            (!format.is_document && !labels_follow_from_rows(graph));
+  for (int side = 0; side < (graph.bipartite ? 2 : 1) && needs_labels; ++side) {
     if (const std::optional<Labels>& labels = graph.ends.at(side)->labels)
       files.push_back({std::string(kLabelSuffixes.at(graph.bipartite ? side + 1 : 0)), labels});
   }
-  for (const auto& [key, values, meaning, categories, zone] : graph.columns) {
+  for (const TableColumn& column : graph.columns) {
+    const auto& [key, values, meaning, categories, zone] = column;
     if (key == kEdgeIds || (key.role == Role::attribute && !format.is_table))
       files.push_back(
           {suffix_for(key, kArraySuffix), std::nullopt, values, meaning == Meaning::time});
-    if (!categories) continue;
-    std::vector<bool> used(categories->size());
-    if (format.is_table) mark_used(values, used);
-    if (!format.is_table || !follows_from_rows(*categories, used))
+    if (categories && (!format.is_table || !categories_follow_from(column, *categories)))
       files.push_back({suffix_for(key, kCategoriesSuffix), categories});
+  }
+  for (const SideFile& file : files) {
+    if (std::ranges::count(files, file.suffix, &SideFile::suffix) > 1)
+      throw DataError(
+          fmt::format("two attributes would be written to the file that ends in {}; rename one",
+                      excerpt(file.suffix)));
   }
   return files;
 }
@@ -115,13 +157,9 @@ ExportManifest describe_export(const Executor& host, const Relation& graph, cons
     manifest.ids.at(side) = Ids::keep;
     if (labels) manifest.ids.at(side) = labels->name_offsets ? Ids::names : Ids::compact;
   }
-  for (const TableColumn& column : graph.columns) {
-    if (column.key != kEdgeIds)
-      manifest.columns.push_back({.key = column.key,
-                                  .type = column.values.type(),
-                                  .meaning = column.meaning,
-                                  .zone = column.zone});
-  }
+  manifest.columns = described(graph.columns);
+  for (int side = 0; side < graph.num_sets(); ++side)
+    manifest.vertex_columns.at(side) = described(graph.ends.at(side)->columns);
   if (graph.weights()) manifest.stored_weights = weights_of(graph).type();
   if (format.weights_read_as != nullptr)
     manifest.stored_weights = format.weights_read_as(host, graph);
@@ -133,7 +171,7 @@ ExportManifest describe_export(const Executor& host, const Relation& graph, cons
 ExportPlan plan_export(const Executor& host, const Relation& graph,
                        const std::filesystem::path& path, const Format& format, bool exact_labels) {
   ExportPlan plan{side_files(graph, format), describe_export(host, graph, format)};
-  if (format.is_table && format.is_text() && !exact_labels) {
+  if (format.is_table && format.is_text() && !format.is_document && !exact_labels) {
     for (int side = 0; side < (graph.has_one_vertex_set() ? 1 : 2); ++side)
       plan.names_guarded += count_names(graph.ends.at(side)->labels, needs_guard);
     for (const TableColumn& column : graph.columns)
@@ -149,7 +187,8 @@ ExportPlan plan_export(const Executor& host, const Relation& graph,
   const bool is_misnamed = !format.is_table && format.detect == nullptr &&
                            extension_of(without_compression(path)) != format.extensions[0];
   plan.needs_manifest = !plan.files.empty() || plan.manifest.is_guarded || is_misnamed ||
-                        std::ssize(graph.columns) > int{has_weights} || !keeps_weights ||
+                        std::ssize(graph.columns) > int{has_weights} ||
+                        !graph.ends[0]->columns.empty() || !keeps_weights ||
                         ids_need_manifest(host, graph, format);
   return plan;
 }

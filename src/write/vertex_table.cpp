@@ -5,6 +5,7 @@
 #include "formats/format.hpp"
 #include "formats/label_text.hpp"
 #include "formats/parquet/writer.hpp"
+#include "formats/value_text.hpp"
 #include "table/columns.hpp"
 #include "write/reports.hpp"
 
@@ -28,6 +29,12 @@ struct FigureColumn {
   }
 };
 
+/// An attribute, which has values from one of the table's rows on.
+struct AttributeRows {
+  ValueText values;
+  std::int64_t first_row = 0;
+};
+
 class VertexRows {
  public:
   explicit VertexRows(const VertexTable& table)
@@ -39,12 +46,21 @@ class VertexRows {
     constexpr std::array kNames{"component", "core", "triangles"};
     for (std::size_t at = 0; at < table.structure.size(); ++at)
       figures_.push_back({kNames.at(at), table.structure[at]});
+    if (!table.has_one_vertex_set) add_attributes("source.", table.out.attributes, 0);
+    add_attributes(table.has_one_vertex_set ? "" : "target.", table.in.attributes,
+                   first_destination_);
   }
 
   void write_text(Output& output, char separator) const {
     std::string header = std::string("vertex") + separator + "label";
     for (const FigureColumn& column : figures_) header += separator + column.name;
-    output.write(header + '\n');
+    Bytes names{header};
+    for (const AttributeRows& rows : attributes_)
+      add_cell(rows.values.column().key.name, table_.exact_labels, names.add({&separator, 1}));
+    output.write(names.content + '\n');
+    std::int64_t longest_line = longest();
+    for (const AttributeRows& rows : attributes_)
+      longest_line += longest_label(rows.values.column().categories);
     const auto format = [&](std::int64_t row, Bytes& bytes) {
       const auto [side, vertex] = vertex_in(row);
       bytes.text(vertex, separator);
@@ -59,9 +75,14 @@ class VertexRows {
           add_figure(column.values, *at, bytes);
         bytes.content += separator;
       }
+      for (const auto& [values, first_row] : attributes_) {
+        if (in_range(row - first_row, values.column().values.size()))
+          values.add_cell(row - first_row, table_.exact_labels, bytes);
+        bytes.content += separator;
+      }
       bytes.content.back() = '\n';
     };
-    output.write_items(rows_, format, Output::lines_in_piece(longest()));
+    output.write_items(rows_, format, Output::lines_in_piece(longest_line));
   }
 
   void write_parquet(const Executor& host, Output& output) const {
@@ -83,10 +104,39 @@ class VertexRows {
       };
       columns.push_back({{column.name, wider_of(values.type(), ElementType::int64)}, by_row(add)});
     }
+    for (const AttributeRows& rows : attributes_) columns.push_back(parquet_attribute(host, rows));
     parquet::write_table(output, rows_, columns);
   }
 
  private:
+  void add_attributes(const std::string& prefix, const ColumnList& columns,
+                      std::int64_t first_row) {
+    for (TableColumn column : columns) {
+      std::string& name = column.key.name.insert(0, prefix);
+      if (name == "vertex" || name == "label" ||
+          std::ranges::count(figures_, name, &FigureColumn::name) > 0)
+        name.insert(0, "vertex.");
+      attributes_.push_back({ValueText(column), first_row});
+    }
+  }
+
+  static parquet::WrittenColumn parquet_attribute(const Executor& host, const AttributeRows& rows) {
+    parquet::WrittenColumn column = parquet::value_column(host, rows.values.column());
+    const auto within = [first = rows.first_row,
+                         size = rows.values.column().values.size()](std::int64_t row) {
+      return std::clamp<std::int64_t>(row - first, 0, size);
+    };
+    column.length = {};
+    column.fill = [within, first = rows.first_row, own = column.fill](
+                      std::int64_t begin, std::int64_t end, parquet::Cells& cells) {
+      for (std::int64_t row = begin; row < std::min(end, first); ++row) cells.add_missing();
+      own(within(begin), within(end), cells);
+      for (std::int64_t row = std::max(begin, first + within(end)); row < end; ++row)
+        cells.add_missing();
+    };
+    return column;
+  }
+
   void add_figures(const std::string& prefix, const VertexStatistics& statistics,
                    std::int64_t first_row) {
     const auto& [degree, unique_neighbors, strength, neighbor_degree] = statistics;
@@ -157,6 +207,7 @@ class VertexRows {
   std::int64_t first_destination_;
   std::int64_t rows_;
   std::vector<FigureColumn> figures_;
+  std::vector<AttributeRows> attributes_;
 };
 
 }  // namespace
@@ -168,7 +219,7 @@ OutputFormat vertex_table_format(const std::filesystem::path& path) {
   };
   if (std::ranges::none_of(formats(), is_named)) return OutputFormat::csv;
   const Format& format = target_of(path, OutputFormat::automatic).format;
-  if (!format.is_table)
+  if (!format.is_table || format.is_document)
     throw UsageError(
         "`.per_vertex` writes a table, so its file must end in .csv, .tsv or .parquet");
   return format.output;

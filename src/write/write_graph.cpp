@@ -11,6 +11,7 @@
 #include "core/trace.hpp"
 #include "csrforge/build.hpp"
 #include "csrforge/csr_file.hpp"
+#include "formats/writing.hpp"
 #include "graph/coo.hpp"
 #include "graph/relation.hpp"
 #include "graph/validate.hpp"
@@ -46,6 +47,9 @@ std::vector<std::string> require_no_side_files(const ExportPlan& plan, const For
   for (const SideFile& file : plan.files) {
     if (file.suffix == suffix_for(kEdgeIds, kArraySuffix)) {
       warnings.emplace_back("standard output has no place for the edge ids");
+    } else if (file.values && format.is_table && !format.is_document) {
+      warnings.push_back(fmt::format("standard output has no place for the vertices' file {}",
+                                     excerpt(file.suffix)));
     } else if (!format.is_table) {
       throw DataError(
           fmt::format("{} has no place for labels or attributes, and standard output has no files "
@@ -88,8 +92,11 @@ std::vector<std::string> write_graph(const Executor& executor, const Graph& grap
       .warnings;
 }
 
-ExportResult export_graph(const Executor& host, const Relation& graph, const fs::path& path,
+ExportResult export_graph(const Executor& host, const Relation& whole, const fs::path& path,
                           const Target& target, const ExportOptions& options) {
+  const std::optional<Relation> half =
+      target.format.is_document ? undirected_half(host, whole) : std::nullopt;
+  const Relation& graph = half ? *half : whole;
   ExportPlan plan = plan_export(host, graph, path, target.format, options.exact_labels);
   ExportResult result{.names_guarded = plan.names_guarded};
   const fs::path manifest = with_suffix(path, kManifestSuffix);
@@ -118,8 +125,8 @@ ExportResult export_graph(const Executor& host, const Relation& graph, const fs:
     outputs.front().sync();
     plan.manifest.files.push_back(describe_file(outputs.front().file(), suffix, host.threads()));
   };
-  target.format.write(
-      {host, graph, open(path, target.compression), options.transposer, options.exact_labels});
+  target.format.write({host, graph, open(path, target.compression), options.transposer,
+                       options.exact_labels, half.has_value()});
   if (plan.needs_manifest) list_newest("");
   for (const SideFile& file : plan.files) {
     write_side_file(open(with_suffix(path, file.suffix), Compression::none), file);

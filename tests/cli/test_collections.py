@@ -137,12 +137,37 @@ def test_ogb_declares_its_vertices(ogb, members):
             {f"raw/relations/a___{r}___b/edge.csv.gz": gzip.compress(b"0,1\n") for r in "xy"},
             "edge types",
         ),
-        (ogb_text() | {"raw/edge_reltype.csv.gz": gzip.compress(b"0\n1\n0\n")}, "edge types"),
+        (ogb_text() | {"raw/edge_reltype.csv.gz": gzip.compress(b"0\n1\n")}, "2 values of reltype"),
     ],
     ids=range(6),
 )
 def test_ogb_is_refused_by_name(ogb, members, words):
     assert words in ogb(members, status=1)
+
+
+def test_ogb_keeps_the_kinds_of_a_knowledge_graph(ogb):
+    graph = ogb(ogb_text() | {"raw/edge_reltype.csv.gz": gzip.compress(b"7\n8\n9\n")})
+    assert graph.attribute("reltype") == [9, 8, 7]
+
+
+def typed_ogb(announced=b"2\n"):
+    members = {
+        "triplet-type-list": b"author,writes,paper\npaper,cites,paper\n",
+        "num-node-dict": b"author,paper\n2,4\n",
+        "relations/author___writes___paper/edge": b"1,0\n0,2\n",
+        "relations/author___writes___paper/num-edge-list": announced,
+        "relations/paper___cites___paper/edge": b"2,1\n",
+        "relations/paper___cites___paper/num-edge-list": b"1\n",
+    }
+    return {f"raw/{name}.csv.gz": gzip.compress(text) for name, text in members.items()}
+
+
+def test_a_typed_ogb_set_opens_as_it_is_published(ogb):
+    writes = ogb(typed_ogb(), "--edge-type=author:writes:paper")
+    assert (writes.shape, writes.edges) == ((2, 4), [(0, 2), (1, 0)])
+    cites = ogb(typed_ogb(), "--edge-type=paper:cites:paper")
+    assert (cites.shape, cites.edges) == ((4, 4), [(2, 1)])
+    assert "announces 3 edges" in ogb(typed_ogb(b"3\n"), status=1)
 
 
 def test_following_the_advice_reads_each_member(convert):

@@ -230,22 +230,32 @@ def test_graphalytics_vertices_with_further_columns(convert, edges, vertices, la
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "warning"),
+    ("name", "content", "values"),
     [
-        ("a.graph", "2 1 010\n5 2\n6 1\n", "a.graph:1: the vertex weights that"),
-        ("a.graph", "2 1 100\n5 2\n6 1\n", "vertex sizes"),
-        ("a.graph", "2 1 110 2\n1 5 5 2\n1 6 6 1\n", "vertex weights and sizes"),
-        ("a.graph", "2 1 000\n2\n1\n", "^$"),
-        ("a.col", "p edge 2 1\ne 1 2\nn 1 5\n", "vertex weights"),
-        ("a.col", "p edge 2 2\ne 1 2\n", "^$"),
-        ("a.col", "p edge 2 1\ne 1 2\ne 2 1\n", "^$"),
-        ("a.col", "p edge 2 2\ne 1 2\ne 2 1\n", "^$"),
+        ("a.graph", "2 1 010\n5 2\n6 1\n", {"weight": [5, 6]}),
+        ("a.graph", "2 1 100\n5 2\n6 1\n", {"size": [5, 6]}),
+        (
+            "a.graph",
+            "2 1 110 2\n1 5 7 2\n3 6 8 1\n",
+            {"size": [1, 3], "weight": [5, 6], "weight_2": [7, 8]},
+        ),
+        ("a.graph", "2 1 000\n2\n1\n", {}),
+        ("a.col", "p edge 2 1\ne 1 2\nn 2 6\nn 1 5\n", {"weight": [5, 6]}),
+        ("a.col", "p edge 2 1\nn 1 5\ne 1 2\n", {"weight": [5, -(2**63)]}),
+        ("a.col", "p edge 2 2\ne 1 2\n", {}),
+        ("a.col", "p edge 2 1\ne 1 2\ne 2 1\n", {}),
+        ("a.col", "p edge 2 2\ne 1 2\ne 2 1\n", {}),
     ],
 )
-def test_what_is_dropped_or_assumed_is_warned_of(convert, name, content, warning):
+def test_metis_and_dimacs_keep_the_weights_of_vertices(convert, name, content, values):
     graph = convert({name: content})
-    assert graph.edges == [(0, 1), (1, 0)]
-    assert re.search(warning, " ".join(graph.summary["warnings"]))
+    assert (graph.edges, graph.summary["warnings"]) == ([(0, 1), (1, 0)], [])
+    prefix = "vertex_attribute."
+    assert values == {
+        name.removeprefix(prefix): array.tolist()
+        for name, array in graph.arrays.items()
+        if name.startswith(prefix)
+    }
 
 
 @pytest.mark.parametrize(("kind", "dtype"), [("int32", "i4"), ("int64", "i8"), ("float32", "f4")])

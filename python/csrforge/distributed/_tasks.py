@@ -110,3 +110,8 @@ def finish_folder(options: Options, facts: str, shards: Any, labels: Any, folder
         unfinished.unlink()
     infos = [_core.ShardInfo(*shard) for shard in shards]
     _core.finish_folder(executor_for("cpu"), parse(**options), facts, infos, labels, folder)
+
+
+def turned_round(part: Mapping[str, Any]) -> dict[str, Any]:
+    (sources, destinations, columns), names = part["edges"], part["names"]
+    return {"edges": (destinations, sources, columns), "names": [names[1], names[0], *names[2:]]}

@@ -8,6 +8,7 @@
 #include "csrforge/progress.hpp"
 #include "graph/relation.hpp"
 #include "graph/stream.hpp"
+#include "graph/typed.hpp"
 #include "memory/mappings.hpp"
 
 namespace csrforge {
@@ -16,11 +17,18 @@ namespace csrforge {
 Relation map_csr(const Executor& host, const std::filesystem::path& path,
                  const LoadOptions& options, Mappings* mappings);
 
+TypedRelations map_typed(const Executor& host, const std::filesystem::path& path,
+                         const LoadOptions& options, Mappings* mappings);
+
+void save_csr(const Executor& executor, const TypedRelations& graph,
+              const std::filesystem::path& path, const ProgressCallback& progress);
+
 /// A stream gives the same bytes as its whole graph would.
 void save_csr(const Executor& executor, const GraphStream& stream,
               const std::filesystem::path& path, const ProgressCallback& progress);
 
 /// Returns the bytes of the graph's file, in host memory.
 CSRFORGE_EXPORT Array encode_csr(const Executor& executor, const Graph& graph);
+CSRFORGE_EXPORT Array encode_csr(const Executor& executor, const TypedGraph& graph);
 
 }  // namespace csrforge

@@ -1,53 +1,48 @@
 // The header of a .csr file, as docs/csr-format.md lays it down.
 #pragma once
 
-#include <array>
 #include <map>
+#include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/file.hpp"
 #include "csrforge/csr_file.hpp"
-#include "table/columns.hpp"
 
 namespace csrforge::csr {
 
 /// The version that is written. All earlier ones are read too.
 inline constexpr int kVersion = 3;
 
-/// The names of an attribute's arrays are these prefixes and its own name.
-inline constexpr const char* kAttributePrefix = "attribute.";
-inline constexpr const char* kCategoryOffsets = "category_offsets.";
-inline constexpr const char* kCategoryBytes = "category_bytes.";
+using Metadata = std::map<std::string, std::string>;
 
+/// What the container holds. contents.hpp says what graph that is.
 struct Header {
-  CsrInfo info;
+  int version = kVersion;
+  std::int64_t file_bytes = 0;
+  /// It lacks the format, the version and the checksums only when it is to be written.
+  Metadata metadata{};
+  /// In the file's order.
+  std::vector<StoredArray> arrays{};
   /// By array name.
-  std::map<std::string, std::string> checksums;
+  std::map<std::string, std::string> checksums{};
   /// Of the header itself, once it has been read.
-  std::string own_checksum;
-  /// The attributes, with their meanings and zones but no arrays.
-  ColumnList columns{};
+  std::string own_checksum{};
 };
 
-/// In the order that arrays of one element size are stored in.
-inline constexpr std::array<std::string_view, 13> kKnownArrays{"offsets",
-                                                               "indices",
-                                                               "weights",
-                                                               "edge_ids",
-                                                               "labels",
-                                                               "source_labels",
-                                                               "destination_labels",
-                                                               "label_offsets",
-                                                               "source_label_offsets",
-                                                               "destination_label_offsets",
-                                                               "label_bytes",
-                                                               "source_label_bytes",
-                                                               "destination_label_bytes"};
+/// A way in which a header breaks the format.
+class Malformed : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+inline constexpr const char* kNotAsLaidDown =
+    "its header is not the JSON that the format lays down";
 
 StoredArray describe_array(std::string name, ElementType type, std::int64_t size,
                            std::int64_t offset);
-/// Of a known array in a header that has been read.
+/// Throws Malformed unless the array has one of our types, with the shape and alignment of that.
 ElementType element_type_in(const StoredArray& array);
 
 /// All the bytes before the arrays. Their offsets in `header` count from the end of these bytes.

@@ -11,6 +11,7 @@
 #include "core/transfer.hpp"
 #include "csrforge/csr_file.hpp"
 #include "formats/csr/checksum.hpp"
+#include "formats/csr/contents.hpp"
 #include "formats/csr/file.hpp"
 #include "formats/csr/header.hpp"
 #include "graph/relation.hpp"
@@ -30,7 +31,7 @@ std::shared_ptr<std::byte> map_file(const File& file, std::size_t bytes) {
 
 void verify_checksums(const Executor& executor, const File& file, const csr::Header& header,
                       const std::byte* mapping) {
-  for (const StoredArray& array : header.info.arrays) {
+  for (const StoredArray& array : header.arrays) {
     const auto claimed = header.checksums.find(array.name);
     if (claimed == header.checksums.end()) continue;
     csr::BlockChecksum checksum(array.bytes);
@@ -45,58 +46,96 @@ void verify_checksums(const Executor& executor, const File& file, const csr::Hea
   }
 }
 
-Relation graph_in(const csr::Header& header, const std::shared_ptr<std::byte>& mapping) {
-  const CsrInfo& info = header.info;
-  const auto find = [&](const std::string& name) -> std::optional<Array> {
-    const auto array = std::ranges::find(info.arrays, name, &StoredArray::name);
-    if (array == info.arrays.end()) return std::nullopt;
-    return Array({array->bytes > 0 ? mapping.get() + array->offset : nullptr, array->shape.front(),
-                  csr::element_type_in(*array)},
-                 mapping);
-  };
-  const auto find_labels = [&](const std::string& prefix) -> std::optional<Labels> {
-    const std::optional<Array> offsets = find(prefix + "label_offsets");
-    const std::optional<Array> values = find(prefix + (offsets ? "label_bytes" : "labels"));
-    return values || offsets ? std::optional(Labels{values.value_or(Array{}), offsets})
-                             : std::nullopt;
-  };
-  Relation graph(info, {find_labels(info.bipartite ? "source_" : ""),
-                        find_labels(info.bipartite ? "destination_" : "")});
-  graph.offsets = find("offsets").value_or(Array{});
-  graph.indices = find("indices").value_or(Array{});
-  if (const auto weights = find("weights")) graph.columns.push_back({kWeights, *weights});
-  for (TableColumn column : header.columns) {
-    const std::string& name = column.key.name;
-    column.values = find(csr::kAttributePrefix + name).value_or(Array{});
-    if (column.meaning == Meaning::category)
-      column.categories = {find(csr::kCategoryBytes + name).value_or(Array{}),
-                           find(csr::kCategoryOffsets + name)};
-    graph.columns.push_back(column);
+/// A file that is mapped, and whose header has been checked.
+struct OpenFile {
+  OpenFile(const std::filesystem::path& path, Mappings* mappings) : file(File::open_to_read(path)) {
+    if (mappings != nullptr) mapping = mappings->track(mapping, header.file_bytes);
   }
-  graph.options = info.options;
-  if (const auto ids = find("edge_ids")) graph.columns.push_back({kEdgeIds, *ids});
-  return graph;
+
+  void require(const std::optional<std::string>& fault) const {
+    if (fault) csr::refuse_damaged(file, *fault);
+  }
+
+  [[nodiscard]] auto decoded(const auto& decode) const try {
+    return decode(header, mapping);
+  } catch (const csr::Malformed& fault) {
+    csr::refuse_damaged(file, fault.what());
+  }
+
+  File file;
+  csr::Header header = csr::read_header(file);
+  std::shared_ptr<std::byte> mapping = map_file(file, header.file_bytes);
+};
+
+CsrInfo info_of(const Relation& graph) {
+  const auto types_of = [](const ColumnList& columns) {
+    std::map<std::string, AttributeType> types;
+    for (const TableColumn& column : columns) {
+      if (column.key.role == Role::attribute) types[column.key.name] = column.attribute_type();
+    }
+    return types;
+  };
+  CsrInfo info{graph.properties()};
+  info.num_edges = graph.num_edges();
+  info.attributes = types_of(graph.columns);
+  info.options = graph.options;
+  info.vertex_attributes = types_of(graph.ends[0]->columns);
+  info.destination_attributes = types_of(graph.ends[1]->columns);
+  return info;
+}
+
+CsrInfo info_of(const TypedRelations& graph) {
+  CsrInfo info;
+  for (const auto& [name, set] : graph.sets) info.vertex_types[name] = set->count;
+  for (const auto& [type, relation] : graph.relations) {
+    info.relations.emplace_back(info_of(relation)).edge_type = type.text();
+    info.num_edges += relation.num_edges();
+  }
+  return info;
 }
 
 }  // namespace
 
 CsrInfo read_csr_info(const std::filesystem::path& path) {
   const TraceRange trace;
-  return csr::read_header(File::open_to_read(path)).info;
+  const OpenFile open(path, nullptr);
+  CsrInfo info = csr::is_typed(open.header) ? info_of(open.decoded(csr::typed_in))
+                                            : info_of(open.decoded(csr::relation_in));
+  std::tie(info.version, info.file_bytes, info.arrays) =
+      std::tie(open.header.version, open.header.file_bytes, open.header.arrays);
+  return info;
 }
 
 Relation map_csr(const Executor& host, const std::filesystem::path& path,
                  const LoadOptions& options, Mappings* mappings) {
-  const File file = File::open_to_read(path);
-  const csr::Header header = csr::read_header(file);
-  std::shared_ptr<std::byte> mapping = map_file(file, header.info.file_bytes);
-  if (mappings != nullptr) mapping = mappings->track(mapping, header.info.file_bytes);
-  Relation graph = graph_in(header, mapping);
-  if (const auto fault = layout_fault(graph)) csr::refuse_damaged(file, *fault);
+  const OpenFile open(path, mappings);
+  if (csr::is_typed(open.header))
+    throw DataError(
+        path,
+        fmt::format("it is a typed graph, and one relation is needed here; convert it with {}",
+                    mention_edge_types(open.decoded(csr::typed_in).types())));
+  Relation graph = open.decoded(csr::relation_in);
+  open.require(layout_fault(graph));
   if (options.verify) {
-    verify_checksums(host, file, header, mapping.get());
-    if (const auto fault = structure_fault(host, graph)) csr::refuse_damaged(file, *fault);
+    verify_checksums(host, open.file, open.header, open.mapping.get());
+    open.require(structure_fault(host, graph));
   }
+  return graph;
+}
+
+TypedRelations map_typed(const Executor& host, const std::filesystem::path& path,
+                         const LoadOptions& options, Mappings* mappings) {
+  const OpenFile open(path, mappings);
+  if (!csr::is_typed(open.header))
+    throw DataError(path, "it holds one relation, and is no typed graph");
+  TypedRelations graph = open.decoded(csr::typed_in);
+  for (const auto& [name, set] : graph.sets) open.require(layout_fault(*set));
+  for (const auto& [type, relation] : graph.relations) open.require(layout_fault(relation));
+  if (!options.verify) return graph;
+  verify_checksums(host, open.file, open.header, open.mapping.get());
+  for (const auto& [name, set] : graph.sets) open.require(range_fault(host, *set));
+  for (const auto& [type, relation] : graph.relations)
+    open.require(structure_fault(host, with_bare_vertices(relation)));
   return graph;
 }
 
@@ -104,6 +143,13 @@ Graph load_csr(const Executor& executor, const std::filesystem::path& path,
                const LoadOptions& options) {
   const TraceRange trace;
   return to_graph(on_device(executor, map_csr(host_executor(executor), path, options, nullptr)));
+}
+
+TypedGraph load_typed(const Executor& executor, const std::filesystem::path& path,
+                      const LoadOptions& options) {
+  const TraceRange trace;
+  return to_typed_graph(
+      copy_into(executor, map_typed(host_executor(executor), path, options, nullptr), executor));
 }
 
 }  // namespace csrforge

@@ -1,7 +1,6 @@
 // Writing a .csr file. Each array goes to its own place as it arrives, and the header is written
 // last.
 #include <algorithm>
-#include <list>
 #include <map>
 #include <utility>
 #include <vector>
@@ -12,6 +11,7 @@
 #include "core/transfer.hpp"
 #include "csrforge/csr_file.hpp"
 #include "formats/csr/checksum.hpp"
+#include "formats/csr/contents.hpp"
 #include "formats/csr/file.hpp"
 #include "formats/csr/header.hpp"
 #include "graph/validate.hpp"
@@ -23,46 +23,6 @@ namespace {
 static_assert(kPieceBytes % csr::BlockChecksum::kBlockBytes == 0);
 
 using WriteAt = std::function<void(std::int64_t offset, std::span<const std::byte> bytes)>;
-
-struct NamedArray {
-  std::string name;
-  ArrayView values;
-  /// Whether it has a value for each entry, and so arrives with the stream.
-  bool is_streamed = false;
-};
-
-void add_labels(std::list<NamedArray>& arrays, const std::string& prefix,
-                const std::optional<Labels>& labels) {
-  if (!labels) return;
-  arrays.push_back({prefix + (labels->name_offsets ? "label_bytes" : "labels"), labels->values});
-  if (labels->name_offsets) arrays.push_back({prefix + "label_offsets", *labels->name_offsets});
-}
-
-std::string array_name(const ColumnKey& key) {
-  if (key.role == Role::attribute) return csr::kAttributePrefix + key.name;
-  return key == kWeights ? "weights" : key.name;
-}
-
-/// Wider elements come first, which keeps every array aligned with no gaps.
-std::list<NamedArray> arrays_in_file_order(const Relation& graph) {
-  std::list<NamedArray> arrays{{"offsets", graph.offsets}, {"indices", graph.indices, true}};
-  for (const TableColumn& column : graph.columns)
-    arrays.push_back({array_name(column.key), column.values, true});
-  add_labels(arrays, graph.bipartite ? "source_" : "", graph.ends[0]->labels);
-  if (graph.bipartite) add_labels(arrays, "destination_", graph.ends[1]->labels);
-  for (const auto& [key, values, meaning, categories, zone] : graph.columns) {
-    if (!categories || !categories->name_offsets) continue;
-    arrays.push_back({csr::kCategoryOffsets + key.name, *categories->name_offsets});
-    arrays.push_back({csr::kCategoryBytes + key.name, categories->values});
-  }
-  const auto place_of = [](const NamedArray& array) {
-    return std::pair(-static_cast<int>(size_of(array.values.type())),
-                     std::ranges::find(csr::kKnownArrays, array.name));
-  };
-  // A list's sort is stable, so other columns keep their order.
-  arrays.sort([&](const NamedArray& a, const NamedArray& b) { return place_of(a) < place_of(b); });
-  return arrays;
-}
 
 /// Writes one array of the file front to back, in stretches of any length.
 class ArrayWriter {
@@ -111,78 +71,97 @@ class ArrayWriter {
   std::size_t written_ = 0;
 };
 
-/// `open` hears the file's size before anything is written. Returns the size of the arrays.
+/// Hears the file's size before anything is written.
+using Open = std::function<WriteAt(std::int64_t bytes)>;
+
+/// Takes the arrays' values in any order, and the stretches of each in theirs.
+class FileWriter {
+ public:
+  /// With `streamed_size`, the arrays that are streamed have that size in place of their own.
+  FileWriter(const Executor& executor, const csr::Contents& contents,
+             std::optional<std::int64_t> streamed_size, const ProgressCallback& progress,
+             const Open& open)
+      : executor_(executor), progress_(progress), header_{.metadata = contents.metadata} {
+    for (const auto& [name, values, is_streamed] : contents.arrays) {
+      header_.arrays.push_back(csr::describe_array(
+          name, values.type(), is_streamed ? streamed_size.value_or(values.size()) : values.size(),
+          total_));
+      // Checksums have one length, so the header has its final size before they are known.
+      header_.checksums[name] = csr::hex_digest({});
+      total_ += header_.arrays.back().bytes;
+    }
+    const std::int64_t start = std::ssize(csr::encode_header(header_));
+    for (const StoredArray& array : header_.arrays)
+      writers_.try_emplace(array.name, start + array.offset, array.bytes);
+    report(0);
+    write_at_ = open(start + total_);
+  }
+
+  void append(const std::string& name, ArrayView values) {
+    writers_.at(name).append(executor_, write_at_, values,
+                             [this](std::size_t more) { report(more); });
+    done_ += static_cast<std::int64_t>(values.bytes());
+    report(0);
+  }
+
+  /// Returns the size of the arrays.
+  std::int64_t finish() {
+    for (const auto& [name, writer] : writers_) header_.checksums[name] = writer.checksum();
+    const std::string opening = csr::encode_header(header_);
+    write_at_(0, std::as_bytes(std::span(opening)));
+    return total_;
+  }
+
+ private:
+  void report(std::size_t more) const {
+    if (progress_) progress_({Stage::write, done_ + static_cast<std::int64_t>(more), total_});
+  }
+
+  const Executor& executor_;
+  const ProgressCallback& progress_;
+  csr::Header header_;
+  std::map<std::string, ArrayWriter> writers_;
+  WriteAt write_at_;
+  std::int64_t total_ = 0;
+  std::int64_t done_ = 0;
+};
+
 std::int64_t write_csr(const Executor& executor, const GraphStream& stream,
-                       const ProgressCallback& progress,
-                       const std::function<WriteAt(std::int64_t)>& open) {
+                       const ProgressCallback& progress, const Open& open) {
   const Array& offsets = stream.head.offsets;
   Relation head = stream.head;
   // Only the offsets' type counts until they are complete.
   head.offsets = {{offsets.data(), offsets.size(), stream.offset_type}, nullptr};
-  const std::list<NamedArray> arrays = arrays_in_file_order(head);
-  csr::Header header;
-  header.columns = head.columns;
-  header.info.options = head.options;
-  static_cast<GraphProperties&>(header.info) = head.properties();
-  for (const TableColumn& column : head.columns) {
-    if (column.key.role == Role::attribute)
-      header.info.attributes[column.key.name] = column.attribute_type();
-  }
-  std::int64_t total = 0;
-  for (const auto& [name, values, is_streamed] : arrays) {
-    header.info.arrays.push_back(csr::describe_array(
-        name, values.type(), is_streamed ? stream.num_edges : values.size(), total));
-    // Checksums have one length, so the header has its final size before they are known.
-    header.checksums[name] = csr::hex_digest({});
-    total += header.info.arrays.back().bytes;
-  }
-  const std::int64_t start = std::ssize(csr::encode_header(header));
-  std::map<std::string, ArrayWriter> writers;
-  for (const StoredArray& array : header.info.arrays)
-    writers.try_emplace(array.name, start + array.offset, array.bytes);
-  std::int64_t done = 0;
-  const auto report = [&](std::size_t more) {
-    if (progress) progress({Stage::write, done + static_cast<std::int64_t>(more), total});
-  };
-
-  report(0);
-  const WriteAt write_at = open(start + total);
-  const auto append = [&](const std::string& name, ArrayView values) {
-    writers.at(name).append(executor, write_at, values, report);
-    done += static_cast<std::int64_t>(values.bytes());
-    report(0);
-  };
+  const csr::Contents contents = csr::contents_of(head);
+  FileWriter writer(executor, contents, stream.num_edges, progress, open);
   stream.run([&](const Entries& entries) {
-    append("indices", entries.indices);
-    for (const TableColumn& column : entries.columns) append(array_name(column.key), column.values);
+    writer.append("indices", entries.indices);
+    for (const TableColumn& column : entries.columns)
+      writer.append(csr::array_name(column.key), column.values);
   });
   const std::int64_t stretch = offsets.type() == stream.offset_type ? offsets.size() : kGrain;
   for (std::int64_t row = 0; row < offsets.size(); row += stretch) {
     const Array some(slice(offsets, row, std::min(stretch, offsets.size() - row)), nullptr);
-    append("offsets", with_type(host_executor(executor), some, stream.offset_type));
+    writer.append("offsets", with_type(host_executor(executor), some, stream.offset_type));
   }
-  for (const auto& [name, values, is_streamed] : arrays) {
-    if (name != "offsets" && !is_streamed) append(name, values);
-    header.checksums[name] = writers.at(name).checksum();
+  for (const auto& [name, values, is_streamed] : contents.arrays) {
+    if (name != "offsets" && !is_streamed) writer.append(name, values);
   }
-  const std::string opening = csr::encode_header(header);
-  write_at(0, std::as_bytes(std::span(opening)));
-  return total;
+  return writer.finish();
 }
 
-GraphStream sound_stream(const Graph& graph) {
-  const Relation relation = to_relation(graph);
-  if (const auto fault = layout_fault(relation)) throw DataError("the graph is unsound: " + *fault);
-  return stream_of(relation);
+std::int64_t write_csr(const Executor& executor, const TypedRelations& graph,
+                       const ProgressCallback& progress, const Open& open) {
+  const csr::Contents contents = csr::contents_of(graph);
+  FileWriter writer(executor, contents, std::nullopt, progress, open);
+  for (const csr::NamedArray& array : contents.arrays) writer.append(array.name, array.values);
+  return writer.finish();
 }
 
-}  // namespace
-
-void save_csr(const Executor& executor, const GraphStream& stream,
-              const std::filesystem::path& path, const ProgressCallback& progress) {
-  const TraceRange trace;
+void write_file(const Executor& executor, const auto& graph, const std::filesystem::path& path,
+                const ProgressCallback& progress) {
   std::unique_ptr<AtomicFile> file;
-  const std::int64_t total = write_csr(executor, stream, progress, [&](std::int64_t bytes) {
+  const std::int64_t total = write_csr(executor, graph, progress, [&](std::int64_t bytes) {
     file = std::make_unique<AtomicFile>(path);
     if (std::cmp_greater(bytes, kPieceBytes)) file->share_up_to(bytes, executor.threads());
     return std::bind_front(&AtomicFile::write_at, file.get());
@@ -192,9 +171,9 @@ void save_csr(const Executor& executor, const GraphStream& stream,
   file->commit();
 }
 
-Array encode_csr(const Executor& executor, const Graph& graph) {
+Array write_to_memory(const Executor& executor, const auto& graph) {
   Array file;
-  write_csr(executor, sound_stream(graph), {}, [&](std::int64_t size) {
+  write_csr(executor, graph, {}, [&](std::int64_t size) {
     file = {host_executor(executor), size, ElementType::uint8};
     return [&](std::int64_t offset, std::span<const std::byte> bytes) {
       std::ranges::copy(bytes, static_cast<std::byte*>(file.data()) + offset);
@@ -203,9 +182,54 @@ Array encode_csr(const Executor& executor, const Graph& graph) {
   return file;
 }
 
+void require_sound(const auto& part) {
+  if (const auto fault = layout_fault(part)) throw DataError("the graph is unsound: " + *fault);
+}
+
+GraphStream sound(const Graph& graph) {
+  const Relation relation = to_relation(graph);
+  require_sound(relation);
+  return stream_of(relation);
+}
+
+TypedRelations sound(const TypedGraph& graph) {
+  TypedRelations typed = to_relations(graph);
+  if (typed.relations.empty()) throw UsageError("a typed graph needs at least one relation");
+  for (const auto& [name, set] : typed.sets) require_sound(*set);
+  for (const auto& [type, relation] : typed.relations) require_sound(relation);
+  return typed;
+}
+
+}  // namespace
+
+void save_csr(const Executor& executor, const GraphStream& stream,
+              const std::filesystem::path& path, const ProgressCallback& progress) {
+  const TraceRange trace;
+  write_file(executor, stream, path, progress);
+}
+
+void save_csr(const Executor& executor, const TypedRelations& graph,
+              const std::filesystem::path& path, const ProgressCallback& progress) {
+  const TraceRange trace;
+  write_file(executor, graph, path, progress);
+}
+
+Array encode_csr(const Executor& executor, const Graph& graph) {
+  return write_to_memory(executor, sound(graph));
+}
+
+Array encode_csr(const Executor& executor, const TypedGraph& graph) {
+  return write_to_memory(executor, sound(graph));
+}
+
 void save_csr(const Executor& executor, const Graph& graph, const std::filesystem::path& path,
               const ProgressCallback& progress) {
-  save_csr(executor, sound_stream(graph), path, progress);
+  save_csr(executor, sound(graph), path, progress);
+}
+
+void save_csr(const Executor& executor, const TypedGraph& graph, const std::filesystem::path& path,
+              const ProgressCallback& progress) {
+  save_csr(executor, sound(graph), path, progress);
 }
 
 }  // namespace csrforge

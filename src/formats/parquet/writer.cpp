@@ -4,6 +4,8 @@
 
 #include <snappy-c.h>
 
+#include <cmath>
+#include <limits>
 #include <numeric>
 
 #include "core/messages.hpp"
@@ -218,6 +220,33 @@ WrittenColumn label_column(const Executor& host, const std::string& name,
         return place < 0 ? 0 : name_at(known, place).size();
       },
       longest_label(known)};
+}
+
+WrittenColumn value_column(const Executor& host, const TableColumn& column) {
+  const Array& values = column.values;
+  if (column.categories) {
+    WrittenColumn category = label_column(host, column.key.name, column.categories, values, 0);
+    category.field.is_category = true;
+    category.fill = label_column(host, {}, std::nullopt, values, 0).fill;
+    category.categories = column.categories;
+    return category;
+  }
+  const auto fill = [=](std::int64_t begin, std::int64_t end, Cells& cells) {
+    with_reals(values, [&]<class Number>(const Number* all) {
+      const bool has_marker = column.lacks_lowest();
+      for (const Number value : std::span(all + begin, all + end)) {
+        const bool is_missing = std::is_floating_point_v<Number>
+                                    ? std::isnan(value)
+                                    : has_marker && value == std::numeric_limits<Number>::lowest();
+        is_missing ? cells.add_missing() : cells.add(value);
+      }
+    });
+  };
+  return {{.name = column.key.name,
+           .type = values.type(),
+           .is_time = column.meaning == Meaning::time,
+           .zone = column.zone},
+          fill};
 }
 
 void write_table(Output& output, std::int64_t rows, const std::vector<WrittenColumn>& columns) {

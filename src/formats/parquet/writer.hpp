@@ -3,6 +3,7 @@
 
 #include "bytes/output.hpp"
 #include "formats/parquet/schema.hpp"
+#include "table/columns.hpp"
 
 namespace csrforge::parquet {
 
@@ -63,6 +64,9 @@ struct WrittenColumn {
 WrittenColumn label_column(const Executor& host, const std::string& name,
                            const std::optional<Labels>& labels, const Array& places,
                            std::int64_t base);
+
+/// Returns weights or an attribute in host memory as a column.
+WrittenColumn value_column(const Executor& host, const TableColumn& column);
 
 void write_table(Output& output, std::int64_t rows, const std::vector<WrittenColumn>& columns);
 

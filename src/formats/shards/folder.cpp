@@ -67,6 +67,7 @@ Relation head_of(const Executor& host, const Folder& folder, Mappings* mappings)
   const Relation labels =
       info.labels_file.empty() ? Relation() : folder.map(host, info.labels_file, {}, mappings);
   Relation head(info, {labels.ends[0]->labels, labels.ends[1]->labels});
+  head.set_vertex_columns({labels.ends[0]->columns, labels.ends[1]->columns});
   head.indices = {host, 0, choose_type(host, width, info.num_columns() - 1, "indices")};
   head.options = info.options;
   Schema schema;

@@ -18,6 +18,8 @@ GraphStream stream_folder(const Executor& host, const std::filesystem::path& fol
                           Mappings* mappings);
 
 inline constexpr const char* kManifestFile = "manifest.json";
+/// In the folder of a typed graph, the file with its sets and its relations less their edges.
+inline constexpr const char* kTypesFile = "types.csr";
 
 struct Manifest {
   ShardsInfo info;

@@ -188,11 +188,13 @@ void finish_folder(const Executor& host, const ConvertOptions& options, const st
     if (column.key.role == Role::attribute)
       info.attributes[column.key.name] = column.attribute_type();
   }
-  if (numbered.labels[0] || numbered.labels[1]) {
+  const VertexValues values = GivenVertices(Workspace(host), options.read).values();
+  if (numbered.labels[0] || numbered.labels[1] || !values[0].empty() || !values[1].empty()) {
     // The file of labels has no entries, and so nothing that they could be ordered by.
     vertices.columns.clear();
     if (!std::exchange(vertices.order_by, {}).empty()) vertices.order = Order::sorted;
     vertices.offsets = zeros(host, vertices.num_rows() + 1, ElementType::int32);
+    attach_values(host, host, values, vertices);
     save_csr(host, stream_of(vertices), folder / (info.labels_file = kLabelsFile), {});
   }
   shards::write_manifest(folder, info, width);

@@ -39,7 +39,9 @@ Part make_part(const Executor& executor, RawEdges raw, const InputResult& result
 
 text::Request request_for(const Workspace& workspace, const ConvertOptions& options) {
   text::Request request{options.read, options.build};
-  GivenVertices(workspace, options.read).prepare(request);
+  const GivenVertices given(workspace, options.read);
+  given.prepare(request);
+  request.named_ends = given.named_ends();
   return request;
 }
 
@@ -58,6 +60,8 @@ Part read_part(const Executor& executor, const Source& source, const Precedent& 
   if (!result.lone_ids[0].empty() || !result.lone_ids[1].empty())
     refuse(
         "Dask cannot keep the vertices that stand alone, with no edge; convert it on one machine");
+  if (!result.vertex_values[0].empty())
+    refuse("Dask cannot keep the values of its vertices; convert it on one machine");
   if (result.known_ids)
     refuse("its vertices are listed in the .v file beside it; name that with `.labels`");
   RawEdges raw = store.take(result.declared);
@@ -152,7 +156,9 @@ Part read_bytes(const Executor& executor, const fs::path& path, std::int64_t beg
 
 std::vector<PlannedPart> plan_parts(const Paths& inputs, const ConvertOptions& options) {
   std::vector<PlannedPart> parts;
-  for (const auto& [path, input, plan] : plan_parquet(inputs, {options.read, options.build}))
+  text::Request request{options.read, options.build};
+  request.named_ends = request_for(Workspace(Executor()), options).named_ends;
+  for (const auto& [path, input, plan] : plan_parquet(inputs, request))
     parts.emplace_back(path, input, encode(plan), plan.group_rows);
   return parts;
 }

@@ -2,8 +2,10 @@
 // gives arrays in host memory and JSON, so that they can travel between processes.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -85,6 +87,27 @@ std::int64_t build_shard(const Executor& executor, const ConvertOptions& options
 void finish_folder(const Executor& host, const ConvertOptions& options, const std::string& facts,
                    const std::vector<ShardInfo>& shards, const Names& labels,
                    const std::filesystem::path& folder);
+
+// The rest serves a schema. Each set is a .csr file with no edges, which its relations take as
+// labels.
+
+/// A relation's type, its files, the name of its reverse, and the texts of its options by their
+/// keys.
+using PlannedRelation = std::tuple<std::array<std::string, 3>, std::vector<std::filesystem::path>,
+                                   std::string, OptionRecord>;
+/// Returns the names of the sets, and the relations. Throws for what Dask cannot do.
+std::tuple<std::vector<std::string>, std::vector<PlannedRelation>> plan_schema(
+    const std::filesystem::path& schema);
+
+/// Writes a set that has a table or a count, and else one with these `ids`. Returns false if there
+/// is neither.
+bool save_set(const std::filesystem::path& schema, const std::string& name,
+              const std::optional<Labels>& ids, const std::filesystem::path& file);
+
+/// Writes the file that makes the relations' folders one graph.
+void finish_types(const std::filesystem::path& schema,
+                  const std::map<std::string, std::filesystem::path>& sets,
+                  const std::filesystem::path& folder);
 
 }  // namespace csrforge::tasks
 #pragma GCC visibility pop
