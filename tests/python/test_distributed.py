@@ -250,3 +250,51 @@ def test_every_column_of_the_edge_table_reaches_its_shard(client, options):
     for name, expected in five_columns(edge_ids).items():
         stored = np.concatenate([shard[f"attribute.{name}"] for shard in shards])
         assert stored.tobytes() == expected.tobytes(), name
+
+
+def test_a_table_of_vertices(same_as_one_machine):
+    table(lambda ids: "v" + ids.astype(str)).to_csv("e.csv", index=False)
+    ids = [f"v{at}" for at in range(310)][::-1]
+    pd.DataFrame({"id": ids, "rank": range(310)}).to_parquet("v.parquet")
+    graph = same_as_one_machine("e.csv", vertex_table="v.parquet", vertex_attributes=["rank"])
+    assert (graph.labels.tolist(), graph.vertex_attributes["rank"].tolist()) == (
+        ids,
+        list(range(310)),
+    )
+
+
+@pytest.mark.parametrize("extension", ["csv", "parquet"])
+def test_a_schema_gives_a_folder_of_shards_for_each_relation(client, extension):
+    edges = table().assign(
+        item=lambda frame: "i" + (frame.dst * 7).astype(str), time=range(3000, 0, -1)
+    )
+    getattr(edges, f"to_{extension}")(f"e.{extension}", index=False)
+    pd.DataFrame({"id": range(320, -1, -1), "age": 3}).to_csv("users.csv", index=False)
+    Path("s.toml").write_text(f"""
+        vertices.user = {{table = "users.csv", attribute = "age"}}
+        vertices.item = {{}}
+        [[edges]]
+        type = ["user", "buys", "item"]
+        table = "e.{extension}"
+        source = "src"
+        target = "item"
+        attribute = "time"
+        order_by = "time"
+        where = "source != 0"
+        reverse = "bought_by"
+        [[edges]]
+        type = ["user", "knows", "user"]
+        table = "e.{extension}"
+        source = "src"
+        target = "dst"
+        duplicates = "max"
+    """)
+    summary = convert("s.toml", "shards", client, **SMALL)
+    whole, joined = csrforge.read("s.toml"), csrforge.read("shards")
+    assert (summary["num_edges"], summary["shards"]) == (whole.num_edges, 9)
+    assert joined.edge_types == whole.edge_types
+    assert joined.vertex_attributes["user"]["age"].tolist() == [3] * 321
+    for kind, graph in whole.items():
+        for other in (joined[kind], csrforge.read(Path("shards", ":".join(kind)))):
+            pd.testing.assert_frame_equal(other.to_pandas(), graph.to_pandas())
+            assert other.offsets.tolist() == graph.offsets.tolist()

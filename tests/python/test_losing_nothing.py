@@ -22,6 +22,7 @@ FORMATS = [
     "gr",
     "graph",
     "adj",
+    "graphml",
 ]
 ODD_NAMES = [
     "007",
@@ -120,6 +121,10 @@ def random_graph(seed, device):
         options |= {"duplicates": "first", "drop_self_loops": True}
     if choose.random() < 0.4 and shape != "bipartite":
         options |= {"vertices": count + 1} if "base" in options else {"labels": ids[::-1]}
+    if "labels" in options and choose.random() < 0.7:
+        table = {"id": options.pop("labels")} | random_columns(choose, count)
+        kept = choose.sample(list(table)[1:], choose.choice([1, 3]))
+        options |= {"vertex_table": pd.DataFrame(table), "vertex_attributes": kept}
     return csrforge.build(*ends, weights, attributes=attributes, device=device, **options)
 
 
@@ -140,6 +145,8 @@ def test_what_is_written_reads_back_as_the_same_graph(device, seed):
         assert (back.shape, back.bipartite) == (graph.shape, graph.bipartite), name
         for array in ("source_labels", "destination_labels", "edge_ids", "offsets", "indices"):
             assert np.array_equal(getattr(back, array), getattr(graph, array)), (name, array)
+        if graph.vertex_attributes or back.vertex_attributes:
+            pd.testing.assert_frame_equal(back.vertex_stats(), graph.vertex_stats(), obj=name)
     assert {"csr", "csv", "tsv.gz", "parquet", "npz", "mtx"} <= set(written)
 
 

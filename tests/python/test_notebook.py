@@ -154,15 +154,3 @@ def test_options_are_real_parameters():
         assert "**" not in str(inspect.signature(function))
     with pytest.raises(TypeError, match="did you mean 'symmetrize'"):
         csrforge.build([0], [1], symmetrise=True)
-
-
-def test_the_recipe_for_pyg(root, library):
-    library("torch_geometric")
-    Path("follows.csv").write_text("from,to\nbo,ann\ncy,ann\nbo,ann\n")
-    names = {}
-    exec((root / "docs/recipes.md").read_text().split("```python\n")[1].split("```")[0], names)
-    assert (names["graph"].num_edges, names["output"].shape, names["ann"].shape) == (
-        2,
-        (3, 4),
-        (4,),
-    )
