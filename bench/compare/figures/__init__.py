@@ -1,6 +1,6 @@
 """Every figure of docs/performance.md and docs/scaling.md, by the section that holds it."""
 
-from . import kernels, limits, tables, whole_command
+from . import kernels, limits, tables, typed, whole_command
 
 SECTIONS = {
     "text": kernels.text,
@@ -8,6 +8,7 @@ SECTIONS = {
     "command": whole_command.other_inputs,
     "webgraph": whole_command.webgraph,
     "tables": tables.tables,
+    "typed": typed.typed,
     "attributes": kernels.attributes,
     "structure": kernels.structure,
     "build": kernels.build,
