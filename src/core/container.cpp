@@ -44,18 +44,35 @@ Figure number_in(const fs::path& file) {
 }
 
 Figure free_bytes_in(const fs::path& group, bool is_version_2) {
-  const Figure limit = number_in(group / (is_version_2 ? "memory.max" : "memory.limit_in_bytes"));
-  if (!limit) return std::nullopt;
-  std::int64_t used =
-      number_in(group / (is_version_2 ? "memory.current" : "memory.usage_in_bytes")).value_or(0);
+  const auto number = [&](const char* name) { return number_in(group / "memory." += name); };
+  std::int64_t cached = 0;
   const std::string prefix = is_version_2 ? "" : "total_";
   std::ifstream statistics(group / "memory.stat");
   std::string key;
   for (std::uint64_t bytes = 0; statistics >> key >> bytes;) {
     if (key == prefix + "active_file" || key == prefix + "inactive_file")
-      used -= static_cast<std::int64_t>(bytes);
+      cached += static_cast<std::int64_t>(bytes);
   }
-  return *limit - std::clamp<std::int64_t>(used, 0, *limit);
+  Figure least;
+  const auto keep_to = [&](const Figure& limit, std::int64_t used) {
+    if (limit)
+      least = std::min(*limit - std::clamp<std::int64_t>(used - cached, 0, *limit),
+                       least.value_or(*limit));
+  };
+  if (!is_version_2) {
+    keep_to(number("limit_in_bytes"), number("usage_in_bytes").value_or(0));
+    // The second limit is that of memory and swap together.
+    keep_to(number("memsw.limit_in_bytes"), number("memsw.usage_in_bytes").value_or(0));
+    return least;
+  }
+  // What is swapped out past the limit of swap will have to come back.
+  const std::int64_t swapped = number("swap.current").value_or(0);
+  const std::int64_t used = number("current").value_or(0) + swapped -
+                            std::min(swapped, number("swap.max").value_or(swapped));
+  keep_to(number("max"), used);
+  // Past `high` the kernel slows a process almost to a halt.
+  keep_to(number("high"), used);
+  return least;
 }
 
 Figure cores_in(const fs::path& group, bool is_version_2) {

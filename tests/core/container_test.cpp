@@ -33,6 +33,11 @@ TEST_P(Containers, OfVersionTwoLeaveWhatIsNotUsedAtAnyLevel) {
   put("sys/fs/cgroup/pod/memory.stat",
       "anon 7000\nfile 1000\nshmem 300\ninactive_file 500\nactive_file 200\n");
   EXPECT_EQ(container_free_bytes(folder()), 1700);
+  put("sys/fs/cgroup/pod/job/memory.high", "2500\n");
+  EXPECT_EQ(container_free_bytes(folder()), 1500);
+  put("sys/fs/cgroup/pod/job/memory.swap.current", "400\n");
+  put("sys/fs/cgroup/pod/job/memory.swap.max", "100\n");
+  EXPECT_EQ(container_free_bytes(folder()), 1200);
   put("sys/fs/cgroup/pod/memory.current", "9900\n");
   EXPECT_EQ(container_free_bytes(folder()), 0);
 
@@ -48,6 +53,9 @@ TEST_P(Containers, OfVersionOneAreFoundAtTheRootOfTheirMount) {
   put("sys/fs/cgroup/memory/memory.usage_in_bytes", "3000\n");
   put("sys/fs/cgroup/memory/memory.stat", "inactive_file 1\ntotal_inactive_file 1000\n");
   EXPECT_EQ(container_free_bytes(folder()), 6000);
+  put("sys/fs/cgroup/memory/memory.memsw.limit_in_bytes", "9000\n");
+  put("sys/fs/cgroup/memory/memory.memsw.usage_in_bytes", "7000\n");
+  EXPECT_EQ(container_free_bytes(folder()), 3000);
   put("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
   put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
   EXPECT_EQ(container_cores(folder()), std::nullopt);
