@@ -9,6 +9,14 @@
 
 namespace csrforge::cli {
 
+/// The same graph from another publisher, in another format.
+struct Substitute {
+  std::string url;
+  std::string format;
+  std::vector<std::string> options;
+  std::vector<std::string> companion_urls;
+};
+
 struct Dataset {
   std::string name;
   std::string url;
@@ -25,6 +33,8 @@ struct Dataset {
   std::vector<std::string> fallback_urls;
   /// The addresses of further files, which must lie beside it.
   std::vector<std::string> companion_urls;
+  /// Tried in turn if all the addresses fail.
+  std::vector<Substitute> substitutes;
 };
 
 /// From small to large.
@@ -32,7 +42,8 @@ std::vector<Dataset> catalogue();
 /// An unknown name is a UsageError.
 Dataset find_dataset(std::string_view name);
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Substitute, url, format, options, companion_urls)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dataset, name, url, format, options, vertices, edges, entries,
-                                   credit, fallback_urls, companion_urls)
+                                   credit, fallback_urls, companion_urls, substitutes)
 
 }  // namespace csrforge::cli

@@ -23,7 +23,7 @@ constexpr std::string_view kUsage = R"usage(Usage: csrforge fetch NAME [options]
        csrforge fetch --list
 
 Example:
-  csrforge stats "$(csrforge fetch wiki-Vote)" --ids compact
+  csrforge stats "$(csrforge fetch wiki-Vote)"
 
 Downloads a public graph into the cache, unless it is there, and prints the file's path.
 A download that stopped is resumed. The file appears whole or not at all.
@@ -137,6 +137,37 @@ fs::path fetch(const Dataset& dataset, const Arguments& arguments) {
   return fetch_file(urls, arguments);
 }
 
+/// Returns the entry and the file of the first form of the graph that is in the cache, or else that
+/// can be had.
+std::pair<Dataset, fs::path> fetch_any_form(const Dataset& dataset, const Arguments& arguments) {
+  std::vector<Dataset> forms{dataset};
+  for (const Substitute& other : dataset.substitutes) {
+    Dataset& form = forms.emplace_back(dataset);
+    std::tie(form.url, form.format, form.options, form.companion_urls) =
+        std::tie(other.url, other.format, other.options, other.companion_urls);
+    form.fallback_urls.clear();
+  }
+  std::ranges::stable_partition(forms, [&](const Dataset& form) {
+    std::error_code absent;
+    return fs::is_regular_file(cache_folder(arguments) / fs::path(form.url).filename(), absent);
+  });
+  Words failures;
+  for (const Dataset& form : forms) {
+    try {
+      const fs::path path = fetch(form, arguments);
+      if (!failures.empty() && !arguments.has("quiet"))
+        fmt::print(stderr, "csrforge: warning: {}; the graph came as {} from another publisher\n",
+                   boost::join(failures, "; "), form.format);
+      return {form, path};
+    } catch (const DataError& error) {
+      // An error with a path is this machine's, and another address would not help.
+      if (!error.path().empty()) throw;
+      failures.emplace_back(error.what());
+    }
+  }
+  throw DataError(boost::join(failures, "; "));
+}
+
 void run_fetch(const Words& words) {
   const std::optional<Arguments> arguments =
       Arguments::parse("csrforge fetch", words, kUsage, fetch_flags());
@@ -146,8 +177,8 @@ void run_fetch(const Words& words) {
   if (arguments->has("list"))
     return arguments->has("json") ? print_json({{"graphs", nlohmann::json(catalogue())}})
                                   : print_catalogue();
-  const Dataset dataset = find_dataset(arguments->operands().front());
-  const fs::path path = fetch(dataset, *arguments);
+  const auto [dataset, path] =
+      fetch_any_form(find_dataset(arguments->operands().front()), *arguments);
   if (arguments->has("json")) {
     Json json = nlohmann::json(dataset);
     json["path"] = printable(path.string());

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <random>
 #include <utility>
 
 #include "csrforge/error.hpp"
@@ -21,7 +22,7 @@ PartialFile::PartialFile(std::filesystem::path target)
       version_path_(path_.string() + ".version") {}
 
 PartialFile::~PartialFile() {
-  if (locked_ && size_ == 0) {
+  if (locked_ && (size_ == 0 || is_private_)) {
     unlink(version_path_.c_str());
     unlink(path_.c_str());
   }
@@ -32,8 +33,13 @@ bool PartialFile::try_lock() {
   release();
   descriptor_ = open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
   if (descriptor_ < 0) fail("write");
-  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0) {
-    if (errno != EWOULDBLOCK) fail("lock");
+  if (!is_private_ && flock(descriptor_, LOCK_EX | LOCK_NB) != 0) {
+    if (errno == EWOULDBLOCK) return false;
+    // Without locks, only a file that no other process knows is safe to append to.
+    if (lseek(descriptor_, 0, SEEK_END) == 0) unlink(path_.c_str());
+    is_private_ = true;
+    path_ += fmt::format(".{:08x}", std::random_device()());
+    version_path_ = path_.string() + ".version";
     return false;
   }
   struct stat held{};

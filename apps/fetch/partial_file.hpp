@@ -48,6 +48,8 @@ class PartialFile {
   std::filesystem::path version_path_;
   int descriptor_ = -1;
   bool locked_ = false;
+  /// The file system has no locks, so no later process will resume this file.
+  bool is_private_ = false;
   std::int64_t size_ = 0;
   Origin origin_;
 };

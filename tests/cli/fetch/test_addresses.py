@@ -1,7 +1,10 @@
 """A graph with several addresses, and partial files that another address began."""
 
+import bz2
+import json
 import random
 import resource
+import shlex
 import subprocess
 
 import pytest
@@ -125,3 +128,37 @@ def test_a_full_disk_is_no_fault_of_an_address(mirror):
 
     assert "free some space" in mirror.fetch(name=ROADS, status=1, preexec_fn=limit_files).stderr
     assert asked(mirror) == [(FIRST, None)]
+
+
+def test_another_publisher_follows_the_last_address(mirror, csrforge):
+    mirror.serve(reply(403), file(bz2.compress(b"2 1\n2\n1\n")))
+    done = mirror.fetch(name="europe_osm")
+    assert "status 403" in done.stderr
+    assert [request.path.rpartition("/")[2] for request in mirror.requests] == [
+        "europe_osm.tar.gz",
+        "europe.osm.graph.bz2",
+    ]
+    assert "2 vertices, 2 edges" in csrforge(*shlex.split(done.stderr.splitlines()[-1])[1:]).stderr
+    entry = json.loads(mirror.fetch("--json", name="europe_osm").stdout)
+    assert (entry["format"], entry["path"], len(mirror.requests)) == (
+        "METIS",
+        done.stdout.strip(),
+        2,
+    )
+
+
+def test_a_file_system_without_locks(mirror, monkeypatch, tmp_path):
+    source = "#include <errno.h>\nint flock(int file, int how) { errno = ENOSYS; return -1; }"
+    subprocess.run(
+        ["cc", "-shared", "-fPIC", "-xc", "-", "-o", tmp_path / "no-locks.so"],
+        input=source,
+        text=True,
+        check=True,
+    )
+    monkeypatch.setenv("LD_PRELOAD", str(tmp_path / "no-locks.so"))
+    mirror.serve(file(cut=1000), reply(404))
+    mirror.fetch(status=1)
+    assert mirror.cached() == {}
+    mirror.serve(file(cut=1000), file())
+    mirror.fetch()
+    assert mirror.cached() == {FILE: GRAPH}

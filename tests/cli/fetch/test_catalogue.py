@@ -23,7 +23,7 @@ def test_the_catalogue_is_consistent(csrforge, catalogue):
     assert len({graph["name"] for graph in catalogue}) == len(catalogue)
     assert len({graph["url"].rpartition("/")[2] for graph in catalogue}) == len(catalogue)
     for graph in catalogue:
-        assert graph["url"].endswith((".gz", ".zst", ".zip", ".graph"))
+        assert graph["url"].endswith((".gz", ".zst", ".zip", ".bz2", ".graph"))
         assert bool(graph["companion_urls"]) == (graph["format"] == "WebGraph")
         urls = [graph["url"], *graph["fallback_urls"]]
         assert len(set(urls)) == len(urls)
@@ -51,8 +51,12 @@ def test_a_fetch_prints_the_path_and_how_to_read_it(mirror, csrforge):
     assert [(found, found.read_bytes()) for found in path.parent.iterdir()] == [(path, GRAPH)]
     assert "SNAP" in done.stderr
     words = shlex.split(done.stderr.splitlines()[-1])
-    assert words[:5] == ["csrforge", "convert", str(path), "--ids", "compact"]
+    assert words == ["csrforge", "convert", str(path), "-o", f"{NAME}.csr"]
     assert "4,000 edges" in csrforge(*words[1:]).stderr
+
+
+def test_the_advice_has_the_entrys_options(mirror):
+    assert " --symmetrize -o " in mirror.fetch(name="facebook_combined").stderr
 
 
 def test_a_cached_file_needs_no_server(mirror, catalogue):
