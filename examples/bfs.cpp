@@ -11,7 +11,7 @@ int main(int argc, char** argv) try {
                            {.rows = csrforge::Rows::source, .symmetrize = true})
           .graph;
 
-  csrforge::visit(graph, [](auto view) {
+  csrforge::visit_successors(graph, [](auto view) {
     std::vector<bool> seen(view.num_rows);
     seen.at(0) = true;
     std::vector<std::int64_t> frontier{0};

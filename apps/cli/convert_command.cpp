@@ -57,7 +57,8 @@ void run_convert(const Words& words) {
   const std::optional<Arguments> arguments =
       Arguments::parse("csrforge convert", words, kConvertUsage, convert_flags());
   if (!arguments) return;
-  const ConvertOptions options = arguments->options(Group::output, Group::memory);
+  ConvertOptions options = arguments->options(Group::output, Group::memory);
+  options.fingerprint = arguments->has("json");
   const bool writes_file = arguments->output() != "-";
   if (!writes_file && arguments->has("json"))
     throw UsageError("--json and -o - would share standard output");

@@ -3,6 +3,7 @@
 #include "cli/run.hpp"
 #include "csrforge/shards.hpp"
 #include "csrforge/typed.hpp"
+#include "jobs/job.hpp"
 #include "shell/arguments.hpp"
 #include "shell/report.hpp"
 
@@ -15,8 +16,8 @@ Examples:
   csrforge info wiki.csr
   csrforge info wiki.csr --verify --json
 
-Describes a graph file from its header, or a folder of shards from its manifest,
-at once whatever its size.
+Describes a graph file from its header, or a folder of shards from its manifest.
+It then reads the graph once for its fingerprint.
 )";
 
 Flags info_flags() {
@@ -139,6 +140,16 @@ void print(const std::string& path, const CsrInfo& info, bool verified) {
              verified ? "checksums and structure verified" : "arrays not verified");
 }
 
+/// Without --verify, a folder is described even if its shards are elsewhere.
+std::map<std::string, std::string> fingerprints_if_readable(const std::string& path,
+                                                            int threads) try {
+  return stored_fingerprints(path, threads);
+} catch (const DataError& error) {
+  fmt::print(stderr, "csrforge: warning: there is no fingerprint: {}\n",
+             spell_options(error.what(), FrontEnd::command));
+  return {};
+}
+
 ShardsInfo checked_shards(const Executor& executor, const std::filesystem::path& folder,
                           bool verify) {
   ShardsInfo info = read_shards_info(folder);
@@ -160,7 +171,15 @@ void run_info(const Words& words) {
       {.threads = arguments->options(Group::resources, Group::resources).resources.threads});
   const bool verify = arguments->has("verify");
   const auto show = [&](const auto& info) {
-    arguments->has("json") ? print_json(as_json(info, verify)) : print(path, info, verify);
+    Json json = as_json(info, verify);
+    if (!arguments->has("json")) print(path, info, verify);
+    (void)std::fflush(stdout);
+    for (const auto& [type, digits] : fingerprints_if_readable(path, executor.threads())) {
+      (type.empty() ? json : json["relations"][type])["fingerprint"] = digits;
+      if (!arguments->has("json"))
+        fmt::print("  fingerprint {}{}{}\n", digits, type.empty() ? "" : " of ", type);
+    }
+    if (arguments->has("json")) print_json(json);
   };
   if (std::error_code absent; !std::filesystem::is_directory(path, absent)) {
     const CsrInfo info = read_csr_info(path);

@@ -8,6 +8,7 @@
 
 #include "core/messages.hpp"
 #include "core/words.hpp"
+#include "shell/help_forms.hpp"
 
 namespace csrforge::cli {
 
@@ -67,7 +68,7 @@ Flags report_flags() {
 std::optional<Arguments> Arguments::parse(std::string_view command, const Words& words,
                                           std::string_view usage, const Flags& flags) {
   Flags all;
-  all.add(flags).add_options()("help,h", "");
+  all.add(flags).add_options()("help,h", "")("help-as", takes(""), "");
   // An abbreviation that works today would become ambiguous when a flag is added.
   const int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
   Arguments arguments;
@@ -87,6 +88,10 @@ std::optional<Arguments> Arguments::parse(std::string_view command, const Words&
     throw UsageError(fmt::format("{}{}; try '{} --help'", error.what(),
                                  nearest ? fmt::format(" (did you mean '--{}'?)", *nearest) : "",
                                  command));
+  }
+  if (const std::optional<std::string> form = arguments.text("help-as")) {
+    print_command_as(*form, command, usage, flags);
+    return std::nullopt;
   }
   if (!arguments.has("help")) return arguments;
   std::cout << usage << '\n' << flags << std::flush;

@@ -4,9 +4,11 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "csrforge/array.hpp"
@@ -49,7 +51,11 @@ std::string_view name_of(Ids ids);
 enum class Reorder : std::uint8_t {
   degree,  ///< By falling count of incoming plus outgoing entries, with ties in their old order.
   random,  ///< By a permutation that follows from the seed.
+  rcm,     ///< Reverse Cuthill-McKee, which keeps the numbers of neighbours close.
 };
+
+/// Either a file, as for `ReadOptions::labels`, or labels in host memory.
+using LabelSource = std::variant<std::filesystem::path, std::shared_ptr<const Labels>>;
 
 /// What becomes of a vertex that the given labels lack.
 enum class Unknown : std::uint8_t {
@@ -106,6 +112,8 @@ struct BuildOptions {
   /// Uniform int32 weights replace any others. An edge and its reverse get the same one.
   std::optional<WeightRange> random_weights{};
   std::optional<Reorder> reorder{};
+  /// In place of `reorder`, the label or id of the vertex that becomes each number.
+  std::optional<LabelSource> reorder_by{};
   std::uint64_t seed = 1;
   /// Unset: `append` for a graph that grows, and else `error`.
   std::optional<Unknown> unknown{};

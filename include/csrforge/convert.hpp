@@ -36,6 +36,12 @@ struct ConvertOptions {
   Resources resources{};
   /// As in `write_graph`.
   bool exact_labels = false;
+  /// The output is a folder of at most this many shards.
+  std::optional<std::int64_t> shards{};
+  /// For OutputFormat::arrays. Automatic: as `build.index_width` says.
+  IndexWidth offset_width = IndexWidth::automatic;
+  /// The summary gets the graph's `fingerprint`, which costs a pass over it.
+  bool fingerprint = false;
 };
 
 /// `read_graph` on the device that `resources` name or choose, with the result in host memory.
@@ -54,6 +60,7 @@ struct ConvertSummary : ReadSummary {
   Device device;
   /// The names in a CSV or TSV output that got an apostrophe, so that no spreadsheet runs them.
   std::int64_t names_guarded = 0;
+  std::string fingerprint{};
   /// For a typed graph, each relation has a summary with its type. The counts above are their sums.
   std::vector<ConvertSummary> relations{};
   std::string edge_type{};

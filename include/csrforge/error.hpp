@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "csrforge/detail/language.hpp"
+
 #pragma GCC visibility push(default)
 namespace csrforge {
 

@@ -4,6 +4,8 @@
 #include <functional>
 #include <string>
 
+#include "csrforge/detail/language.hpp"
+
 #pragma GCC visibility push(default)
 namespace csrforge {
 

@@ -44,7 +44,11 @@ enum class InputFormat : std::uint8_t {
   matrix,
   graphml,
   gml,
-  pajek
+  pajek,
+  egr,
+  gbbs,
+  gunrock,
+  arrays
 };
 
 /// A column's number from 1, or its name in the header.
@@ -60,9 +64,6 @@ struct AttributeColumn {
 
   friend bool operator==(const AttributeColumn&, const AttributeColumn&) = default;
 };
-
-/// Either a file, as for `ReadOptions::labels`, or labels in host memory.
-using LabelSource = std::variant<std::filesystem::path, std::shared_ptr<const Labels>>;
 
 /// Whatever is left unset is told from the top of each input.
 struct ReadOptions {

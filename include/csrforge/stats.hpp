@@ -133,5 +133,9 @@ GraphStatistics graph_statistics(const Executor& executor, const Graph& graph);
 /// An object with the fields' names as keys. What is unset or not finite is `null`.
 std::string to_json(const GraphStatistics& statistics);
 
+/// Returns 16 hex digits that are equal for graphs with the same vertices, edges and values,
+/// whatever their rows, order, widths and edge ids. It is computed on the host.
+std::string fingerprint(const Executor& executor, const Graph& graph);
+
 }  // namespace csrforge
 #pragma GCC visibility pop

@@ -2,6 +2,8 @@
 
 #include <string_view>
 
+#include "csrforge/detail/language.hpp"
+
 #pragma GCC visibility push(default)
 namespace csrforge {
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "csrforge/detail/common.hpp"
 #include "csrforge/graph.hpp"
@@ -55,6 +56,29 @@ decltype(auto) visit(const Graph& graph, Function&& function) {
   }
   if (has_wide_indices) return function(GraphView<Narrow, Wide>(graph));
   return function(GraphView<Narrow, Narrow>(graph));
+}
+
+/// Throws UsageError unless the rows go by that end, or the graph is symmetric.
+inline void require_rows(const Graph& graph, Rows rows) {
+  if (graph.rows == rows || graph.symmetric) return;
+  throw UsageError(rows == Rows::source ? "the rows list predecessors; for successors, transpose "
+                                          "the graph or pass `.rows = Rows::source`"
+                                        : "the rows list successors; for predecessors, transpose "
+                                          "the graph or pass `.rows = Rows::destination`");
+}
+
+/// As `visit`, but the view's `neighbors` are sure to follow the edges. Throws as `require_rows`.
+template <class Function>
+decltype(auto) visit_successors(const Graph& graph, Function&& function) {
+  require_rows(graph, Rows::source);
+  return csrforge::visit(graph, std::forward<Function>(function));
+}
+
+/// The same for the sources of the edges into each vertex.
+template <class Function>
+decltype(auto) visit_predecessors(const Graph& graph, Function&& function) {
+  require_rows(graph, Rows::destination);
+  return csrforge::visit(graph, std::forward<Function>(function));
 }
 
 /// Returns what the input called a vertex: its label, or else its id. The graph is in host memory.

@@ -29,7 +29,14 @@ enum class OutputFormat : std::uint8_t {
   csv,
   tsv,
   parquet,
-  graphml
+  graphml,
+  egr,
+  gbbs,
+  gunrock,
+  arrays,
+  txt,
+  npy,
+  bin
 };
 
 /// Writes the graph, whole or not at all, as that format's consumers define it, whichever way its

@@ -136,6 +136,7 @@ void bind_graphs(nb::module_& module) {
   module.def("recheck", recheck, Unlocked());
 
   module.def("duplicate_edges", duplicate_edges, Unlocked());
+  module.def("fingerprint", fingerprint, Unlocked());
   module.def("components", components, Unlocked());
   module.def("core_numbers", core_numbers, Unlocked());
   module.def("triangles", triangles, Unlocked());
@@ -153,8 +154,9 @@ void bind_graphs(nb::module_& module) {
       nb::arg().none(), nb::arg(), nb::arg(), nb::arg().none(), Unlocked());
   module.def(
       "convert",
-      [](const std::vector<Path>& inputs, const Path& output, const ConvertOptions& options,
+      [](const std::vector<Path>& inputs, const Path& output, ConvertOptions options,
          nb::handle progress) {
+        options.fingerprint = true;
         const ConvertSummary summary = convert(inputs, output, options, reporting_to(progress));
         return std::tuple(summary_json(summary), summary.device.name());
       },

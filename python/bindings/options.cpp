@@ -92,6 +92,10 @@ void bind_options(nb::module_& module) {
              if (of_sources) self.read.source_labels = shared;
              if (of_destinations) self.read.destination_labels = shared;
            })
+      .def("set_order",
+           [](ConvertOptions& self, const Labels& labels) {
+             self.build.reorder_by = std::make_shared<const Labels>(labels);
+           })
       .def("set_numbering",
            [](ConvertOptions& self, const Graph& graph) {
              self.read.numbering = std::make_shared<const Graph>(graph);

@@ -3,6 +3,7 @@
 
 #include "bindings.hpp"
 #include "bytes/patterns.hpp"
+#include "formats/shards/writing.hpp"
 #include "jobs/distributed/tasks.hpp"
 
 namespace csrforge::python {
@@ -17,6 +18,9 @@ void bind_shards(nb::module_& module) {
         return std::tuple(shard.graph, shard.first_row);
       },
       Unlocked());
+  module.def("shard_name", shards::shard_name);
+  module.def("stage_folder", shards::stage_folder, Unlocked());
+  module.def("publish_folder", shards::publish_folder, Unlocked());
   module.def("options_for_exports", tasks::options_for_exports, Unlocked());
   module.def("probe", tasks::probe, Unlocked());
   module.def("read_bytes", tasks::read_bytes, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),

@@ -332,6 +332,10 @@ class Graph:
         figures: dict[str, Any] = json.loads(self._checked().stats(self._executor, structure))
         return figures
 
+    def fingerprint(self) -> str:
+        """A hash of the vertices, edges and values, which does not depend on their layout."""
+        return _core.fingerprint(self._executor, self._checked())
+
     def components(self) -> Array:
         """The lowest vertex of each vertex's component.
 

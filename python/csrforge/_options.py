@@ -18,7 +18,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 KEYWORDS = {scope: _core.keywords(scope) for scope in _core.Scope}
 _OPTIONS = KEYWORDS[_core.Scope.output]
-LABEL_OPTIONS = [name for name, option in _OPTIONS.items() if option.takes_labels]
+LABEL_OPTIONS = [name for name in _OPTIONS if name.endswith("labels")]
 
 
 def showing_options(scope: _core.Scope) -> Callable[[Function], Function]:
@@ -89,7 +89,10 @@ def _set_labels(parsed: _core.Options, name: str, values: Any) -> None:
                 _set_labels(parsed, side, labels)
         return
     column = column_of(values.numpy() if isinstance(values, DeviceArray) else values, name)
-    parsed.set_labels(column.ids(), name != "destination_labels", name != "source_labels")
+    if name == "reorder_by":
+        parsed.set_order(column.ids())
+    else:
+        parsed.set_labels(column.ids(), name != "destination_labels", name != "source_labels")
 
 
 def parse(**options: Any) -> _core.Options:

@@ -126,8 +126,8 @@ class TypedGraph(Mapping[EdgeType, Graph]):
         }
 
     def save(self, path: PathName, *, progress: Progress | bool | None = None) -> None:
-        """Write it to one `.csr` file, whole or not at all. Each relation has its own `save` too."""
-        if not os.fsdecode(path).lower().endswith(".csr"):
+        """Write it to one `.csr` file, whole or not at all. Each relation has a `save` too."""
+        if not os.fsdecode(path).lower().endswith((".csr", ".csr.zst", ".csr.gz")):
             raise UsageError(
                 "only a .csr file holds a typed graph; save one of its relations instead"
             )
@@ -191,7 +191,9 @@ def build_typed(
     The schema is a dict with `vertices` and `edges`, as its TOML would give, or those two keywords.
     The options are those for the layout and the resources.
     """
-    described = {"vertices": vertices or {}, "edges": edges or []} | dict(schema or {})
+    described: dict[str, Any] = {"vertices": vertices or {}, "edges": edges or []} | dict(
+        schema or {}
+    )
     if others := described.keys() - {"vertices", "edges"}:
         raise UsageError(f"a schema has vertices and edges, and no {min(others)!r}")
     parsed = parse(**given(options, _OPTIONS))

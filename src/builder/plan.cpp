@@ -79,6 +79,8 @@ void require_valid(const BuildOptions& options) {
         "`.symmetrize` needs one set of vertices, so it contradicts `.bipartite` and a rectangular "
         "`.vertices`");
   }
+  if (options.reorder && options.reorder_by)
+    throw UsageError("`.reorder` and `.reorder_by` contradict each other; leave out one");
   if (options.order && options.order_by)
     throw UsageError("`.order` and `.order_by` contradict each other; leave out one");
   if (options.order == Order::attribute || options.order_by == "")
@@ -101,6 +103,10 @@ void require_valid(const BuildOptions& options) {
 void require_applicable(const BuildOptions& options, const Declaration& declared) {
   tests_of(options, declared);
   require_orderable(options, declared);
+  if (options.reorder_by && !has_one_vertex_set(options, declared))
+    throw DataError(
+        "`.reorder_by` needs one set of vertices; number two with `.source_labels` and "
+        "`.destination_labels`");
   if (is_rectangular(options.min_degree) && has_one_vertex_set(options, declared)) {
     throw DataError(
         "`.min_degree` has a count for each side, and the graph has one set of vertices; give one "
@@ -150,8 +156,10 @@ Plan make_plan(const BuildOptions& options, const RawEdges& edges) {
 
       .drops_loops = options.drop_self_loops && has_one_vertex_set(options, declared)};
   const Preparation preparation{
-      options.min_degree, options.largest_component,     options.random_weights, options.reorder,
-      options.seed,       options.order_by.value_or(""), options.index_width};
+      options.min_degree,     options.largest_component,
+      options.random_weights, options.reorder,
+      options.seed,           options.order_by.value_or(""),
+      options.index_width,    options.reorder_by ? std::get<1>(*options.reorder_by) : nullptr};
   const bool prepares = preparation.has_steps();
   const auto is_value = [&](const ColumnType& column) {
     return column.key.role == Role::attribute ||

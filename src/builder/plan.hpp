@@ -26,9 +26,12 @@ struct Preparation {
   /// the plan's own.
   std::string order_by{};
   IndexWidth index_width = IndexWidth::automatic;
+  /// The vertices in their new order, in host memory.
+  std::shared_ptr<const Labels> listed_order{};
 
+  [[nodiscard]] bool reorders() const { return reorder || listed_order; }
   [[nodiscard]] bool has_steps() const {
-    return min_degree || largest_component || random_weights || reorder;
+    return min_degree || largest_component || random_weights || reorders();
   }
 };
 

@@ -128,6 +128,9 @@ void select_vertices(const Executor& executor, const Plan& plan, Build& build) {
       (steps.largest_component ? select_largest_component : all_vertices)(executor, build.rows);
   if (steps.reorder)
     selection = reordered(executor, build.rows, selection, *steps.reorder, steps.seed);
+  if (steps.listed_order)
+    selection.fill(in_listed_order(executor, *build.rows.ends[0], selection[0], *steps.listed_order,
+                                   steps.min_degree || steps.largest_component));
   take(executor, selection, build);
 }
 
@@ -198,6 +201,10 @@ Need to_peel(const Plan& plan, const Load& load) {
   return {is_adjacency ? 0 : bytes_for_adjacency(load)};
 }
 
+Need to_select(const Plan& plan, const Load& load) {
+  return plan.preparation.reorder == Reorder::rcm ? to_peel(plan, load) : Need{};
+}
+
 struct Step {
   const char* name;
   Reach reach;
@@ -218,13 +225,13 @@ bool orders(const Plan& plan) { return plan.orders(); }
 bool prepares(const Plan& plan) { return plan.preparation.has_steps(); }
 bool peels(const Plan& plan) { return plan.preparation.min_degree.has_value(); }
 bool selects(const Plan& plan) {
-  return plan.preparation.largest_component || plan.preparation.reorder;
+  return plan.preparation.largest_component || plan.preparation.reorders();
 }
 bool draws(const Plan& plan) { return plan.preparation.random_weights.has_value(); }
 bool orders_last(const Plan& plan) { return prepares(plan) && !plan.preparation.order_by.empty(); }
 bool resorts(const Plan& plan) {
-  return plan.preparation.reorder && plan.layout.order == Order::sorted && !plan.restores_order &&
-         !orders_last(plan);
+  return plan.preparation.reorders() && plan.layout.order == Order::sorted &&
+         !plan.restores_order && !orders_last(plan);
 }
 
 // clang-format off
@@ -237,10 +244,10 @@ constexpr Step kSteps[] = {
   {"drop listed reverses",   Reach::row,   pairs,       drop_listed,           to_compare},
   {"merge repeats",          Reach::row,   merges,      merge_repeats,         to_merge},
   {"merge equal entries",    Reach::row,   compares,    merge_equal,           to_compare},
-    {"order the rows",         Reach::row,   orders,      order_rows,            to_order},
+  {"order the rows",         Reach::row,   orders,      order_rows,            to_order},
   {"start preparing",        Reach::graph, prepares,    start_preparing,       to_prepare},
   {"keep the core",          Reach::graph, peels,       keep_core,             to_peel},
-  {"select and reorder",     Reach::graph, selects,     select_vertices,       nothing},
+  {"select and reorder",     Reach::graph, selects,     select_vertices,       to_select},
   {"sort the rows",          Reach::graph, resorts,     sort_again,            to_sort},
   {"draw weights",           Reach::graph, draws,       add_weights,           nothing},
   {"order the rows",         Reach::graph, orders_last, order_prepared,        to_order},

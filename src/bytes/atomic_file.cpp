@@ -44,14 +44,6 @@ fs::path writable_target(const fs::path& path) {
   return target;
 }
 
-fs::path temporary_beside(const fs::path& target) {
-  constexpr std::size_t kLongestStem = 200;  // Leaves room for the rest in a name of 255 bytes.
-  std::random_device random;
-  return folder_of(target) / fmt::format(".{}.{:08x}.tmp",
-                                         target.filename().string().substr(0, kLongestStem),
-                                         random());
-}
-
 /// Only addresses are taken, so one mapping serves a file however it grows.
 constexpr std::int64_t kMappedBytes = std::int64_t{1} << 40;
 
@@ -82,6 +74,14 @@ bool copy_to_mapping(std::byte* mapping, std::int64_t offset, std::span<const st
 }
 
 }  // namespace
+
+fs::path temporary_beside(const fs::path& target) {
+  constexpr std::size_t kLongestStem = 200;  // Leaves room for the rest in a name of 255 bytes.
+  std::random_device random;
+  return folder_of(target) / fmt::format(".{}.{:08x}.tmp",
+                                         target.filename().string().substr(0, kLongestStem),
+                                         random());
+}
 
 void require_writable(const fs::path& path) { writable_target(path); }
 

@@ -15,6 +15,9 @@ namespace csrforge {
 /// Throws DataError unless a file could take this name. Makes nothing.
 void require_writable(const std::filesystem::path& path);
 
+/// Returns a new hidden name in the same folder.
+std::filesystem::path temporary_beside(const std::filesystem::path& target);
+
 /// A file that appears whole or not at all: it is written under a hidden name beside its own, and
 /// that is removed unless `commit` is reached.
 class AtomicFile {

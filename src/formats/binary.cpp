@@ -76,8 +76,13 @@ Array BinaryReader::rest() {
   }
 }
 
-void BinaryReader::require_end() {
-  if (char more = 0; read({&more, 1}) > 0) refuse("it is longer than its header announces");
+bool BinaryReader::is_at_end() const {
+  const std::optional<std::int64_t> file_bytes = input_.seekable_size();
+  return file_bytes ? offset_ == *file_bytes : input_.peek(1).empty();
+}
+
+void BinaryReader::require_end() const {
+  if (!is_at_end()) refuse("it is longer than its header announces");
 }
 
 void BinaryReader::refuse(std::string_view finding) const {

@@ -42,7 +42,8 @@ class BinaryReader {
   Array array(std::int64_t count, ElementType type);
   /// Returns all the bytes that are left.
   Array rest();
-  void require_end();
+  [[nodiscard]] bool is_at_end() const;
+  void require_end() const;
 
   [[noreturn]] void refuse(std::string_view finding) const;
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "formats/csr/compressed.hpp"
 #include "formats/csr/contents.hpp"
 #include "formats/csr/file.hpp"
 #include "formats/format.hpp"
@@ -51,7 +52,8 @@ bool is_csr(std::string_view top) {
 InputResult read_csr(Input& input, const InputJob& job) {
   if (!input.seekable_size())
     throw DataError(input.name(),
-                    "a .csr file is mapped, so it must be a plain file; unpack or save it first");
+                    "a .csr file is mapped, so it must be a file, and if it is compressed have a "
+                    "name such as NAME.csr.zst; unpack or save it first");
   return take_built_graph(load_stored(job.store.workspace(), input.path()), input.path(), job);
 }
 
@@ -61,6 +63,7 @@ bool is_stored_graph(const std::filesystem::path& path) {
   if (shards::is_shard_folder(path)) return true;
   if (std::error_code absent; path == "-" || !std::filesystem::is_regular_file(path, absent))
     return false;
+  if (csr::is_compressed(path)) return true;
   const File file = File::open_to_read(path);
   std::string top(std::min<std::int64_t>(file.size().value_or(0), 16), '\0');
   file.read_at(0, top);
@@ -79,7 +82,9 @@ Relation load_stored(const Workspace& workspace, const std::filesystem::path& pa
 bool is_stored_typed(const std::filesystem::path& path) {
   if (std::error_code absent; std::filesystem::is_directory(path, absent))
     return std::filesystem::exists(path / shards::kTypesFile, absent);
-  return is_stored_graph(path) && csr::is_typed(csr::read_header(File::open_to_read(path)));
+  if (!is_stored_graph(path)) return false;
+  return csr::is_compressed(path) ? csr::is_compressed_typed(path)
+                                  : csr::is_typed(csr::read_header(File::open_to_read(path)));
 }
 
 TypedRelations load_stored_typed(const Workspace& workspace, const std::filesystem::path& path) {

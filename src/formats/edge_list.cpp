@@ -86,6 +86,17 @@ void write_weighted_edge_list(const WriteJob& job) {
   write_entries(job, 0);
 }
 
+void write_snap_text(const WriteJob& job) {
+  const Relation& graph = job.graph;
+  if (!is_real(weights_of(graph).type()))
+    throw DataError(".txt holds no complex weights; write .mtx");
+  if (graph.has_one_vertex_set())
+    job.output.write(
+        fmt::format("# Nodes: {} Edges: {}\n", graph.num_sources(), graph.num_edges()));
+  job.output.write(graph.weights() ? "# source target weight\n" : "# source target\n");
+  write_entries(job, 0);
+}
+
 Claim claim(const std::filesystem::path& member) {
   return member.string().ends_with(kEdges) ? Claim::certain : Claim::none;
 }
@@ -102,6 +113,12 @@ constinit const Format kEdgeList{.name = "edgelist",
                                  .members = {edge_list::claim},
                                  .output = OutputFormat::el,
                                  .write = edge_list::write_edge_list,
+                                 .omits_vertex_count = true};
+constinit const Format kSnapText{.extensions = {".txt"},
+                                 .output = OutputFormat::txt,
+                                 .write = edge_list::write_snap_text,
+                                 .weights_read_as = read_widened,
+                                 .omits_weight_type = true,
                                  .omits_vertex_count = true};
 constinit const Format kDenseMatrix{
     .name = "matrix",

@@ -132,8 +132,9 @@ Target target_of(const std::filesystem::path& path, OutputFormat given);
 std::vector<std::string_view> input_format_names();
 std::vector<std::string_view> output_format_names();
 
-extern const Format kAdjacencyList, kCsr, kCsv, kDenseMatrix, kDimacs, kEdgeList, kGalois, kGap,
-    kGml, kGraphml, kInt32Pairs, kInt64Pairs, kKonect, kLigra, kMatrixMarket, kMetis, kNpy, kNpz,
-    kOgb, kPajek, kParquet, kTsv, kWebGraph, kWeightedEdgeList, kWeightedGap;
+extern const Format kAdjacencyList, kBareArrays, kCsr, kCsv, kDenseMatrix, kDimacs, kEcl, kEdgeList,
+    kGalois, kGap, kGbbs, kGml, kGraphml, kGunrock, kInt32Pairs, kInt64Pairs, kKonect, kLigra,
+    kMatrixMarket, kMetis, kNpy, kNpz, kOgb, kPajek, kParquet, kRawPairs, kSnapText, kTsv,
+    kWebGraph, kWeightedEdgeList, kWeightedGap;
 
 }  // namespace csrforge

@@ -20,7 +20,7 @@ namespace {
 
 bool is_npy(std::string_view top) { return top.starts_with("\x93NUMPY"); }
 
-IdPairs layout_of_edges(const Input& input, const NpyHeader& header) {
+IdPairs layout_of_edges(const Input& input, const NpyHeader& header, bool is_export) {
   const auto& [text, type, shape, is_by_column] = header;
   if (!Pattern("^[<>|=][iu][1248]$").is_in(type) || shape.size() != 2 ||
       (shape[0] != 2 && shape[1] != 2)) {
@@ -29,7 +29,7 @@ IdPairs layout_of_edges(const Input& input, const NpyHeader& header) {
         fmt::format("the array {} is not integers of shape (2, m) or (m, 2); save it so",
                     excerpt(text)));
   }
-  const bool has_two_rows = shape[0] == 2;
+  const bool has_two_rows = shape[0] == 2 && !is_export;
   return {.id_bytes = type[2] - '0',
           .is_signed = type[1] == 'i',
           .is_big_endian = type[0] == '>',
@@ -170,8 +170,15 @@ InputResult read_npy(Input& input, const InputJob& given) {
                                            ? std::nullopt
                                            : array_beside(input, job.host(), "edge_weight.npy");
   return with_weights(input, job, weights, [&](const InputJob& own) {
-    return read_id_pairs(input, own, layout_of_edges(input, read_npy_header(input)));
+    return read_id_pairs(input, own,
+                         layout_of_edges(input, read_npy_header(input), job.request.is_export));
   });
+}
+
+void write_npy(const WriteJob& job) {
+  job.output.write(
+      npy_header(npy_type(type_of_pairs(job.graph.properties())), {job.graph.num_edges(), 2}));
+  write_id_pairs(job);
 }
 
 /// PyG and OGB call the array of edges so.
@@ -182,11 +189,15 @@ Claim claim_of_array(const std::filesystem::path& member) {
 }  // namespace
 
 constinit const Format kNpy{.name = "npy",
+                            .extensions = {".npy"},
                             .content = Content::id_pairs,
                             .input = InputFormat::npy,
                             .takes = kTakesBase,
                             .detect = is_npy,
                             .read = read_npy,
-                            .members = {claim_of_array}};
+                            .members = {claim_of_array},
+                            .output = OutputFormat::npy,
+                            .write = write_npy,
+                            .omits_vertex_count = true};
 
 }  // namespace csrforge

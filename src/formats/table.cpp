@@ -28,7 +28,10 @@ constexpr std::array kFormats{&kEdgeList,      &kWeightedEdgeList,
                               &kWeightedGap,   &kGalois,
                               &kWebGraph,      &kOgb,
                               &kGraphml,       &kGml,
-                              &kPajek};
+                              &kPajek,         &kEcl,
+                              &kGbbs,          &kGunrock,
+                              &kBareArrays,    &kSnapText,
+                              &kRawPairs};
 
 template <class Matches>
 const Format* find_format(Matches matches) {
@@ -98,7 +101,7 @@ const Format& detect_format(Input& input, InputFormat given) {
     return !format.is_text() && format.extensions[0] == input.extension();
   };
   if (named == nullptr && top.empty() && !input.extension().empty() &&
-      (input.extension() == ".npy" || find_format(is_binary_name) != nullptr))
+      find_format(is_binary_name) != nullptr)
     throw DataError(input.name(),
                     "the file is empty, as no file of its format is; copy or write it again");
   if (named == nullptr) refuse_misnamed(input.name(), input.extension(), top);
@@ -140,8 +143,9 @@ Target target_of(const std::filesystem::path& path, OutputFormat given) {
                     excerpt(path.string()), fmt::join(names.begin() + 1, names.end(), " .")));
   }
   if (compression != Compression::none && format->content != Content::edge_rows &&
-      !format->is_document)
-    throw UsageError("only .csv, .tsv, .mtx, .el, .wel and .graphml outputs can be compressed");
+      !format->is_document && format != &kCsr)
+    throw UsageError(
+        "only .csr, .csv, .tsv, .txt, .mtx, .el, .wel and .graphml outputs can be compressed");
 
   return {*format, compression};
 }

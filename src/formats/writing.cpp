@@ -46,6 +46,13 @@ void require_square(const Relation& graph, std::string_view format, std::int64_t
   }
 }
 
+void require_int32_entries(const Relation& graph, std::string_view format) {
+  if (graph.num_edges() > INT32_MAX)
+    throw DataError(fmt::format(
+        "{} holds at most {} edges, not {}; pass `.output_format = OutputFormat::arrays`", format,
+        INT32_MAX, graph.num_edges()));
+}
+
 void require_tabular(const Relation& graph) {
   if (graph.weights() && !is_real(weights_of(graph).type()))
     throw DataError("a table holds no complex weights; write .mtx, or pass `.drop_weights = true`");

@@ -16,6 +16,7 @@ namespace csrforge {
 inline Array weights_of(const Relation& graph) { return graph.weights().value_or(Array{}); }
 
 void require_square(const Relation& graph, std::string_view format, std::int64_t most_vertices);
+void require_int32_entries(const Relation& graph, std::string_view format);
 /// Throws unless the graph can be a table with the columns `source` and `target`.
 void require_tabular(const Relation& graph);
 void require_weights(const Relation& graph, std::string_view format, bool weighted);

@@ -11,10 +11,14 @@
 #include "formats/csr/file.hpp"
 #include "formats/format.hpp"
 #include "formats/shards/folder.hpp"
+#include "formats/shards/writing.hpp"
+#include "graph/assemble.hpp"
+#include "graph/fingerprint.hpp"
 #include "jobs/job.hpp"
 #include "jobs/typed_route.hpp"
 #include "options/options.hpp"
 #include "partition/ranged_build.hpp"
+#include "primitives/ids.hpp"
 #include "read/read_edges.hpp"
 #include "write/write_graph.hpp"
 
@@ -27,68 +31,160 @@ JobResult open_shards(Workspace& workspace, const std::filesystem::path& folder)
   return {stream, {{stream.num_edges}, stream.head.properties(), stream.num_edges}};
 }
 
+Target target_for(const std::filesystem::path& output, const ConvertOptions& options) {
+  if (options.shards &&
+      (options.shards < 1 || output == "-" || options.output_format > OutputFormat::csr))
+    throw UsageError("`.shards` is at least 1, and writes a folder of .csr files");
+  const Target target =
+      options.shards ? Target{kCsr, Compression::none} : target_of(output, options.output_format);
+  if (options.offset_width != IndexWidth::automatic && &target.format != &kBareArrays)
+    throw UsageError("`.offset_width` needs `.output_format = OutputFormat::arrays`");
+  return target;
+}
+
+BuildOptions options_for(const Format& format, BuildOptions build) {
+  // Every other format has a row for each source, and building so spares a transposition.
+  if (&format != &kCsr) build.rows = Rows::source;
+  if (format.sorts_rows)
+    std::tie(build.order, build.order_by) = std::pair(Order::sorted, std::nullopt);
+  // Bare arrays get their two widths as they are written.
+  if (&format == &kBareArrays) build.index_width = IndexWidth::automatic;
+  return build;
+}
+
+void set_bare_widths(const Executor& host, const ConvertOptions& options, Relation& graph) {
+  const auto set = [&](Array& array, IndexWidth width, std::int64_t largest, const char* name) {
+    if (width != IndexWidth::automatic)
+      array = with_type(host, array, choose_type(host, width, largest, name));
+  };
+  const IndexWidth width = options.build.index_width;
+  set(graph.indices, width, graph.num_columns() - 1, "indices");
+  set(graph.offsets, options.offset_width == IndexWidth::automatic ? width : options.offset_width,
+      graph.num_edges(), "offsets");
+}
+
+class Conversion {
+ public:
+  Conversion(const Paths& inputs, const std::filesystem::path& output,
+             const ConvertOptions& options, const ProgressCallback& progress)
+      : files_(expand_patterns(inputs)), output_(output), options_(options), progress_(progress) {}
+
+  ConvertSummary run() {
+    require_valid(files_, options_.read, options_.build);
+    const Target target = target_for(output_, options_);
+    const BuildOptions build = options_for(target.format, options_.build);
+    const bool is_native = &target.format == &kCsr;
+    claim_output(is_native);
+    if (std::optional<TypedJob> typed =
+            is_native && !staged_ ? whole_typed_job(files_, options_.read, build) : std::nullopt) {
+      typed->progress = progress_;
+      return run_typed_job(*typed, options_.resources,
+                           std::bind_front(&Conversion::write_typed, this));
+    }
+    const bool only_joins = is_native && files_.size() == 1 && shards::is_shard_folder(files_[0]) &&
+                            options_.read == ReadOptions{} && build == BuildOptions{};
+    return run_job(files_, {options_.read, build, {}, options_.resources}, progress_,
+                   [&](Workspace& workspace, const Job& job) {
+                     JobResult result =
+                         only_joins ? open_shards(workspace, files_[0]) : run_route(workspace, job);
+                     std::optional<Relation> local;
+                     time_stage(workspace.executor(), "write", result.summary.timings,
+                                [&] { local = write(workspace, target, result); });
+                     if (!options_.fingerprint) return result.summary;
+                     // A graph that was never whole in host memory is mapped from its new file.
+                     workspace.mappings().start_watching();
+                     result.summary.fingerprint =
+                         fingerprint_of(workspace.paged(),
+                                        local ? *local
+                                              : map_csr(workspace.paged(), output_,
+                                                        {.verify = false}, &workspace.mappings()));
+                     return result.summary;
+                   });
+  }
+
+ private:
+  /// Throws if the output cannot be written, or would replace a file that is read.
+  void claim_output(bool is_native) {
+    Paths others = with_order_file(files_, options_.build);
+    std::error_code absent;
+    if (options_.shards) {
+      for (const auto& entry : std::filesystem::recursive_directory_iterator(output_, absent)) {
+        if (is_read(others, options_.read, entry)) refuse_overwriting(entry);
+      }
+      staged_.emplace(output_);
+      return;
+    }
+    // A stored graph may be changed on its own path, since the old file stays whole until the new
+    // one is.
+    const auto is_replaced = [&](const std::filesystem::path& input) {
+      return is_native && std::filesystem::equivalent(input, output_, absent) &&
+             is_stored_graph(input);
+    };
+    const bool changes_in_place = std::erase_if(others, is_replaced) > 0;
+    if (output_ != "-") require_valid_output(others, options_.read, output_);
+    if (changes_in_place)
+      lock_.emplace(output_, [&] { progress_ ? progress_({Stage::read}) : poll_cancel(); });
+  }
+
+  [[nodiscard]] ProgressCallback watching_lock() const {
+    return [this](const Progress& done) {
+      if (lock_ && done.done == done.total) lock_->require_unchanged();
+      if (progress_) progress_(done);
+    };
+  }
+
+  void write_typed(Workspace& workspace, TypedJobResult& result) const {
+    const Executor& host = workspace.paged();
+    time_stage(host, "write", result.summary.timings,
+               [&] { save_csr(host, result.graph, output_, watching_lock()); });
+    auto summary = result.summary.relations.begin();
+    for (const auto& [type, relation] : result.graph.relations) {
+      if (options_.fingerprint) (summary++)->fingerprint = fingerprint_of(host, relation);
+    }
+  }
+
+  /// Returns the graph, if it is whole in host memory.
+  std::optional<Relation> write(Workspace& workspace, const Target& target,
+                                JobResult& result) const {
+    const Executor& host = workspace.paged();
+    if (&target.format == &kCsr && !staged_) {
+      save_csr(workspace.executor(), stream_of(result.graph), output_, watching_lock());
+      const auto* const whole = std::get_if<Relation>(&result.graph);
+      return whole != nullptr && !workspace.executor().device().is_cuda() ? std::optional(*whole)
+                                                                          : std::nullopt;
+    }
+    Relation graph = gather(workspace, std::move(result.graph), host);
+    if (staged_) {
+      shards::write_shards(host, graph, options_.shards.value_or(1), staged_->path(), progress_);
+      shards::publish_folder(staged_->path(), output_);
+      return graph;
+    }
+    if (&target.format == &kBareArrays) set_bare_widths(host, options_, graph);
+    const auto transposer = [&](const Relation& rows) { return transpose_within(workspace, rows); };
+    const auto is_input = [&](const std::filesystem::path& file) {
+      return is_read(with_order_file(files_, options_.build), options_.read, file);
+    };
+    ExportResult written = export_graph(host, graph, output_, target,
+                                        {transposer, options_.exact_labels, progress_, is_input});
+    std::ranges::move(written.warnings, std::back_inserter(result.summary.warnings));
+    result.summary.names_guarded = written.names_guarded;
+    return graph;
+  }
+
+  Paths files_;
+  const std::filesystem::path& output_;
+  const ConvertOptions& options_;
+  const ProgressCallback& progress_;
+  std::optional<FileLock> lock_;
+  std::optional<shards::StagedFolder> staged_;
+};
+
 }  // namespace
 
 ConvertSummary convert(const Paths& inputs, const std::filesystem::path& output,
                        const ConvertOptions& options, const ProgressCallback& progress) {
   const TraceRange trace;
-  const Paths files = expand_patterns(inputs);
-  require_valid(files, options.read, options.build);
-  const Target target = target_of(output, options.output_format);
-  const bool is_native = target.format.output == OutputFormat::csr;
-  BuildOptions build = options.build;
-  // Every other format has a row for each source, and building so spares a transposition.
-  if (!is_native) build.rows = Rows::source;
-  if (target.format.sorts_rows)
-    std::tie(build.order, build.order_by) = std::pair(Order::sorted, std::nullopt);
-  // A stored graph may be changed on its own path, since the old file stays whole until the new one
-  // is.
-  Paths others = files;
-  const auto is_replaced = [&](const std::filesystem::path& input) {
-    std::error_code absent;
-    return is_native && std::filesystem::equivalent(input, output, absent) &&
-           is_stored_graph(input);
-  };
-  const bool changes_in_place = std::erase_if(others, is_replaced) > 0;
-  if (output != "-") require_valid_output(others, options.read, output);
-  std::optional<FileLock> lock;
-  if (changes_in_place)
-    lock.emplace(output, [&] { progress ? progress({Stage::read}) : poll_cancel(); });
-  const auto report_writing = [&](const Progress& done) {
-    if (lock && done.done == done.total) lock->require_unchanged();
-    if (progress) progress(done);
-  };
-  if (std::optional<TypedJob> typed =
-          is_native ? whole_typed_job(files, options.read, build) : std::nullopt) {
-    typed->progress = progress;
-    return run_typed_job(
-        *typed, options.resources, [&](Workspace& workspace, TypedJobResult& result) {
-          time_stage(workspace.paged(), "write", result.summary.timings,
-                     [&] { save_csr(workspace.paged(), result.graph, output, report_writing); });
-        });
-  }
-  const bool only_joins = is_native && files.size() == 1 && shards::is_shard_folder(files[0]) &&
-                          options.read == ReadOptions{} && build == BuildOptions{};
-  const auto work = [&](Workspace& workspace, const Job& job) {
-    const Executor& executor = workspace.executor();
-    JobResult result = only_joins ? open_shards(workspace, files[0]) : run_route(workspace, job);
-    time_stage(executor, "write", result.summary.timings, [&] {
-      if (is_native) return save_csr(executor, stream_of(result.graph), output, report_writing);
-      const Relation graph = gather(workspace, std::move(result.graph), workspace.paged());
-      const auto transposer = [&](const Relation& rows) {
-        return transpose_within(workspace, rows);
-      };
-      const auto is_input = [&](const std::filesystem::path& file) {
-        return is_read(files, options.read, file);
-      };
-      ExportResult written = export_graph(workspace.paged(), graph, output, target,
-                                          {transposer, options.exact_labels, progress, is_input});
-      std::ranges::move(written.warnings, std::back_inserter(result.summary.warnings));
-      result.summary.names_guarded = written.names_guarded;
-    });
-    return result.summary;
-  };
-  return run_job(files, {options.read, build, {}, options.resources}, progress, work);
+  return Conversion(inputs, output, options, progress).run();
 }
 
 }  // namespace csrforge

@@ -21,6 +21,8 @@ constexpr auto kRecorded = std::to_array<std::string_view>(
      "missing-ends", "symmetrize", "drop-self-loops", "duplicates", "min-degree",
      "largest-component", "random-weights", "reorder", "seed", "index-width"});
 
+constexpr const char* kReorderBy = "reorder-by";
+
 ConvertOptions options_in(const OptionRecord& record, const std::filesystem::path& path) try {
   ConvertOptions options;
   for (const std::string_view name : kRecorded) {
@@ -82,7 +84,8 @@ void inherit_merging(const Relation& stored, const std::filesystem::path& path,
 void inherit_growth(const Relation& stored, const std::filesystem::path& path,
                     const ConvertOptions& recorded, Job& job) {
   const BuildOptions& before = recorded.build;
-  if (before.min_degree || before.largest_component || (before.random_weights && before.reorder)) {
+  if (before.min_degree || before.largest_component ||
+      (before.random_weights && (before.reorder || stored.options.contains(kReorderBy)))) {
     throw DataError(
         path, fmt::format("it was built with {}, which further edges cannot continue; build the "
                           "graph from all its inputs at once, or write it as .csv and add to that",
@@ -120,6 +123,7 @@ OptionRecord record_of(const ReadOptions& read, const BuildOptions& build) {
   if (read == ReadOptions{} && build == BuildOptions{}) return {};
   OptionRecord record = spelled_options({read, build}, kRecorded);
   record.erase("seed");
+  if (build.reorder_by) record[kReorderBy] = {"true"};
   if (build.random_weights || build.reorder == Reorder::random)
     record["seed"] = {std::to_string(build.seed % (std::uint64_t{1} << 63))};
   return record;

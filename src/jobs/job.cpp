@@ -76,7 +76,7 @@ ConvertSummary run_job(const Paths& inputs, const ConvertOptions& options,
   if (resources.device) return run_on(*resources.device, resources, job);
   std::optional<std::string> gpu_failure;
   // A pipe could not be read again if the GPU failed.
-  if (std::ranges::all_of(label_files(read), can_be_read_again) &&
+  if (std::ranges::all_of(with_order_file(label_files(read), options.build), can_be_read_again) &&
       gpu_is_worth_starting(inputs, Executor({.threads = resources.threads}).threads()) &&
       has_gpu()) {
     try {

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,11 @@ bool gpu_is_worth_starting(const std::vector<std::filesystem::path>& inputs, int
 
 /// Says whether this build has CUDA and the machine has an NVIDIA GPU, usable or not.
 CSRFORGE_EXPORT bool has_gpu();
+
+/// Gives those of a .csr file or a folder of shards, by the type of each relation. A graph with no
+/// types has the empty one.
+CSRFORGE_EXPORT std::map<std::string, std::string> stored_fingerprints(
+    const std::filesystem::path& path, int threads);
 
 /// Returns the object that `csrforge convert --json` prints, less the device and the times.
 CSRFORGE_EXPORT std::string summary_json(const ConvertSummary& summary);

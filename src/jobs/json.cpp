@@ -46,6 +46,7 @@ nlohmann::ordered_json relation_json(const ConvertSummary& summary) {
   json.update({{"rows", name_of(graph.rows)},
                {"order", name_of(graph.order)},
                {"names_guarded", summary.names_guarded}});
+  if (!summary.fingerprint.empty()) json["fingerprint"] = summary.fingerprint;
   if (!graph.order_by.empty()) json["order_by"] = graph.order_by;
   return json;
 }

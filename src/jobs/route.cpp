@@ -200,6 +200,8 @@ struct Start {
 };
 
 Start start_job(Workspace& workspace, Job& job) {
+  for (const std::filesystem::path& file : with_order_file({}, job.build))
+    job.build.reorder_by = std::make_shared<const Labels>(read_order_file(workspace.paged(), file));
   const std::optional<std::size_t> stored =
       job.inputs.empty() ? std::optional<std::size_t>(0) : open_inputs(workspace, job);
   Source* const heir = stored && job.sources.at(*stored).graph ? &job.sources[*stored] : nullptr;
@@ -216,6 +218,12 @@ Start start_job(Workspace& workspace, Job& job) {
 }
 
 }  // namespace
+
+Paths with_order_file(Paths files, const BuildOptions& build) {
+  if (build.reorder_by && build.reorder_by->index() == 0)
+    files.push_back(std::get<0>(*build.reorder_by));
+  return files;
+}
 
 JobResult run_route(Workspace& workspace, Job job) {
   const Executor& executor = workspace.executor();

@@ -38,4 +38,7 @@ Load load_of(const GraphStream& graph);
 /// Returns the whole graph on the host, in the memory of `host` unless it is there already.
 Relation gather(const Workspace& workspace, BuiltGraph graph, const Executor& host);
 
+/// Adds the file that `reorder_by` names, if it names one.
+Paths with_order_file(Paths files, const BuildOptions& build);
+
 }  // namespace csrforge

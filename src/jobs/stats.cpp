@@ -118,7 +118,7 @@ StatsSummary stats(const Paths& inputs, const StatsOptions& options,
   const TraceRange trace;
   const Paths files = expand_patterns(inputs);
   require_valid(files, options.read, options.build);
-  require_valid_outputs(files, options);
+  require_valid_outputs(with_order_file(files, options.build), options);
   // No figure depends on the layout, so the cheapest is built.
   BuildOptions build = options.build;
   build.order = Order::sorted;

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <thread>
 
 #include "csrforge/array.hpp"
@@ -17,6 +19,9 @@ class Mappings : public std::enable_shared_from_this<Mappings> {
  public:
   static constexpr std::size_t kUnlimited = SIZE_MAX;
   explicit Mappings(std::size_t most_resident) : most_resident_(most_resident) {}
+
+  /// Where a file that must be unpacked before it is mapped goes. Unset: the default folder.
+  std::optional<std::filesystem::path> temp_folder;
 
   /// Returns `mapping`, listed here for as long as the result lives.
   std::shared_ptr<std::byte> track(std::shared_ptr<std::byte> mapping, std::size_t bytes);

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
 #include <string>
 
 #include "core/host_device.hpp"
@@ -28,6 +29,16 @@ int open_nameless(const std::filesystem::path& folder) {
 }
 
 }  // namespace
+
+std::filesystem::path default_temp_folder() {
+  // /tmp is often memory itself.
+  const char* const given = std::getenv("TMPDIR");
+  return given != nullptr && *given != 0 ? given : "/var/tmp";
+}
+
+File make_temporary_file(const std::filesystem::path& folder) {
+  return {open_nameless(folder), folder, "make a temporary file", kRemedy};
+}
 
 void SpillFiles::Lane::add_gap(std::size_t offset, const Gap& gap) {
   const auto join_next = [&](auto first) {

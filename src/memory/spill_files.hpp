@@ -14,6 +14,11 @@
 
 namespace csrforge {
 
+/// Returns `$TMPDIR`, or else `/var/tmp`.
+std::filesystem::path default_temp_folder();
+/// The file has no name, so it goes when it is closed.
+File make_temporary_file(const std::filesystem::path& folder);
+
 /// Arrays in temporary files, mapped so that they read like any other. The files have no names, so
 /// they go with the process however it ends, and later arrays take the space of those that are
 /// dropped. Safe on any thread.

@@ -58,9 +58,7 @@ std::filesystem::path temp_folder(const Resources& resources) {
   if (std::error_code absent;
       resources.temp_dir && !std::filesystem::is_directory(*resources.temp_dir, absent))
     throw DataError(*resources.temp_dir, "`.temp_dir` names no folder; make it first");
-  // /tmp is often memory itself.
-  const char* const given = std::getenv("TMPDIR");
-  return resources.temp_dir.value_or(given != nullptr && *given != 0 ? given : "/var/tmp");
+  return resources.temp_dir.value_or(default_temp_folder());
 }
 
 }  // namespace
@@ -73,6 +71,7 @@ Workspace::Workspace(Device device, const Resources& resources, const Budget::Wr
       host_(host_with_files(budget_, budget_.for_host_arrays(), files_)),
       executor_(executor_on(device, budget_, host_)),
       paged_(host_with_files<FileBackedMemory>(budget_, budget_.for_paged_arrays(), files_)) {
+  mappings_->temp_folder = resources.temp_dir;
   for (Executor* executor : {&host_, &executor_, &paged_})
     *executor = with_tuning(*executor, tuning);
 }

@@ -169,7 +169,8 @@ void require_valid(const GraphSchema& schema, const EdgeSchema& relation) {
       throw UsageError(fmt::format(
           "{} concerns the vertices or the whole graph, and no one relation", option.name));
   }
-  if (relation.read.has_labels()) throw UsageError("a relation takes its labels from its sets");
+  if (relation.read.has_labels() || relation.build.reorder_by)
+    throw UsageError("a relation takes its labels from its sets");
   require_valid(relation.read, relation.build);
   require_known_order(schema, relation);
 }

@@ -1,8 +1,14 @@
 // Choosing vertices, putting them in order, and drawing weights.
 #include "prepare/preparation.hpp"
 
+#include <fmt/core.h>
+
+#include "core/messages.hpp"
+#include "core/transfer.hpp"
+#include "ids/label_sets.hpp"
 #include "prepare/components.hpp"
 #include "prepare/cores.hpp"
+#include "prepare/cuthill_mckee.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/ids.hpp"
 
@@ -11,6 +17,36 @@ namespace {
 
 /// Each use of the seed gets numbers that are independent of the others'.
 std::uint64_t salt_for(std::uint64_t seed, int use) { return mix_bits(mix_bits(~seed) + use); }
+
+/// The search runs on the host for either device, since roads and meshes have thousands of levels.
+Selection in_cuthill_mckee_order(const Executor& executor, const Relation& graph,
+                                 Selection selection) {
+  const Executor host = host_executor(executor);
+  const auto on_host = [&](const Array& array) { return copy_into(executor, array, host); };
+  Adjacency adjacency = adjacency_of(executor, graph);
+  adjacency.rows.offsets = on_host(adjacency.rows.offsets);
+  adjacency.rows.indices = on_host(adjacency.rows.indices);
+  adjacency.degrees = on_host(adjacency.degrees);
+  const Array order = reverse_cuthill_mckee(host, std::exchange(adjacency, {}));
+  for (int side = 0; side < graph.num_sets(); ++side) {
+    const Array selected = on_host(selection.at(side));
+    std::vector<bool> is_selected(graph.ends.at(side)->count,
+                                  selected.size() == graph.ends.at(side)->count);
+    for (std::int64_t at = 0; selected.size() < std::ssize(is_selected) && at < selected.size();
+         ++at)
+      is_selected[IntegerReader(selected)[at]] = true;
+    const Array own(host, selected.size(), selected.type());
+    for (std::int64_t at = 0, size = 0, first = first_vertex(graph, side); at < order.size();
+         ++at) {
+      const std::int64_t vertex = IntegerReader(order)[at] - first;
+      if (in_range(vertex, std::ssize(is_selected)) && is_selected[vertex])
+        IntegerWriter(own).set(size++, vertex);
+    }
+    selection.at(side) = copy_into(executor, own, executor);
+  }
+  if (graph.has_one_vertex_set()) selection[1] = selection[0];
+  return selection;
+}
 
 }  // namespace
 
@@ -26,6 +62,7 @@ Selection select_largest_component(const Executor& executor, const Relation& gra
 
 Selection reordered(const Executor& executor, const Relation& graph, Selection selection,
                     Reorder order, std::uint64_t seed) {
+  if (order == Reorder::rcm) return in_cuthill_mckee_order(executor, graph, selection);
   const auto reorder_side = [&](int side) {
     const Array& vertices = selection.at(side);
     const Array keys = zeros(executor, vertices.size(), ElementType::int64);
@@ -48,6 +85,30 @@ Selection reordered(const Executor& executor, const Relation& graph, Selection s
   selection[0] = reorder_side(0);
   selection[1] = graph.has_one_vertex_set() ? selection[0] : reorder_side(1);
   return selection;
+}
+
+Array in_listed_order(const Executor& executor, const VertexSet& set, const Array& selected,
+                      const Labels& listed, bool is_pruned) {
+  const Executor host = host_executor(executor);
+  if (const auto repeat = first_repeat(host, listed))
+    throw DataError(fmt::format("`.reorder_by` lists the vertex {} twice; remove one",
+                                shown_label(listed, repeat->first)));
+  const Array vertices = copy_into(executor, selected, host);
+  const Labels labels =
+      gather(host, set.labels ? copy_into(executor, *set.labels, host) : labels_or_ids(host, set),
+             vertices);
+  for (const bool is_unlisted : {true, false}) {
+    const Labels odd =
+        is_unlisted ? labels_not_in(host, labels, listed) : labels_not_in(host, listed, labels);
+    if (odd.size() > 0 && (is_unlisted || !is_pruned))
+      throw DataError(
+          fmt::format("`.reorder_by` must list each vertex once, and {} is {}; correct the list",
+                      shown_label(odd, 0), is_unlisted ? "not listed" : "no vertex"));
+    if (labels.size() == listed.size()) break;
+  }
+  return copy_into(
+      executor, gather(host, vertices, ascending_order(host, places_among(host, labels, listed))),
+      executor);
 }
 
 Array draw_weights(const Executor& executor, const Relation& graph, const Selection& first_numbers,

@@ -13,6 +13,11 @@ Selection select_largest_component(const Executor& executor, const Relation& gra
 Selection reordered(const Executor& executor, const Relation& graph, Selection selection,
                     Reorder order, std::uint64_t seed);
 
+/// Returns the `selected` vertices in the order in which their labels or ids are listed. Only a
+/// graph that `is_pruned` may lack some that are.
+Array in_listed_order(const Executor& executor, const VertexSet& set, const Array& selected,
+                      const Labels& listed, bool is_pruned);
+
 /// Returns a weight for each entry, which follows from the `first_numbers` of its ends.
 Array draw_weights(const Executor& executor, const Relation& graph, const Selection& first_numbers,
                    WeightRange range, std::uint64_t seed);

@@ -8,6 +8,7 @@
 
 #include "builder/conditions.hpp"
 #include "core/messages.hpp"
+#include "formats/id_pairs.hpp"
 
 namespace csrforge {
 namespace {
@@ -193,6 +194,9 @@ void follow_manifest(const Executor& host, const Export& found, text::Request& r
   const bool is_list = format.is_text() && format.omits_vertex_count;
   if (read.input_format == InputFormat::automatic)
     read.input_format = is_list ? InputFormat::edgelist : format.input;
+  if (&format == &kRawPairs && read.input_format == InputFormat::automatic)
+    read.input_format = type_of_pairs(manifest.graph) == ElementType::int32 ? InputFormat::int32
+                                                                            : InputFormat::int64;
   const ColumnType* const weights = find_key(manifest.columns, kWeights);
   if (!read.weight && !read.weight_type && !read.drop_weights) {
     read.drop_weights = weights == nullptr;
@@ -206,8 +210,8 @@ void follow_manifest(const Executor& host, const Export& found, text::Request& r
   } else if (found.is_table) {
     follow_columns_of_table(manifest, request);
     follow_vertices_of_table(host, found, manifest, request);
-  } else if (is_list && !read.source && !read.target) {
-    std::tie(read.source, read.target, read.header) = std::tuple(1, 2, false);
+  } else if (format.omits_vertex_count && !read.source && !read.target) {
+    if (is_list) std::tie(read.source, read.target, read.header) = std::tuple(1, 2, false);
     if (weights != nullptr && !read.weight && !read.drop_weights) read.weight = 3;
     if (!request.build.vertices && !renumbers(request.build.ids))
       request.build.vertices = {manifest.graph.num_sources, manifest.graph.num_destinations};

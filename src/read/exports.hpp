@@ -70,4 +70,7 @@ void take_side_files(const Export& found, const SideJob& job, RawEdges& edges);
 /// writes one.
 Labels read_label_file(const Executor& host, const std::filesystem::path& path, bool may_be_ids);
 
+/// Reads a user's own file of labels, which may have a byte-order mark and blank lines.
+Labels read_order_file(const Executor& host, const std::filesystem::path& path);
+
 }  // namespace csrforge

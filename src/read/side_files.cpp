@@ -21,7 +21,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Labels read_names(const Executor& host, const fs::path& path) {
+Labels read_names(const Executor& host, const fs::path& path, bool is_users = false) {
   ReadState state;
   Input input(path, state, member_rules());
   const Array all = BinaryReader(input, host, "file of labels").rest();
@@ -29,7 +29,9 @@ Labels read_names(const Executor& host, const fs::path& path) {
   const Array bytes(host, all.size(), ElementType::uint8);
   GrowingArray offsets(host, ElementType::int64);
   std::int64_t size = offsets.extend(1).as<std::int64_t>()[0] = 0;
-  for (const char* at = text.begin(); at < text.end();) {
+  for (const char* at = is_users ? text::skip_byte_order_mark(text.begin(), text.end())
+                                 : text.begin();
+       at < text.end();) {
     text::FieldReader<false> reader(at, text.end(), '\n');
     const text::Field name = reader.next().as_name();
     if (reader.damage() != text::Damage::none)
@@ -37,7 +39,7 @@ Labels read_names(const Executor& host, const fs::path& path) {
     for (const char* letter = name.begin; letter < name.end;
          letter += name.escaped && *letter == '"' ? 2 : 1)
       static_cast<char*>(bytes.data())[size++] = *letter;
-    offsets.extend(1).as<std::int64_t>()[0] = size;
+    if (!is_users || name.begin != name.end) offsets.extend(1).as<std::int64_t>()[0] = size;
     at = text::pass_line_end(reader.position(), text.end());
   }
   return {shared_slice(bytes, 0, size), offsets.finish()};
@@ -55,6 +57,11 @@ std::optional<Labels> as_ids(const Executor& host, const Labels& names) {
       return std::nullopt;
   }
   return Labels{ids, std::nullopt};
+}
+
+Labels as_ids_or_names(const Executor& host, const Labels& names) {
+  if (const std::optional<Labels> ids = as_ids<std::int64_t>(host, names)) return *ids;
+  return as_ids<std::uint64_t>(host, names).value_or(names);
 }
 
 class SideReader {
@@ -246,10 +253,11 @@ class SideReader {
 }  // namespace
 
 Labels read_label_file(const Executor& host, const fs::path& path, bool may_be_ids) {
-  Labels names = read_names(host, path);
-  if (!may_be_ids) return names;
-  if (const std::optional<Labels> ids = as_ids<std::int64_t>(host, names)) return *ids;
-  return as_ids<std::uint64_t>(host, names).value_or(names);
+  return may_be_ids ? as_ids_or_names(host, read_names(host, path)) : read_names(host, path);
+}
+
+Labels read_order_file(const Executor& host, const fs::path& path) {
+  return as_ids_or_names(host, read_names(host, path, true));
 }
 
 void take_side_files(const Export& found, const SideJob& job, RawEdges& edges) {

@@ -8,6 +8,7 @@
 #include <cctype>
 
 #include "core/messages.hpp"
+#include "formats/bare_arrays.hpp"
 #include "formats/label_text.hpp"
 #include "formats/labels.hpp"
 #include "formats/npy.hpp"
@@ -115,6 +116,10 @@ std::vector<SideFile> side_files(const Relation& graph, const Format& format) {
     if (categories && (!format.is_table || !categories_follow_from(column, *categories)))
       files.push_back({suffix_for(key, kCategoriesSuffix), categories});
   }
+  if (&format == &kBareArrays) {
+    for (const auto& [name, values] : bare_arrays_of(graph))
+      files.push_back({.suffix = '.' + name, .values = values, .is_bare = true});
+  }
   for (const SideFile& file : files) {
     if (std::ranges::count(files, file.suffix, &SideFile::suffix) > 1)
       throw DataError(
@@ -186,18 +191,19 @@ ExportPlan plan_export(const Executor& host, const Relation& graph,
           : !plan.manifest.stored_weights;
   const bool is_misnamed = !format.is_table && format.detect == nullptr &&
                            extension_of(without_compression(path)) != format.extensions[0];
-  plan.needs_manifest = !plan.files.empty() || plan.manifest.is_guarded || is_misnamed ||
-                        std::ssize(graph.columns) > int{has_weights} ||
-                        !graph.ends[0]->columns.empty() || !keeps_weights ||
-                        ids_need_manifest(host, graph, format);
+  plan.needs_manifest =
+      !plan.files.empty() || plan.manifest.is_guarded || is_misnamed ||
+      format.content == Content::id_pairs || std::ssize(graph.columns) > int{has_weights} ||
+      !graph.ends[0]->columns.empty() || !keeps_weights || ids_need_manifest(host, graph, format);
   return plan;
 }
 
 void write_side_file(Output& output, const SideFile& file) {
   if (file.labels) write_labels(output, *file.labels);
   if (!file.values) return;
-  output.write(
-      npy_header(file.is_time ? kNpyTime : npy_type(file.values->type()), {file.values->size()}));
+  if (!file.is_bare)
+    output.write(
+        npy_header(file.is_time ? kNpyTime : npy_type(file.values->type()), {file.values->size()}));
   write_elements(output, *file.values);
 }
 

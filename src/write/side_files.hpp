@@ -16,6 +16,8 @@ struct SideFile {
   std::optional<Labels> labels{};
   std::optional<Array> values{};
   bool is_time = false;
+  /// The values get no header.
+  bool is_bare = false;
 };
 
 void write_side_file(Output& output, const SideFile& file);

@@ -17,7 +17,9 @@ def test_convert_summarises_as_json(csrforge, device):
     timings = summary.pop("timings")
     assert {"read", "build", "write"} <= set(timings)
     assert 0 < sum(timings.values()) <= summary.pop("seconds")
+    info = json.loads(csrforge("info", "g.csr", "--json").stdout)
     assert summary == {
+        "fingerprint": info["fingerprint"],
         "num_sources": 3,
         "num_destinations": 3,
         "num_edges": 2,
@@ -87,7 +89,7 @@ def test_generated_text_converts_to_the_generated_graph(csrforge, tmp_path, devi
         ("convert edges.txt -o g.csr --delimiter 7", 2, "--delimiter"),
         ("convert edges.txt -o g.csr --device tpu", 2, "tpu"),
         ("convert edges.txt -o g.dat", 2, "--output-format"),
-        ("convert edges.txt -o g.csr.gz", 2, "compressed"),
+        ("convert edges.txt -o g.npz.gz", 2, "compressed"),
         ("convert edges.txt -o g.csr --order input --duplicates sum", 2, "--duplicates keep"),
         ("convert edges.txt -o g.csr --labels edges.txt --base 1", 2, "--labels"),
         ("convert edges.txt -o ./edges.txt --output-format csr", 2, "would be lost"),

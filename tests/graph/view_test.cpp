@@ -32,6 +32,19 @@ TEST_P(Access, AViewWalksTheRowsAtEveryWidth) {
   EXPECT_THROW(Wide(build_csr(executor(), Values{0}, Values{0})), UsageError);
 }
 
+TEST(Direction, AProgramGetsTheNeighboursThatItAsksForOrAnError) {
+  const Executor cpu;
+  const auto degree_of_first = [](auto view) { return view.degree(0); };
+  const Graph incoming = build_csr(cpu, Values{0}, Values{1});
+  EXPECT_EQ(visit_predecessors(incoming, degree_of_first), 0);
+  EXPECT_THROW(visit_successors(incoming, degree_of_first), UsageError);
+  EXPECT_EQ(visit_successors(transpose(cpu, incoming), degree_of_first), 1);
+  EXPECT_THROW(visit_predecessors(transpose(cpu, incoming), degree_of_first), UsageError);
+  EXPECT_EQ(
+      visit_successors(build_csr(cpu, Values{1}, Values{0}, {.symmetrize = true}), degree_of_first),
+      1);
+}
+
 TEST_P(Access, OwnArraysMustBeWhatTheirPropertiesSay) {
   const auto fault = [&](const GraphProperties& properties, const Values& indices) {
     return message_of<DataError>(

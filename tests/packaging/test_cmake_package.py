@@ -93,7 +93,7 @@ def test_a_subproject_builds_only_the_library(run, root, repository, tmp_path):
 
 
 def test_only_the_api_and_what_the_front_ends_call_is_exported(run, root, prefix):
-    headers = "".join(header.read_text() for header in prefix.glob("include/csrforge/**/*.hpp"))
+    headers = "".join(header.read_text() for header in prefix.glob("include/csrforge/**/*.h*"))
     assert "CSRFORGE_EXPORT" not in headers
     private = (header.read_text() for header in root.glob("src/**/*.hpp"))
     headers += "".join(
@@ -104,7 +104,7 @@ def test_only_the_api_and_what_the_front_ends_call_is_exported(run, root, prefix
     names = {re.match(r"(?:[\w ]+ for )?([\w:~]+)", symbol)[1] for symbol in symbols}
     assert "csrforge::build_csr" in names
     for name in names:
-        assert name.startswith("csrforge::")
+        assert name.startswith(("csrforge::", "csrforge_"))
         assert all(re.search(rf"\b{word}\b", headers) for word in re.findall(r"\w+", name)), name
 
 
@@ -126,6 +126,59 @@ def test_the_recipe_for_bfs(run, root, prefix, karate, tmp_path):
     expected = [f"{distance}: {len(layer)}" for distance, layer in enumerate(layers)]
     assert printed.splitlines()[-len(expected) :] == expected
     assert run(tmp_path / "bfs", karate[0]).splitlines() == expected
+
+
+@pytest.fixture
+def with_pkg_config(run, prefix, tmp_path):
+    folder = next(prefix.glob("lib*/**/pkgconfig"))
+    variables = (
+        f"PKG_CONFIG_PATH={folder}",
+        f"LD_LIBRARY_PATH={folder.parent}",
+        f"PATH={prefix}/bin:{os.environ['PATH']}",
+    )
+    return lambda commands: run("env", *variables, "bash", "-ec", commands, cwd=tmp_path)
+
+
+def test_the_c_example_builds_with_make(with_pkg_config, run, root, karate, tmp_path):
+    strict = "cc -std=c99 -Wall -Wextra -Wpedantic -Werror"
+    with_pkg_config(f"make -f {root}/examples/Makefile VPATH={root}/examples CC='{strict}'")
+    assert int(run(tmp_path / "reach", karate[0])) == len(nx.descendants(karate[1], 0)) + 1
+
+
+def test_the_guides_program(with_pkg_config, root, tmp_path):
+    page = (root / "docs/guide.md").read_text()
+    (tmp_path / "paid.cpp").write_text(re.search(r"```cpp\n(.*?)```", page, re.S)[1])
+    with_pkg_config(
+        "".join(re.findall(r"```sh\n(.*?)```", page, re.S)) + re.search(r"`(c\+\+ .*?)`", page)[1]
+    )
+    assert with_pkg_config("./a.out") == re.search(r"// prints (\w+)", page)[1]
+
+
+def test_older_cxx_gets_one_error_and_the_c_header(prefix):
+    for header in prefix.glob("include/csrforge/*.h*"):
+        words = [
+            "c++",
+            "-std=c++17",
+            "-fsyntax-only",
+            f"-I{prefix}/include",
+            "-include",
+            header,
+            "-xc++",
+            "/dev/null",
+        ]
+        errors = re.findall(
+            r"error: .*", subprocess.run(words, capture_output=True, text=True).stderr
+        )
+        assert ["C++20" in error for error in errors] == [True] * (header.suffix == ".hpp"), header
+
+
+def test_the_man_page_and_the_completions_are_installed(prefix):
+    for name in (
+        "man/man1/csrforge.1",
+        "bash-completion/completions/csrforge",
+        "zsh/site-functions/_csrforge",
+    ):
+        assert "symmetrize" in (prefix / "share" / name).read_text()
 
 
 @pytest.mark.parametrize("device", ["cpu", "cuda"])

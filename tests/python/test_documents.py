@@ -98,10 +98,13 @@ def read(text, **options):
 
 
 def test_defaults_drawings_and_both_directions_in_one_graphml():
-    keys = """<key id="w" for="edge" attr.name="Weight" attr.type="double"><default>2.5</default></key>
-<key id="s" for="node" attr.name="oneway" attr.type="boolean"/><key id="d" for="node" yfiles.type="nodegraphics"/>"""
+    keys = """<key id="w" for="edge" attr.name="Weight" attr.type="double">
+<default>2.5</default></key>
+<key id="s" for="node" attr.name="oneway" attr.type="boolean"/>
+<key id="d" for="node" yfiles.type="nodegraphics"/>"""
     body = """<edge source="b" target="a" directed="false"><data key="w"> 4 </data></edge>
-<node id="b"><data key="s">True</data><data key="d"><y:ShapeNode><y:Fill color="#FFF"/></y:ShapeNode></data></node>
+<node id="b"><data key="s">True</data>
+<data key="d"><y:ShapeNode><y:Fill color="#FFF"/></y:ShapeNode></data></node>
 <node id="a"/><edge source="a" target="a"/>"""
     graph = read(graphml(body, keys)).to_networkx()
     assert list(graph.nodes(data=True)) == [("b", {"oneway": "true"}), ("a", {})]

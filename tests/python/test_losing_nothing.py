@@ -23,6 +23,14 @@ FORMATS = [
     "graph",
     "adj",
     "graphml",
+    "csr.zst",
+    "egr",
+    "gbbs",
+    "gunrock",
+    "arrays",
+    "txt",
+    "npy",
+    "bin",
 ]
 ODD_NAMES = [
     "007",
@@ -147,7 +155,7 @@ def test_what_is_written_reads_back_as_the_same_graph(device, seed):
             assert np.array_equal(getattr(back, array), getattr(graph, array)), (name, array)
         if graph.vertex_attributes or back.vertex_attributes:
             pd.testing.assert_frame_equal(back.vertex_stats(), graph.vertex_stats(), obj=name)
-    assert {"csr", "csv", "tsv.gz", "parquet", "npz", "mtx"} <= set(written)
+    assert {"csr", "csv", "tsv.gz", "parquet", "npz", "mtx", "txt", "arrays"} <= set(written)
 
 
 def random_growth(seed):

@@ -1,7 +1,10 @@
 """What the docs show of the package, and their list of the options."""
 
 import inspect
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import csrforge
@@ -16,14 +19,29 @@ def test_the_docs_snippets_run(root, request, needs_gpu):
         request.getfixturevalue("gpu")
     Path("datasets").symlink_to(root / "datasets")
     csrforge.read("datasets/karate.txt").save("karate.csr")
-    # Each recipe has a test of its own, which makes its inputs.
-    pages = {root / "README.md", *root.glob("docs/*.md")} - {root / "docs/recipes.md"}
+    # The guide and each recipe have a test of their own, which makes their inputs.
+    pages = {root / "README.md", *root.glob("docs/*.md")} - {
+        root / "docs/recipes.md",
+        root / "docs/guide.md",
+    }
     text = "".join(page.read_text() for page in sorted(pages))
     snippets = re.findall(r"```python\n(.*?)```", text, re.S)
     snippets = [snippet for snippet in snippets if ('"cuda"' in snippet) == needs_gpu]
     assert snippets
     for snippet in snippets:
         exec(snippet, {"csrforge": csrforge, "np": np})
+
+
+def test_the_guide(root):
+    page = (root / "docs/guide.md").read_text()
+    folders = [os.environ["PATH"], Path(sys.executable).parent, root / "build/release/bin"]
+    commands = "".join(re.findall(r"```sh\n(.*?)```", page, re.S))
+    environment = os.environ | {"PATH": ":".join(map(str, folders[::-1]))}
+    printed = subprocess.run(
+        ["bash", "-ec", commands], env=environment, capture_output=True, text=True, check=True
+    ).stderr
+    assert re.search(r"```\npay.csr: .*?\n(.*?)```", page, re.S)[1] in printed
+    exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {})
 
 
 def test_the_page_of_the_command_agrees_with_the_table_of_options(root):

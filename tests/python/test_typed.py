@@ -86,7 +86,7 @@ def stored_shop(tables, extension="csv", name="shop"):
 
 
 def joined_rows(tables):
-    """Give each set's keys, and each relation's entries by vertex number, in the order of its rows."""
+    """Give each set's keys, and each relation's entries by vertex number, in their order."""
     users, buys, likes, follows = tables.values()
     keys = {"user": users.id.tolist(), "item": sorted({*buys.i, *likes.i}), "shop": list(range(6))}
 

@@ -124,7 +124,7 @@ def test_a_bad_table_is_refused(people, device, table, options, words):
 
 
 def test_no_output_replaces_the_table(people):
-    with pytest.raises(csrforge.Error, match="people.csv"):
+    with pytest.raises(csrforge.Error, match=r"people\.csv"):
         csrforge.convert("knows.csv", "people.csv", **people)
     assert Path("people.csv").read_text() == PEOPLE
 

@@ -1,34 +1,12 @@
 """The output folder, which appears whole or not at all."""
 
-import re
-import secrets
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .._errors import DataError
-
-_OURS = re.compile(r"manifest\.json|labels\.csr|types\.csr|shard-\d+\.csr")
-
-
-def shard_name(index: int) -> str:
-    return f"shard-{index:05}.csr"
-
-
-def _is_ours(folder: Path) -> bool:
-    return folder.is_dir() and all(
-        _OURS.fullmatch(path.name) or (path.name.count(":") == 2 and _is_ours(path))
-        for path in folder.iterdir()
-    )
-
-
-def _require_replaceable(target: Path) -> None:
-    if target.exists() and not _is_ours(target):
-        raise DataError(
-            f"{target}: it holds more than shards; name a new or empty folder", str(target)
-        )
+from .. import _core
 
 
 @contextmanager
@@ -42,22 +20,9 @@ def scratch_in(folder: Path) -> Iterator[Path]:
 @contextmanager
 def staged(output: str) -> Iterator[Path]:
     """A hidden folder beside the output, which takes its name at the end."""
-    target = Path(output).resolve()
-    staging = target.with_name(f".{target.name}.{secrets.token_hex(4)}.tmp")
-    older = staging.with_suffix(".old")
-    try:
-        _require_replaceable(target)
-        staging.mkdir()
-    except OSError as error:
-        raise DataError(f"{output}: cannot write: {error.strerror}", output) from error
+    staging = _core.stage_folder(output)
     try:
         yield staging
-        _require_replaceable(target)
-        if target.exists():
-            target.rename(older)
-        staging.rename(target)
+        _core.publish_folder(staging, output)
     finally:
-        if older.exists() and not target.exists():
-            older.rename(target)
-        for leftover in (staging, older):
-            shutil.rmtree(leftover, ignore_errors=True)
+        shutil.rmtree(staging, ignore_errors=True)

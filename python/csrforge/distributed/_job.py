@@ -15,7 +15,6 @@ from .._arrays import from_numpy
 from .._errors import DataError
 from .._options import parse
 from . import _tasks
-from ._folder import shard_name
 from ._reading import Part, read_parquet, read_text
 from ._tasks import Options
 
@@ -165,7 +164,7 @@ class _Job:
                 [self._item(ranges, index) for ranges in split],
                 *span,
                 [None, None, *self._labels[2:]],
-                str(folder / shard_name(index)),
+                str(folder / _core.shard_name(index)),
             )
             for index, span in enumerate(pairwise(rows))
         ]
@@ -173,7 +172,7 @@ class _Job:
         # The shards are awaited in order, so that the error is the one a single machine raises.
         sizes = [shard.result() for shard in shards]
         listed = [
-            (shard_name(at), rows[at], rows[at + 1] - rows[at], size)
+            (_core.shard_name(at), rows[at], rows[at + 1] - rows[at], size)
             for at, size in enumerate(sizes)
         ]
         self._submit(_tasks.finish_folder, plan, listed, self._labels, str(folder)).result()

@@ -1,4 +1,4 @@
-"""A schema's job. Every table is read once, each set is numbered, and each relation is then built."""
+"""A schema's job: read every table once, number each set, and then build each relation."""
 
 import copy
 import re

@@ -11,11 +11,13 @@
 #include "core/transfer.hpp"
 #include "csrforge/csr_file.hpp"
 #include "formats/csr/checksum.hpp"
+#include "formats/csr/compressed.hpp"
 #include "formats/csr/contents.hpp"
 #include "formats/csr/file.hpp"
 #include "formats/csr/header.hpp"
 #include "graph/relation.hpp"
 #include "graph/validate.hpp"
+#include "memory/spill_files.hpp"
 
 namespace csrforge {
 namespace {
@@ -48,7 +50,10 @@ void verify_checksums(const Executor& executor, const File& file, const csr::Hea
 
 /// A file that is mapped, and whose header has been checked.
 struct OpenFile {
-  OpenFile(const std::filesystem::path& path, Mappings* mappings) : file(File::open_to_read(path)) {
+  OpenFile(const std::filesystem::path& path, Mappings* mappings)
+      : file(csr::open_plain(path, mappings != nullptr && mappings->temp_folder
+                                       ? *mappings->temp_folder
+                                       : default_temp_folder())) {
     if (mappings != nullptr) mapping = mappings->track(mapping, header.file_bytes);
   }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "bytes/atomic_file.hpp"
+#include "bytes/output.hpp"
 #include "core/parallel.hpp"
 #include "core/trace.hpp"
 #include "core/transfer.hpp"
@@ -166,9 +167,20 @@ void write_file(const Executor& executor, const auto& graph, const std::filesyst
     if (std::cmp_greater(bytes, kPieceBytes)) file->share_up_to(bytes, executor.threads());
     return std::bind_front(&AtomicFile::write_at, file.get());
   });
-  file->sync();
-  if (progress) progress({Stage::write, total, total});
-  file->commit();
+  const auto commit = [&](auto& whole) {
+    whole.sync();
+    if (progress) progress({Stage::write, total, total});
+    whole.commit();
+  };
+  if (compression_of(path) == Compression::none) return commit(*file);
+  // The header is known only at the end, so the plain file comes first and is then dropped.
+  Output output(path, {executor.threads(), compression_of(path), progress});
+  output.write_pieces(file->file().size().value_or(0), 1 << 20,
+                      [&](std::int64_t begin, std::int64_t end, Bytes& bytes) {
+                        bytes.content.resize(end - begin);
+                        file->file().read_at(begin, bytes.content);
+                      });
+  commit(output);
 }
 
 Array write_to_memory(const Executor& executor, const auto& graph) {

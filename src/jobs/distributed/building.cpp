@@ -3,7 +3,7 @@
 
 #include "core/transfer.hpp"
 #include "formats/csr/file.hpp"
-#include "formats/shards/folder.hpp"
+#include "formats/shards/writing.hpp"
 #include "ids/vertex_count.hpp"
 #include "jobs/distributed/messages.hpp"
 #include "jobs/inheritance.hpp"
@@ -18,8 +18,6 @@ namespace csrforge::tasks {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* kLabelsFile = "labels.csr";
 
 /// Returns the integers themselves, or the names' ids in `table`, on the executor's device.
 Array ids_of(const Executor& executor, const Labels& ids, NameTable& table) {
@@ -189,15 +187,8 @@ void finish_folder(const Executor& host, const ConvertOptions& options, const st
       info.attributes[column.key.name] = column.attribute_type();
   }
   const VertexValues values = GivenVertices(Workspace(host), options.read).values();
-  if (numbered.labels[0] || numbered.labels[1] || !values[0].empty() || !values[1].empty()) {
-    // The file of labels has no entries, and so nothing that they could be ordered by.
-    vertices.columns.clear();
-    if (!std::exchange(vertices.order_by, {}).empty()) vertices.order = Order::sorted;
-    vertices.offsets = zeros(host, vertices.num_rows() + 1, ElementType::int32);
-    attach_values(host, host, values, vertices);
-    save_csr(host, stream_of(vertices), folder / (info.labels_file = kLabelsFile), {});
-  }
-  shards::write_manifest(folder, info, width);
+  attach_values(host, host, values, vertices);
+  shards::complete_folder(host, vertices, info, width, folder);
 }
 
 }  // namespace csrforge::tasks
