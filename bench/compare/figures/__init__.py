@@ -1,6 +1,6 @@
 """Every figure of docs/performance.md and docs/scaling.md, by the section that holds it."""
 
-from . import kernels, limits, tables, typed, whole_command
+from . import kernels, limits, reordering, tables, typed, whole_command
 
 SECTIONS = {
     "text": kernels.text,
@@ -11,6 +11,7 @@ SECTIONS = {
     "typed": typed.typed,
     "attributes": kernels.attributes,
     "structure": kernels.structure,
+    "reordering": reordering.reordering,
     "build": kernels.build,
     "reductions": kernels.reductions,
     "limits": limits.memory_limits,

@@ -22,6 +22,8 @@ TABLE_ROWS = 60_000_000
 ROWS_AT_ONCE = 1 << 21
 ROWS_FOR_EACH_BREAK = 10_000
 CLEANING = ("--symmetrize", "--drop-self-loops")
+# GAP's files hold no loops and no repeats.
+SIMPLE = ("--drop-self-loops", "--duplicates=first")
 # Each text is a workload with that many edges.
 TEXTS = {
     "plain.txt": ("skewed148", EDGES),
@@ -119,7 +121,8 @@ class Inputs:
             np.save(path, np.ascontiguousarray(np.load(self.get("pairs.npy")).T, np.int64))
         elif name.startswith("stored.") or name == "weighted.csr":
             source = self.get("stored.npz" if name == "weighted.csr" else "pairs.npy")
-            output_of(self.program, "convert", source, "--quiet", "-o", path)
+            flags = SIMPLE if path.suffix == ".sg" else ()
+            output_of(self.program, "convert", source, *flags, "--quiet", "-o", path)
         elif name == "one-per-cent.txt":
             sizes = (
                 f"--vertices={VERTICES // self.shrink}",

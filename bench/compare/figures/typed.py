@@ -66,7 +66,8 @@ def with_duckdb(folder: Path) -> Rows:
         for source, name, target in RELATIONS:
             base.execute(
                 f"""CREATE OR REPLACE TABLE edges AS SELECT a.n AS s, b.n AS t, time
-                FROM read_parquet(?) JOIN {source}s a ON source = a.id JOIN {target}s b ON target = b.id""",
+                FROM read_parquet(?) JOIN {source}s a ON source = a.id
+                JOIN {target}s b ON target = b.id""",
                 [f"{folder}/{name}.parquet"],
             )
             for own, row, other in ((name, "t", "s"), (f"{name}_by", "s", "t")):

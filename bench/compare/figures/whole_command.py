@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..launching import launch
 from ..results import Times
-from .inputs import CLEANING, tile_webgraph
+from .inputs import CLEANING, SIMPLE, tile_webgraph
 from .sheet import Sheet, require_same
 
 PREPARING = ("--largest-component", "--random-weights=1:255", "--reorder=degree")
@@ -53,7 +53,7 @@ CASES = {
     "compact": Case("plain.txt", ("--ids=compact",)),
     "compact-2G": Case("plain.txt", ("--ids=compact", "--memory-limit=2G"), devices=("cpu",)),
     "npz": Case("plain.txt", output="graph.npz", devices=("cuda",)),
-    "sg": Case("plain.txt", output="graph.sg", devices=("cuda",)),
+    "sg": Case("plain.txt", SIMPLE, "graph.sg", devices=("cuda",)),
 }
 
 
