@@ -78,15 +78,31 @@ class TopLister {
   }
 
  private:
+  /// Row k is vertex k, so a title that is taken for the header would shift them all.
   [[nodiscard]] Reading top_of_vertices() const {
-    const Fields names = split_fields(rows_[0].text, sample_->separator);
-    if (is_number(names.at(0)))
-      throw Refusal(
-          fmt::format(
-              "{} is no header, and a table of vertices needs one; add a line of names above it",
-              excerpt(rows_[0].text)),
-          rows_[0].line);
-    return {sample_, 1, rows_[0], names};
+    const auto names_in = [&](std::size_t row) {
+      return split_fields(rows_[row].text, sample_->separator);
+    };
+    const auto names_key = [&](std::size_t row) {
+      return has_named_columns(names_in(row), {.source = request_.read.source.value_or("id")});
+    };
+    const auto is_title = [&](std::size_t row) {
+      return rows_[row].width.filled < 2 && !rows_[row][0].empty() && width_.filled > 1;
+    };
+    std::size_t header = 0;
+    for (std::size_t row = 1;
+         row < rows_.size() && !names_key(header) && (row < odd_rows_ || is_title(row - 1));
+         ++row) {
+      if (names_key(row) || (row < odd_rows_ && is_title(row - 1) && !is_title(row))) header = row;
+    }
+    const Fields names = names_in(header);
+    if (is_number(names.at(0)) ||
+        (is_title(header) && !names_key(header) && !has_named_columns(names, request_.read)))
+      throw Refusal(fmt::format("{} is no header, and a table of vertices needs one; start the "
+                                "file with a line of names",
+                                excerpt(rows_[header].text)),
+                    rows_[header].line);
+    return {sample_, header + 1, rows_[header], names};
   }
 
   /// A spreadsheet pads its titles with separators.

@@ -92,6 +92,24 @@ def test_row_k_is_vertex_k(people, device):
     assert values_of(graph.transpose(), "team") == ["red", "blue", None, "red"]
 
 
+@pytest.mark.parametrize(
+    "top",
+    [
+        "People,,\nname,age,team",
+        "People\n\nMay 2024\nname,age,team",
+        "Who,Facts,Facts\nid,age,team",
+        ",age,team",
+    ],
+)
+def test_a_title_shifts_no_row(people, device, top):
+    Path("people.csv").write_text(PEOPLE.replace("name,age,team", top))
+    graph = csrforge.read("knows.csv", device=device, **people).to("cpu")
+    assert (graph.labels.tolist(), values_of(graph, "age")) == (
+        ["cy", "ann", "zed", "bo"],
+        [31, None, 7, 45],
+    )
+
+
 def test_values_follow_growth(people, device):
     csrforge.convert("knows.csv", "g.csr", device=device, **people)
     Path("more.csv").write_text("from,to\nal,zed\n")
@@ -112,6 +130,7 @@ def test_values_follow_growth(people, device):
         (PEOPLE + "ann,1,x\n", {}, "people.csv:6: the key 'ann' of row 5 repeats that of row 2"),
         ("name\nann\nbo\n", {}, "people.csv: it lacks the vertex 'cy'.*unknown"),
         (PEOPLE + ",1,x\n", {}, "people.csv:6"),
+        ("People,\nname,team\nann,a\nbo,b\ncy,c\n", {}, "no header"),
         (PEOPLE, {"vertex_id": "nam"}, "name"),
         (PEOPLE, {"vertex_attribute": "team:int32"}, "people.csv:2"),
         (PEOPLE, {"vertex_table": None, "labels": "people.csv"}, "vertex_table"),
