@@ -91,7 +91,7 @@ void report_each(const Arguments& arguments, StatsOptions options,
     }
     print_warnings(outcome);
     list.push_back({{"input", printable(inputs[0])}});
-    if (edge_type) list.back()["edge_type"] = *edge_type;
+    if (edge_type) list.back()["edge_type"] = edge_type.value_or("");
     list.back().update(json_of(arguments, outcome));
     if (arguments.has("json")) continue;
     if (!arguments.has("quiet")) fmt::print("{}", table_row(name, summary, list.size() == 1));

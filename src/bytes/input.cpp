@@ -237,7 +237,8 @@ void Input::leave_archive() {
 }
 
 void Input::refuse_archive() const {
-  if (const std::string cause = rules_.explain(members_seen_); !cause.empty())
+  if (const std::string cause = rules_.explain != nullptr ? rules_.explain(members_seen_) : "";
+      !cause.empty())
     throw DataError(name(), cause);
   std::vector<std::string> rivals = members_from(Claim::doubtful);
   if (rivals.empty()) rivals = members_seen_;

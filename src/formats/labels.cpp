@@ -30,7 +30,7 @@ void refuse_table(Input& input) {
   });
   const bool is_named_so = input.extension() == ".csv" || input.extension() == ".tsv";
   const bool has_columns =
-      fields.size() > 1 && !(line.starts_with('"') && line.find('"', 1) == line.size() - 1);
+      fields.size() > 1 && (!line.starts_with('"') || line.find('"', 1) != line.size() - 1);
   if (top.starts_with("par1\x15") || int{has_key} + int{has_columns} + int{is_named_so} >= 2)
     throw DataError(
         input.name(),

@@ -25,8 +25,7 @@ Claim claim_of_types(const fs::path& member) {
 
 /// Returns the list of relations, or null.
 std::unique_ptr<Input> open_types(const fs::path& path, ReadState& state) {
-  const MemberRules rules{claim_of_types, member_rules().stays_packed,
-                          [](auto) { return std::string(); }};
+  const MemberRules rules{claim_of_types, member_rules().stays_packed};
   std::error_code absent;
   for (const fs::path& file : {path / "raw" / kTypes, path / kTypes}) {
     if (fs::is_regular_file(file, absent)) return std::make_unique<Input>(file, state, rules);

@@ -108,10 +108,11 @@ class TypedBuilder {
                      .values = {*set}};
     for (const auto& [type, graph] : stored.relations) {
       const std::vector<std::string> reverse = recorded_texts(graph.options, kReverse);
-      OpenRelation& relation = relations_[type] = {.stored = without_vertex_order(graph),
-                                                   .reverse = reverse.empty() ? "" : reverse[0]};
-      if (relation.stored->order_by != graph.order_by) relation.vertex_order = graph.order_by;
-      relation.stored->set_vertex_columns({});
+      Relation plain = without_vertex_order(graph);
+      plain.set_vertex_columns({});
+      relations_[type] = {.stored = plain,
+                          .reverse = reverse.empty() ? "" : reverse[0],
+                          .vertex_order = plain.order_by != graph.order_by ? graph.order_by : ""};
     }
     for (const auto& [type, graph] : stored.relations) {
       for (const std::string& name : recorded_texts(graph.options, kReverse))
@@ -205,9 +206,8 @@ class TypedBuilder {
     if (build.index_width == IndexWidth::automatic) build.index_width = layout.index_width;
     build.edge_ids |= layout.edge_ids;
     build.bipartite = type.source != type.destination;
-    if (build.order || build.order_by)
-      relation.vertex_order =
-          has_vertex_attribute(type, build.order_by.value_or("")) ? *build.order_by : "";
+    if (const std::string order_by = build.order_by.value_or(""); build.order || build.order_by)
+      relation.vertex_order = has_vertex_attribute(type, order_by) ? order_by : "";
     if (!relation.vertex_order.empty())
       std::tie(build.order, build.order_by) = std::pair(Order::sorted, std::nullopt);
     const bool has_ids = build.edge_ids || (relation.stored && find_key(relation.stored->columns,

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "bytes/patterns.hpp"
+#include "core/host_device.hpp"
 #include "core/messages.hpp"
 #include "core/words.hpp"
 #include "graph/typed.hpp"

@@ -63,7 +63,8 @@ class GraphmlReader {
                         XML_ErrorString(XML_GetErrorCode(parser))),
             line());
       // Expat holds a whole tag, however long it grows.
-      if ((unhandled_bytes_ += size) > 2 * text::kMaxLineBytes)
+      unhandled_bytes_ += size;
+      if (unhandled_bytes_ > 2 * text::kMaxLineBytes)
         document_.refuse("a tag is longer than the limit of 16 MiB", line());
     }
     if (!has_graph_) document_.refuse("this GraphML holds no graph", 0);

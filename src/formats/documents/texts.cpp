@@ -11,6 +11,7 @@
 #include "core/words.hpp"
 #include "graph/attributes.hpp"
 #include "table/typed_column.hpp"
+#include "text/attribute_fields.hpp"
 #include "text/weight.hpp"
 
 namespace csrforge::documents {
