@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Set
+from contextlib import suppress
 from numbers import Integral, Real
 from typing import Any
 
@@ -112,16 +113,20 @@ class ListedGraph:
 
 def _of_edge_view(view: Any) -> Any:
     """A view lists each undirected edge once, and that of a multigraph adds a key to it."""
-    if hasattr(view, "_graph"):
-        return view._graph
-    graph, rows = view._viewer._graph, list(view)
+    whole = getattr(view, "_viewer", view)
+    if whole is view:
+        # In newer releases of NetworkX a view may outlive its graph.
+        with suppress(ReferenceError):
+            return view._graph
+        view = view(data=True)
+    rows = list(view)
     place = 3 if getattr(view, "keys", False) else 2
     values: list[Any] = [row[place] if len(row) > place else {} for row in rows]
     edges = [
         (row[0], row[1], value if isinstance(value, Mapping) else {"weight": value})
         for row, value in zip(rows, values, strict=True)
     ]
-    return ListedGraph(edges, list(graph), graph.is_directed())
+    return ListedGraph(edges, list(whole._adjdict), type(whole).__name__.startswith(("Out", "In")))
 
 
 def _of_rows(rows: list[Any]) -> Any:
