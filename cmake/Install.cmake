@@ -24,11 +24,13 @@ if(CSRFORGE_BUILD_CLI)
   set(files man/man1/csrforge.1 bash-completion/completions/csrforge zsh/site-functions/_csrforge)
   foreach(form file IN ZIP_LISTS forms files)
     cmake_path(GET file PARENT_PATH folder)
-    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/${folder})
-    add_custom_command(OUTPUT share/${file} DEPENDS csrforge_cli csrforge-fetch
-      COMMAND csrforge_cli --help-as ${form} > share/${file})
-    add_custom_target(csrforge_${form} ALL DEPENDS share/${file})
-    install(FILES ${PROJECT_BINARY_DIR}/share/${file} DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/${folder})
+    cmake_path(GET file FILENAME name)
+    # Under its own name, bash's file would be taken for the library's target.
+    set(made ${PROJECT_BINARY_DIR}/help.${form})
+    add_custom_command(OUTPUT ${made} DEPENDS csrforge_cli csrforge-fetch
+      COMMAND csrforge_cli --help-as ${form} > ${made})
+    add_custom_target(csrforge_${form} ALL DEPENDS ${made})
+    install(FILES ${made} RENAME ${name} DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/${folder})
   endforeach()
 endif()
 

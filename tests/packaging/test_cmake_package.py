@@ -78,7 +78,8 @@ def test_a_subproject_builds_only_the_library(run, root, repository, tmp_path):
                              SOURCE_DIR {source} ${{placing}})
         FetchContent_MakeAvailable(csrforge)"""
     options = [
-        f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("Boost", "GTest", "benchmark")
+        f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON"
+        for name in ("boost_program_options", "CURL", "GTest", "benchmark")
     ]
     options += ["-DCSRFORGE_CUDA=OFF"]
     (tmp_path / "CMakeLists.txt").write_text(CONSUMER.format(fetching))
