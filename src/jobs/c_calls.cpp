@@ -99,6 +99,7 @@ csrforge_status give_rows(const csrforge_graph* graph, Rows rows, csrforge_array
 }  // namespace
 
 // With C's linkage, these are the functions that the header declares outside the namespace.
+#pragma GCC visibility push(default)
 extern "C" {
 
 const char* csrforge_error() { return c_calls::last_error().c_str(); }
@@ -165,5 +166,6 @@ csrforge_status csrforge_get_array(const csrforge_graph* graph, const char* name
 }
 
 }  // extern "C"
+#pragma GCC visibility pop
 
 }  // namespace csrforge
