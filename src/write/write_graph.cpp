@@ -48,8 +48,9 @@ std::vector<std::string> require_no_side_files(const ExportPlan& plan, const For
     if (file.suffix == suffix_for(kEdgeIds, kArraySuffix)) {
       warnings.emplace_back("standard output has no place for the edge ids");
     } else if (file.values && format.is_table && !format.is_document) {
-      warnings.push_back(fmt::format("standard output has no place for the vertices' file {}",
-                                     excerpt(file.suffix)));
+      throw DataError(
+          "a table of edges has no place for the attributes of the vertices, and standard output "
+          "has no files beside it; name a file, or pass `.output_format = OutputFormat::graphml`");
     } else if (!format.is_table) {
       throw DataError(
           fmt::format("{} has no place for labels or attributes, and standard output has no files "

@@ -65,3 +65,11 @@ def test_info_and_stats_list_the_relations(csrforge, device):
 def test_no_output_replaces_a_table_of_the_schema(csrforge):
     csrforge("convert", "shop.toml", "--edge-type=user:buys:item", "-o", "buys.csv", status=2)
     assert (csrforge.folder / "buys.csv").read_text() == TABLES["buys.csv"]
+
+
+def test_standard_output_drops_no_attribute_of_the_vertices(csrforge):
+    words = ["convert", "shop.toml", "--edge-type=user:buys:item", "--output-format=csv"]
+    done = csrforge(*words, "-o", "-", status=1)
+    assert (done.stdout, "name a file" in done.stderr) == ("", True)
+    csrforge(*words, "-o", "g.csv")
+    assert "g.csv.team.vertices.npy" in csrforge.files()
