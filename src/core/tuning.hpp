@@ -13,7 +13,7 @@ struct Tuning {
   /// Offsets and ids above this value are kept as int64.
   std::int64_t largest_narrow_value = std::numeric_limits<std::int32_t>::max();
   /// The GPU may sort fewer edges than this with one radix sort, in place of its partition.
-  std::int64_t gpu_partitions_from = 8'500'000;
+  std::int64_t gpu_partitions_from = 4'500'000;
   /// The GPU inflates deflate data, and decodes Parquet, of at least this many bytes. The host is
   /// done sooner with less.
   std::int64_t gpu_inflates_from = std::int64_t{256} << 10;
@@ -21,8 +21,10 @@ struct Tuning {
   std::size_t most_inflate_bytes = std::size_t{1280} << 20;
   /// Without a memory limit, text is cut into pieces of this size. 0 is what suits the device.
   std::size_t piece_bytes = 0;
-  /// The CPU can run the GPU's steps for both too, though far more slowly than it runs its own.
-  bool cpu_inflates_as_gpu = false;
+  /// The GPU finds the next level of a search from this many entries on.
+  std::int64_t gpu_searches_from = std::int64_t{1} << 18;
+  /// The CPU can run the GPU's steps for all these too, though far more slowly than its own.
+  bool cpu_works_as_gpu = false;
   /// A GPU peels cores for at least this many rounds before it leaves them to the host.
   std::int64_t least_gpu_peeling_rounds = 2000;
 };

@@ -1,6 +1,7 @@
 // What a job runs with: its budget, its executors, and temporary files for what fits no memory.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <vector>
 
@@ -41,6 +42,9 @@ class Workspace {
 
   /// Moves host arrays to temporary files. A job on a GPU keeps them in memory while it has room.
   void spill(const std::vector<Array*>& arrays) const;
+
+  /// About the bytes that the edges read so far will take in a graph.
+  mutable std::atomic<std::int64_t> graph_bytes = 0;
 
  private:
   Budget budget_;

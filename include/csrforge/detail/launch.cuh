@@ -20,6 +20,8 @@ struct Grid {
   /// The number of neighbouring blocks that run at the same time. The grid grows to a multiple of
   /// it.
   int cluster_blocks = 1;
+  /// All the blocks run at the same time, and so may wait for each other. They form no clusters.
+  bool is_cooperative = false;
 };
 
 /// Inline, since a program may have a CUDA runtime of its own, with its own last error to clear.
@@ -41,11 +43,16 @@ void launch_on(Stream stream, void (*kernel)(Parameters...), Grid grid, Argument
   config.blockDim = grid.threads;
   config.dynamicSmemBytes = grid.shared_bytes;
   config.stream = static_cast<cudaStream_t>(stream);
-  cudaLaunchAttribute cluster{};
-  cluster.id = cudaLaunchAttributeClusterDimension;
-  cluster.val.clusterDim = {static_cast<unsigned>(grid.cluster_blocks), 1, 1};
-  config.attrs = &cluster;
-  config.numAttrs = grid.cluster_blocks > 1 ? 1 : 0;
+  cudaLaunchAttribute together{};
+  if (grid.is_cooperative) {
+    together.id = cudaLaunchAttributeCooperative;
+    together.val.cooperative = 1;
+  } else {
+    together.id = cudaLaunchAttributeClusterDimension;
+    together.val.clusterDim = {static_cast<unsigned>(grid.cluster_blocks), 1, 1};
+  }
+  config.attrs = &together;
+  config.numAttrs = grid.is_cooperative || grid.cluster_blocks > 1 ? 1 : 0;
   check_queued(cudaLaunchKernelEx(&config, kernel, arguments...));
 }
 

@@ -76,20 +76,21 @@ Device device_holding(const void* address) {
              : Device::cpu();
 }
 
-void require_usable(Device device) {
+int require_usable(Device device) {
   require_present(device);
   const DeviceScope scope(device);
   cudaFuncAttributes attributes{};
   const cudaError_t status = cudaFuncGetAttributes(&attributes, probe);
   if (status == cudaSuccess) {
     has_started = true;
-    return;
+    return attributes.ptxVersion;
   }
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, device.index()), "describing itself");
-  const std::string architecture = std::to_string((10 * properties.major) + properties.minor);
+  const int capability = (10 * properties.major) + properties.minor;
+  const std::string architecture = std::to_string(capability);
   const std::string gpu = std::string(properties.name) + " is sm_" + architecture;
-  if (properties.major < 8) refuse(gpu + " and csrforge needs sm_80 or newer");
+  if (capability < 75) refuse(gpu + " and csrforge needs sm_75 or newer");
   refuse(gpu + " and this build is for " + std::string(cuda_architectures()) + " (" +
              cudaGetErrorString(status) + ")",
          "build again with -DCMAKE_CUDA_ARCHITECTURES=" + architecture + " or ");

@@ -101,7 +101,7 @@ void count_in_groups(Cuda backend, const InputKeys<Id>& ids, std::int64_t size, 
 
   const int top_bits = std::min(part_bits / 2, kDigitBits);
   const Digit top{bits - top_bits, top_bits};
-  const Tiling tiling = Tiling::of_all(size, PartitionShare<Key>::kCapacity);
+  const Tiling tiling = tiling_of<Key>(backend.context, size);
   const Buffer<std::int64_t> places = place_digits<Key>(backend, ids, tiling, top);
   const Buffer<Key> grouped(backend.executor, size);
   scatter<Key, Ties::in_any_order>(backend, ids, tiling, top, places,

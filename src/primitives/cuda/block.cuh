@@ -16,7 +16,8 @@ struct Scanned {
 
 template <class T>
 __device__ T sum_of_lanes(T value) {
-  if constexpr (sizeof(T) == 4) {
+  // The GPUs that need small tiles also lack this instruction.
+  if constexpr (sizeof(T) == 4 && !kSmallTiles) {
     return __reduce_add_sync(kFullWarp, value);
   } else {
     for (int distance = kWarpSize / 2; distance > 0; distance /= 2)

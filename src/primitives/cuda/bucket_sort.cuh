@@ -19,9 +19,14 @@ inline constexpr int kFinishThreads = 512;
 inline constexpr int kFinishBlocksPerSm = 2;
 inline constexpr int kCellBits = 10;
 
-template <class Key>
-using FinishShare =
-    TileShare<kFinishThreads, sizeof(Key) == 4 ? kWindow : (sizeof(Key) == 8 ? 12 : 4)>;
+constexpr int finish_items(std::size_t key_bytes, bool is_small) {
+  if (key_bytes > 8) return 4;
+  if (is_small) return 8;
+  return key_bytes == 4 ? kWindow : 12;
+}
+
+template <class Key, bool Small = kSmallTiles>
+using FinishShare = TileShare<kFinishThreads, finish_items(sizeof(Key), Small)>;
 
 /// Spares a graph of clustered keys the estimates that would fail. Some blocks always try, and
 /// leave word for the others. They race, which can change the time but not the result.
@@ -48,12 +53,12 @@ class EstimateRecord {
 
 /// Lives in shared memory. A sort leaves the keys in order and, if `Tracked`, says in `origins`
 /// where each came from, ties in their first order. It ends on a barrier.
-template <class Key, bool Tracked>
+template <class Key, bool Tracked, bool Small = kSmallTiles>
 class BucketSort {
  public:
-  using Share = FinishShare<Key>;
+  using Share = FinishShare<Key, Small>;
   static constexpr int kItems = Share::kItems;
-  static constexpr bool kInWindows = sizeof(Key) == 4 && !Tracked;
+  static constexpr bool kInWindows = kItems == kWindow && !Tracked;
 
   std::uint16_t origins[Tracked ? Share::kCapacity : 8];
 

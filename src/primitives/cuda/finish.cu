@@ -73,10 +73,18 @@ auto with_key_type(const PackedKeys& keys, Use use) {
   return use(uint128{});
 }
 
+template <class Key, bool Tracked>
+std::size_t bytes_to_finish(const Context& context) {
+  return context.has_small_tiles() ? sizeof(BucketSort<Key, Tracked, true>)
+                                   : sizeof(BucketSort<Key, Tracked, false>);
+}
+
 }  // namespace
 
-int bucket_capacity(const PackedKeys& keys) {
-  return with_key_type(keys, []<class Key>(Key) { return FinishShare<Key>::kCapacity; });
+int bucket_capacity(const Context& context, const PackedKeys& keys) {
+  return with_key_type(keys, [&]<class Key>(Key) {
+    return kFinishThreads * finish_items(sizeof(Key), context.has_small_tiles());
+  });
 }
 
 void finish_buckets(Cuda backend, const Bucket* buckets, std::int64_t count, const PackedKeys& keys,
@@ -85,7 +93,7 @@ void finish_buckets(Cuda backend, const Bucket* buckets, std::int64_t count, con
     const bool tracked = !job.payloads.empty();
     launch(backend.context, tracked ? finish_kernel<Key, true> : finish_kernel<Key, false>,
            {count, kFinishThreads,
-            tracked ? sizeof(BucketSort<Key, true>) : sizeof(BucketSort<Key, false>)},
+            (tracked ? bytes_to_finish<Key, true> : bytes_to_finish<Key, false>)(backend.context)},
            buckets, keys, payloads, RowOutputs(job), estimate_misses);
   });
 }

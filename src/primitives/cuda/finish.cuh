@@ -21,7 +21,7 @@ struct Bucket {
 };
 
 /// The most edges that a bucket of such keys may hold.
-int bucket_capacity(const PackedKeys& keys);
+int bucket_capacity(const Context& context, const PackedKeys& keys);
 
 /// The keys and payloads may lie in the job's outputs. `estimate_misses` is a word of GPU memory
 /// that starts at 0. Does not wait.

@@ -32,6 +32,12 @@ __device__ __forceinline__ void with_high_type(int bytes, Use use) {
   }
 }
 
+/// Has the block bring up to 128 bytes for each thread into the L2 cache.
+__device__ inline void prefetch_bytes(const void* data, int bytes) {
+  if (const int at = 128 * thread_index(); at < bytes)
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(static_cast<const char*>(data) + at));
+}
+
 /// Keys between levels, cut down to the bits that their place does not imply. The low words have
 /// an array of their own, which can be the result's indices.
 struct PackedKeys {
@@ -62,6 +68,20 @@ struct PackedKeys {
 #pragma unroll
     for (int round = 0; round < Share::kItems; ++round)
       keys[round] = shift_left(highs[round], 32) | lows[round];
+  }
+
+  __device__ void prefetch(std::int64_t begin, int count) const {
+    prefetch_bytes(low + begin, 4 * count);
+    prefetch_bytes(static_cast<const char*>(high) + (begin * high_bytes), high_bytes * count);
+  }
+
+  template <class Key>
+  [[nodiscard]] __device__ Key at(std::int64_t index) const {
+    Key key = low[index];
+    with_high_type<Key>(high_bytes, [&]<class High>(High) {
+      key |= shift_left(Key{static_cast<const High*>(high)[index]}, 32);
+    });
+    return key;
   }
 
   /// Calls `for_keys(store)`, which is to call `store(index, key)` for each key.
@@ -108,6 +128,12 @@ struct InputKeys {
             out_of_range,
             edges.columns.type() == ElementType::int64,
             job.scale};
+  }
+
+  __device__ void prefetch(std::int64_t begin, int count) const {
+    prefetch_bytes(rows + begin, static_cast<int>(sizeof(Id)) * count);
+    if (!Scaled && columns != nullptr)
+      prefetch_bytes(static_cast<const Id*>(columns) + begin, static_cast<int>(sizeof(Id)) * count);
   }
 
   [[nodiscard]] InputKeys from_bit(int shift) const {

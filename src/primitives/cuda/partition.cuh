@@ -23,8 +23,16 @@ inline constexpr int kCountThreads = 256;
 /// A digit with more than one in this many of a tile's items is a crowd.
 inline constexpr int kCrowdShare = 6;
 
+template <class Key, bool Small = kSmallTiles>
+using PartitionShare = TileShare<kPartitionThreads, sizeof(Key) <= 8 && !Small ? 12 : 4>;
+
+/// Returns the tiling of a first level.
 template <class Key>
-using PartitionShare = TileShare<kPartitionThreads, sizeof(Key) <= 8 ? 12 : 4>;
+Tiling tiling_of(const Context& context, std::int64_t items) {
+  const int tile_items = context.has_small_tiles() ? PartitionShare<Key, true>::kCapacity
+                                                   : PartitionShare<Key, false>::kCapacity;
+  return {tile_items, ceil_div(items, tile_items), nullptr, {0, items, 0}};
+}
 
 template <class Key, class Source>
 __global__ void __launch_bounds__(kCountThreads)
@@ -58,9 +66,9 @@ enum class Ties : std::uint8_t {
 /// The bits that say where in its tile an item came from.
 inline constexpr int kOriginBits = 13;
 
-template <class Key, Ties Mode>
+template <class Key, Ties Mode, bool Small = kSmallTiles>
 struct ScatterStorage {
-  static constexpr int kCapacity = PartitionShare<Key>::kCapacity;
+  static constexpr int kCapacity = PartitionShare<Key, Small>::kCapacity;
   static_assert(kCapacity <= 1 << kOriginBits);
   struct StableExtras {
     WarpCounts<kPartitionThreads> counts;
@@ -132,7 +140,7 @@ __device__ __forceinline__ bool write_keys(const ScatterStorage<Key, Mode>& shar
 template <class Key, Ties Mode, class Source, class Sink>
 __global__ void __launch_bounds__(kPartitionThreads, kPartitionBlocksPerSm)
     scatter_digits(Source source, Tiling tiling, Digit digit, const std::int64_t* places, Sink sink,
-                   PayloadMoves payloads) {
+                   PayloadMoves payloads, int ahead) {
   using Share = PartitionShare<Key>;
   if (Mode == Ties::with_payloads && block_index() >= tiling.tiles) return;
   auto& shared = *shared_memory<ScatterStorage<Key, Mode>>();
@@ -148,6 +156,10 @@ __global__ void __launch_bounds__(kPartitionThreads, kPartitionBlocksPerSm)
   }
   Key keys[Share::kItems];
   source.load(share, tile.begin, keys);
+  // Few blocks fit a multiprocessor, so each would otherwise wait for its keys.
+  if (const std::int64_t later = std::int64_t{ahead} * Share::kCapacity;
+      (tile.index * Share::kCapacity) + later + Share::kCapacity <= tile.segment.count)
+    source.prefetch(tile.begin + later, Share::kCapacity);
   if (thread_index() == 0) shared.crowd = 0;
   const int run_start = block_scan<kPartitionThreads>(run_size).before;
   if (thread_index() < kDigits) {
@@ -210,9 +222,12 @@ void scatter(Cuda backend, const Source& source, const Tiling& tiling, Digit dig
              const Buffer<std::int64_t>& places, const Sink& sink,
              const PayloadMoves& payloads = {}) {
   const int cluster_blocks = backend.context.has_clusters() ? 1 << payloads.count() : 1;
+  const std::size_t shared_bytes = backend.context.has_small_tiles()
+                                       ? sizeof(ScatterStorage<Key, Mode, true>)
+                                       : sizeof(ScatterStorage<Key, Mode, false>);
   launch(backend.context, scatter_digits<Key, Mode, Source, Sink>,
-         {tiling.tiles, kPartitionThreads, sizeof(ScatterStorage<Key, Mode>), cluster_blocks},
-         source, tiling, digit, places.data(), sink, payloads);
+         {tiling.tiles, kPartitionThreads, shared_bytes, cluster_blocks}, source, tiling, digit,
+         places.data(), sink, payloads, backend.context.multiprocessors());
 }
 
 }  // namespace csrforge::cuda

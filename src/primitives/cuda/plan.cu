@@ -132,7 +132,7 @@ LevelPlan::LevelPlan(Cuda backend, const SortJob& job, const LevelWork& work, Di
     : tile_items_(work.tiling.tile_items) {
   const Rules rules{.digit = digit,
                     .tile_items = tile_items_,
-                    .capacity = bucket_capacity(keys),
+                    .capacity = bucket_capacity(backend.context, keys),
                     .most_joined = most_joined(job, digit, keys),
                     .column_bits = job.column_bits(),
                     .last_level = digit.shift == job.first_sorted_bit(),

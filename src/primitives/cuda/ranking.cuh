@@ -38,9 +38,10 @@ __device__ __forceinline__ void rank_by_atomics(const Share& share, unsigned* co
 
 /// Which of the `active` lanes have this lane's digit. Faster than the match instruction, whose
 /// time grows with the number of distinct values.
-__device__ inline unsigned lanes_with(int digit, unsigned active) {
+template <int Bits>
+__device__ unsigned lanes_with(int digit, unsigned active) {
 #pragma unroll
-  for (int bit = 0; bit < kDigitBits; ++bit) {
+  for (int bit = 0; bit < Bits; ++bit) {
     // The compiler spends six instructions on this, where three or four do.
     unsigned alike = 0;
     asm volatile(
@@ -57,12 +58,12 @@ __device__ inline unsigned lanes_with(int digit, unsigned active) {
 
 /// Adds to each item's rank the next value of its digit's counter, in input order. The counters
 /// are the warp's own.
-template <class Share, class DigitOf>
+template <int Bits = kDigitBits, class Share, class DigitOf>
 __device__ __forceinline__ void rank_by_votes(const Share& share, unsigned* counters,
                                               DigitOf digit_of, unsigned (&ranks)[Share::kItems]) {
   share.for_rounds([&](int round) {
     const int digit = digit_of(round);
-    const unsigned peers = lanes_with(digit, __ballot_sync(kFullWarp, share.holds(round)));
+    const unsigned peers = lanes_with<Bits>(digit, __ballot_sync(kFullWarp, share.holds(round)));
     const unsigned rank = counters[digit] + __popc(peers & lanes_before());
     __syncwarp();
     const bool is_last_peer = (peers >> lane_index()) == 1;
@@ -74,32 +75,33 @@ __device__ __forceinline__ void rank_by_votes(const Share& share, unsigned* coun
 
 /// A bincount for each warp, in shared memory. Ranks that keep input order inside every warp then
 /// keep it in the tile.
-template <int Threads>
+template <int Threads, int Digits = kDigits>
 class WarpCounts {
  public:
-  static_assert(Threads >= kDigits);
+  static_assert(Threads >= Digits);
 
   /// The calling warp's counters, at zero.
   __device__ unsigned* cleared() {
     unsigned* const own = of_[warp_index()];
-    for (int digit = lane_index(); digit < kDigits; digit += kWarpSize) own[digit] = 0;
+    for (int digit = lane_index(); digit < Digits; digit += kWarpSize) own[digit] = 0;
     __syncwarp();
     return own;
   }
 
   /// Turns ranks inside a warp's digit into places in the grouped tile. It has passed a barrier
-  /// when it returns, but is still reading the counters.
+  /// when it returns, but is still reading the counters. Thread d gets the start and the size of
+  /// the run of digit d.
   template <class Share, class DigitOf>
-  __device__ __forceinline__ void place(const Share& share, DigitOf digit_of,
-                                        unsigned (&ranks)[Share::kItems]) {
+  __device__ __forceinline__ Scanned<unsigned> place(const Share& share, DigitOf digit_of,
+                                                     unsigned (&ranks)[Share::kItems]) {
     __syncthreads();
     const int digit = thread_index();
     unsigned total = 0;
-    if (digit < kDigits) {
+    if (digit < Digits) {
       for (const auto& warp : of_) total += warp[digit];
     }
-    unsigned start = block_scan<Threads>(total).before;
-    if (digit < kDigits) {
+    const unsigned first = block_scan<Threads>(total).before;
+    if (unsigned start = first; digit < Digits) {
       for (auto& warp : of_) {
         const unsigned count = warp[digit];
         warp[digit] = start;
@@ -108,10 +110,11 @@ class WarpCounts {
     }
     __syncthreads();
     share.for_held([&](int round) { ranks[round] += of_[warp_index()][digit_of(round)]; });
+    return {first, total};
   }
 
  private:
-  unsigned of_[Threads / kWarpSize][kDigits];
+  unsigned of_[Threads / kWarpSize][Digits];
 };
 
 }  // namespace csrforge::cuda

@@ -17,10 +17,12 @@ namespace {
 
 // The mean bucket that the first levels aim for, leaving room for uneven ones.
 constexpr double kLargestMeanBucket = 4600;
+constexpr double kLargestSmallMeanBucket = 3000;
 
 /// How many key bits a bucket would span if the edges were spread evenly.
-int even_bucket_bits(const SortJob& job) {
-  const double row_bits = std::log2(kLargestMeanBucket * static_cast<double>(job.num_rows()) /
+int even_bucket_bits(const Context& context, const SortJob& job) {
+  const double bucket = context.has_small_tiles() ? kLargestSmallMeanBucket : kLargestMeanBucket;
+  const double row_bits = std::log2(bucket * static_cast<double>(job.num_rows()) /
                                     static_cast<double>(job.num_edges()));
   return std::clamp(
       job.column_bits() + std::min(static_cast<int>(std::floor(row_bits)), kBucketRowBits),
@@ -34,10 +36,10 @@ class Sorter {
       : backend_(backend),
         job_(job),
         has_hubs_(has_hubs),
-        even_bits_(even_bucket_bits(job)),
+        even_bits_(even_bucket_bits(backend.context, job)),
         bits_left_(job.key_bits()),
         counts_(backend.executor, 1),
-        work_{Tiling::of_all(job.num_edges(), PartitionShare<Key>::kCapacity)},
+        work_{tiling_of<Key>(backend.context, job.num_edges())},
         payloads_(PayloadMoves::of(job)) {
     clear(backend.context, counts_.data(), sizeof(PlanCounts));
     lows_[0] = {backend.executor, job.num_edges()};
@@ -155,8 +157,10 @@ bool sort_edges(Cuda backend, std::vector<EdgeBatch> batches, const SortJob& job
                                   ? cuda::survey_rows(backend, edges.rows, job.num_rows())
                                   : cuda::Survey{};
   if (survey.rows_ascend && cuda::place_grouped_edges(backend, edges, job)) return true;
-  if (job.num_edges() < tuning_of(backend.executor).gpu_partitions_from && !survey.rows_are_even &&
-      job.key_bits() < 64)
+  // Even rows need no levels for hubs, and so pay for the partition sooner.
+  const std::int64_t partitions_from =
+      tuning_of(backend.executor).gpu_partitions_from / (survey.rows_are_even ? 3 : 1);
+  if (job.num_edges() < partitions_from && job.key_bits() < 64)
     return cuda::sort_whole_keys(backend, std::move(edges), job);
   const bool has_hubs = !survey.rows_are_even;
   // One bit short of the type, so that no shift moves a whole key out.

@@ -34,10 +34,6 @@ struct Tiling {
   /// Each tile's segment; null if `whole` is the only one.
   const Segment* segment_of_tile = nullptr;
   Segment whole{};
-
-  static Tiling of_all(std::int64_t items, int tile_items) {
-    return {tile_items, ceil_div(items, tile_items), nullptr, {0, items, 0}};
-  }
 };
 
 /// A segment's part of the table.

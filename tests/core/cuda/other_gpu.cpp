@@ -62,6 +62,7 @@ WRAP(cudaGetDevice)(int* device) {
 WRAP(cudaDeviceGetAttribute)(int* value, cudaDeviceAttr attribute, int device) {
   const cudaError_t status = __real_cudaDeviceGetAttribute(value, attribute, real_device(device));
   if (attribute == cudaDevAttrMemoryPoolsSupported && !other_gpu.has_pools) *value = 0;
+  if (attribute == cudaDevAttrCanUseHostPointerForRegisteredMem && !other_gpu.has_pools) *value = 0;
   if (attribute == cudaDevAttrClusterLaunch && !other_gpu.has_clusters) *value = 0;
   if (attribute == cudaDevAttrMaxSharedMemoryPerBlockOptin)
     *value = other_gpu.shared_bytes.value_or(*value);
@@ -94,6 +95,8 @@ COUNT(cudaFreeAsync, (void* data, cudaStream_t stream), (data, stream))
 COUNT(cudaFreeHost, (void* data), (data))
 COUNT(cudaFuncSetAttribute, (const void* kernel, cudaFuncAttribute attribute, int value),
       (kernel, attribute, value))
+COUNT(cudaHostRegister, (void* data, size_t bytes, unsigned flags), (data, bytes, flags))
+COUNT(cudaHostUnregister, (void* data), (data))
 COUNT(cudaLaunchKernelExC, (const cudaLaunchConfig_t* config, const void* kernel, void** arguments),
       (config, kernel, arguments))
 COUNT(cudaMallocHost, (void** data, size_t bytes), (data, bytes))
