@@ -99,6 +99,13 @@ TEST_P(Build, OneHub) {
   }
 }
 
+TEST_P(Build, BucketsLargerThanACache) {
+  const Shape shape{1 << 26, 1 << 16};
+  Edges edges = random_edges(300'000, shape);
+  for (std::int64_t& id : edges.destinations) id %= 40;
+  expect_all_builds(edges, shape);
+}
+
 TEST_P(Build, OneEdgeRepeated) {
   expect_all_builds({Values(600'000, 12'345), Values(600'000, 54'321)}, {100'000, 100'000});
   expect_all_builds({Values(20'000, 0), Values(20'000, 0)}, {1, 1});

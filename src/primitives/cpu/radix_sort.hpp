@@ -46,7 +46,7 @@ void insertion_sort(std::span<Item> items, BitRange bits) {
 /// Counting sorts from the lowest digit up, each of which also counts the next one's digits.
 /// The result is in `items` or in `spare`, which has as much room.
 template <class Item>
-std::span<Item> radix_sort(std::span<Item> items, Item* spare, BitRange bits) {
+std::span<Item> sort_from_lowest(std::span<Item> items, Item* spare, BitRange bits) {
   if (items.size() < kInsertionSortBelow) {
     insertion_sort(items, bits);
     return items;
@@ -83,5 +83,32 @@ std::span<Item> radix_sort(std::span<Item> items, Item* spare, BitRange bits) {
   }
   return items;
 }
+
+// NOLINTBEGIN(misc-no-recursion): each level takes some bits away.
+/// Does as `sort_from_lowest`. Items that would not stay in cache are first split by their highest
+/// bits, so that only that pass goes through memory.
+template <class Item>
+std::span<Item> radix_sort(std::span<Item> items, Item* spare, BitRange bits) {
+  constexpr std::size_t kCachedBytes = std::size_t{512} << 10;
+  constexpr int kTopBits = 8;
+  if (items.size_bytes() <= kCachedBytes || bits.last - bits.first <= 2 * kMaxSortBits)
+    return sort_from_lowest(items, spare, bits);
+  const int shift = bits.last - kTopBits;
+  const auto digit = [shift, mask = low_mask<std::uint32_t>(kTopBits)](Item item) {
+    return static_cast<std::uint32_t>(item >> shift) & mask;
+  };
+  std::array<std::uint32_t, 1 << kTopBits> ends{};
+  for (const Item item : items) ++ends[digit(item)];
+  std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), std::uint32_t{0});
+  for (const Item item : items) spare[ends[digit(item)]++] = item;
+  for (std::uint32_t begin = 0; const std::uint32_t end : ends) {
+    const std::span part(spare + begin, end - begin);
+    const std::span sorted = radix_sort(part, items.data(), {bits.first, shift});
+    if (sorted.data() != part.data()) std::ranges::copy(sorted, part.begin());
+    begin = end;
+  }
+  return {spare, items.size()};
+}
+// NOLINTEND(misc-no-recursion)
 
 }  // namespace csrforge::cpu

@@ -17,9 +17,9 @@ namespace csrforge {
 namespace cpu {
 namespace {
 
-// What a partition aims for, and the most that one thread sorts by itself.
+// What a partition aims for, and what one thread may always sort by itself.
 constexpr std::int64_t kTargetBucket = std::int64_t{1} << 14;
-constexpr std::int64_t kLargestBucket = std::int64_t{1} << 19;
+constexpr std::int64_t kLoneBucket = std::int64_t{1} << 19;
 
 int partition_bits(std::int64_t items, int available) {
   return std::min({bits_for(ceil_div(items, kTargetBucket)), kMaxPartitionBits, available});
@@ -80,8 +80,11 @@ class Sorter {
                           first.begin + table.start(part),
                           first.first_key + (static_cast<uint128>(part) << first.bits), first.bits};
     };
+    // With this share, the threads still end together and their spare buffers stay small.
+    const std::int64_t largest =
+        std::max(kLoneBucket, job_.num_edges() / (32L * std::max(threads_, 8)));
     const auto is_split = [&](std::int64_t part) {
-      return table.count(part) > kLargestBucket && first.bits > job_.first_sorted_bit();
+      return table.count(part) > largest && first.bits > job_.first_sorted_bit();
     };
     parallel_tasks(threads_, parts, [&](std::int64_t part, int thread) {
       if (!is_split(part)) finish(part_at(part), spares_[thread]);
@@ -138,10 +141,14 @@ class Sorter {
       if (rows > 1) {
         const int shift = position_bits_ + column_bits_;
         const auto mask = low_mask<std::size_t>(bucket.bits - column_bits_);
-        for (const Item item : bucket.items)
-          ++offsets[static_cast<std::size_t>(item >> shift) & mask];
+        // Each row's last item leaves its end. Counting would make every store wait for the last.
+        for (Offset end = 0; const Item item : bucket.items)
+          offsets[static_cast<std::size_t>(item >> shift) & mask] = ++end;
       }
-      std::exclusive_scan(offsets, offsets + rows, offsets, static_cast<Offset>(bucket.begin));
+      for (Offset start = 0; Offset& offset : std::span(offsets, rows)) {
+        const Offset end = std::exchange(offset, static_cast<Offset>(bucket.begin + start));
+        start = std::max(start, end);
+      }
     });
   }
 
