@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
 #include <cstring>
 
 #include "core/messages.hpp"
@@ -83,6 +84,9 @@ void dispatch(const Words& words, const std::filesystem::path& programs) {
 }  // namespace
 
 int run(const Words& words, const std::filesystem::path& programs) {
+  // CUDA starts and ends sooner with fewer queues. Only the command may ask for that, since a
+  // library shares its process.
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
   return run_program([&] { dispatch(words, programs); });
 }
 

@@ -10,9 +10,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
 #include <random>
 #include <utility>
 
+#include "bytes/output_space.hpp"
+#include "core/atomics.hpp"
 #include "core/messages.hpp"
 #include "csrforge/error.hpp"
 
@@ -47,15 +50,10 @@ fs::path writable_target(const fs::path& path) {
 /// Only addresses are taken, so one mapping serves a file however it grows.
 constexpr std::int64_t kMappedBytes = std::int64_t{1} << 40;
 
-/// A mapped page is cleared before it is filled, which two threads do not make up for.
-constexpr int kThreadsWorthMapping = 4;
-
 /// A write holds its file's lock while it copies, and a mapping needs none. That pays on tmpfs. On
 /// a disk the faults cost more than the lock does.
 std::shared_ptr<std::byte> map_if_in_memory(const File& file) {
-  if (struct statfs system{};
-      fstatfs(file.descriptor(), &system) != 0 || system.f_type != TMPFS_MAGIC)
-    return nullptr;
+  if (!is_in_shared_memory(file)) return nullptr;
   void* const data =
       mmap(nullptr, kMappedBytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.descriptor(), 0);
   if (data == MAP_FAILED) return nullptr;
@@ -65,12 +63,24 @@ std::shared_ptr<std::byte> map_if_in_memory(const File& file) {
 /// Returns false if the pages cannot be had. Asking for them first turns a full file system into
 /// that answer, where touching them would raise SIGBUS.
 bool copy_to_mapping(std::byte* mapping, std::int64_t offset, std::span<const std::byte> bytes) {
-  const std::int64_t lead = offset % getpagesize();
-  std::byte* const first_page = mapping + offset - lead;
-  if (madvise(first_page, lead + bytes.size(), MADV_POPULATE_WRITE) != 0) return false;
-  std::ranges::copy(bytes, mapping + offset);
-  madvise(first_page, lead + bytes.size(), MADV_DONTNEED);
+  // Making a page clears it, and so many stay in cache until they are filled.
+  constexpr std::int64_t kStep = std::int64_t{256} << 10;
+  const std::int64_t first = offset - (offset % getpagesize());
+  const std::int64_t end = offset + std::ssize(bytes);
+  for (std::int64_t page = first; page < end; page += kStep) {
+    const std::int64_t begin = std::max(page, offset);
+    const std::int64_t stop = std::min(page + kStep, end);
+    if (madvise(mapping + page, stop - page, MADV_POPULATE_WRITE) != 0) return false;
+    std::ranges::copy(bytes.subspan(begin - offset, stop - begin), mapping + begin);
+  }
+  madvise(mapping + first, end - first, MADV_DONTNEED);
   return true;
+}
+
+int create(const fs::path& path, OutputSpace* space) {
+  const bool exists = space != nullptr && space->name(path);
+  return open(path.c_str(), O_RDWR | O_CLOEXEC | O_NOFOLLOW | (exists ? 0 : O_CREAT | O_EXCL),
+              0666);
 }
 
 }  // namespace
@@ -85,10 +95,11 @@ fs::path temporary_beside(const fs::path& target) {
 
 void require_writable(const fs::path& path) { writable_target(path); }
 
-AtomicFile::AtomicFile(const fs::path& path)
+AtomicFile::AtomicFile(const fs::path& path, OutputSpace* space)
     : target_(writable_target(path)),
       temporary_(temporary_beside(target_)),
-      file_(open(temporary_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666), path, "write") {
+      file_(create(temporary_, space), path, "write"),
+      ready_bytes_(file_.size().value_or(0)) {
   // A private file stays private when it is replaced.
   if (struct stat older{}; stat(target_.c_str(), &older) == 0)
     fchmod(file_.descriptor(), older.st_mode & 0777);
@@ -102,11 +113,12 @@ void AtomicFile::share_up_to(std::int64_t bytes, int threads) {
   if (threads < kThreadsWorthMapping) return;
   if (!std::exchange(is_shared_, true)) mapping_ = map_if_in_memory(file_);
   if (!mapping_ || bytes > kMappedBytes) return;
-  if (ftruncate(file_.descriptor(), bytes) != 0) file_.fail("write");
+  if (bytes > ready_bytes_ && ftruncate(file_.descriptor(), bytes) != 0) file_.fail("write");
   mapped_bytes_ = bytes;
 }
 
 void AtomicFile::write_at(std::int64_t offset, std::span<const std::byte> bytes) const {
+  raise_to(&end_, offset + bytes.size());
   if (offset + std::ssize(bytes) <= mapped_bytes_ && !bytes.empty() &&
       copy_to_mapping(mapping_.get(), offset, bytes))
     return;
@@ -116,6 +128,9 @@ void AtomicFile::write_at(std::int64_t offset, std::span<const std::byte> bytes)
 }
 
 void AtomicFile::sync() const {
+  if (const auto end = static_cast<std::int64_t>(end_);
+      end < ready_bytes_ && ftruncate(file_.descriptor(), end) != 0)
+    file_.fail("write");
   if (fsync(file_.descriptor()) != 0) file_.fail("write");
 }
 

@@ -12,6 +12,11 @@
 
 namespace csrforge {
 
+class OutputSpace;
+
+/// A mapped page is cleared before it is filled, which two threads do not make up for.
+inline constexpr int kThreadsWorthMapping = 4;
+
 /// Throws DataError unless a file could take this name. Makes nothing.
 void require_writable(const std::filesystem::path& path);
 
@@ -22,7 +27,8 @@ std::filesystem::path temporary_beside(const std::filesystem::path& target);
 /// that is removed unless `commit` is reached.
 class AtomicFile {
  public:
-  explicit AtomicFile(const std::filesystem::path& path);
+  /// It takes over the pages of any `space`.
+  explicit AtomicFile(const std::filesystem::path& path, OutputSpace* space = nullptr);
   AtomicFile(const AtomicFile&) = delete;
   AtomicFile& operator=(const AtomicFile&) = delete;
   ~AtomicFile();
@@ -42,6 +48,9 @@ class AtomicFile {
   std::filesystem::path target_;
   std::filesystem::path temporary_;
   File file_;
+  /// The size that the file came with, which may be more than is written.
+  std::int64_t ready_bytes_;
+  mutable std::uint64_t end_ = 0;
   /// Set for a file in shared memory, whose first `mapped_bytes_` are filled through it.
   std::shared_ptr<std::byte> mapping_;
   std::atomic<std::int64_t> mapped_bytes_ = 0;

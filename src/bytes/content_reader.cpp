@@ -43,7 +43,7 @@ ContentReader::ContentReader(const Executor& executor, Input& input, std::size_t
     : executor_(executor), input_(input), deflated_(input.deflated()) {
   const Tuning& tuning = tuning_of(executor);
   memory = std::min(memory, tuning.most_inflate_bytes);
-  if (!deflated_ || (!executor.device().is_cuda() && !tuning.cpu_inflates_as_gpu) ||
+  if (!deflated_ || (!executor.device().is_cuda() && !tuning.cpu_works_as_gpu) ||
       deflated_->end - deflated_->begin < tuning.gpu_inflates_from ||
       memory < inflate::Inflater::kLeastMemory)
     return;

@@ -83,7 +83,7 @@ Output::Output(const std::filesystem::path& path, Options options) : options_(st
   if (path == "-") {
     pipe_.emplace(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "<stdout>", "write");
   } else {
-    file_.emplace(path);
+    file_.emplace(path, options_.space);
   }
 }
 

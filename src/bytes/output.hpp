@@ -71,6 +71,7 @@ class Output {
     int threads = 1;
     Compression compression = Compression::none;
     ProgressCallback progress{};
+    OutputSpace* space = nullptr;
   };
 
   /// A thread holds two pieces at a time. For items that are a few numbers, this many keep a

@@ -37,7 +37,7 @@ void read_beside_graphalytics(const Input& input, const InputJob& job, char sepa
   }
   if (directed == false) result.declared.symmetry = Symmetry::mirrored;
   const ReadOptions& read = job.request.read;
-  if (read.has_labels() || job.request.keeps_ids() || job.request.build.bipartite == true) return;
+  if (gives_labels(read) || job.request.keeps_ids() || job.request.build.bipartite == true) return;
   if (const std::unique_ptr<Input> vertices = input.open_beside(kVertices)) {
     // A vertex's properties follow its id. Only names can hold a space between tabs.
     if (separator == '\t' && result.declared.ids[0] != IdKind::name) separator = text::kBlanks;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "bytes/file_lock.hpp"
+#include "bytes/output_space.hpp"
 #include "bytes/patterns.hpp"
 #include "core/process.hpp"
 #include "core/stage_clock.hpp"
@@ -17,6 +18,7 @@
 #include "jobs/job.hpp"
 #include "jobs/typed_route.hpp"
 #include "options/options.hpp"
+#include "options/schema.hpp"
 #include "partition/ranged_build.hpp"
 #include "primitives/ids.hpp"
 #include "read/read_edges.hpp"
@@ -78,26 +80,27 @@ class Conversion {
     if (std::optional<TypedJob> typed =
             is_native && !staged_ ? whole_typed_job(files_, options_.read, build) : std::nullopt) {
       typed->progress = progress_;
-      return run_typed_job(*typed, options_.resources,
-                           std::bind_front(&Conversion::write_typed, this));
+      return run_typed_job(*typed, options_.resources, [&](Workspace& workspace) {
+        const std::unique_ptr<OutputSpace> space =
+            make_space(workspace, target, tables_in(typed->schema));
+        TypedJobResult result = run_typed_route(workspace, *typed);
+        write_typed(workspace, result, space.get());
+        return result.summary;
+      });
     }
     const bool only_joins = is_native && files_.size() == 1 && shards::is_shard_folder(files_[0]) &&
                             options_.read == ReadOptions{} && build == BuildOptions{};
     return run_job(files_, {options_.read, build, {}, options_.resources}, progress_,
                    [&](Workspace& workspace, const Job& job) {
+                     const std::unique_ptr<OutputSpace> space =
+                         make_space(workspace, target, files_);
                      JobResult result =
                          only_joins ? open_shards(workspace, files_[0]) : run_route(workspace, job);
-                     std::optional<Relation> local;
+                     std::optional<Relation> whole;
                      time_stage(workspace.executor(), "write", result.summary.timings,
-                                [&] { local = write(workspace, target, result); });
-                     if (!options_.fingerprint) return result.summary;
-                     // A graph that was never whole in host memory is mapped from its new file.
-                     workspace.mappings().start_watching();
-                     result.summary.fingerprint =
-                         fingerprint_of(workspace.paged(),
-                                        local ? *local
-                                              : map_csr(workspace.paged(), output_,
-                                                        {.verify = false}, &workspace.mappings()));
+                                [&] { whole = write(workspace, target, result, space.get()); });
+                     if (options_.fingerprint)
+                       result.summary.fingerprint = fingerprint_written(workspace, whole);
                      return result.summary;
                    });
   }
@@ -126,6 +129,32 @@ class Conversion {
       lock_.emplace(output_, [&] { progress_ ? progress_({Stage::read}) : poll_cancel(); });
   }
 
+  /// Returns null where the job is short, has no threads or memory to spare, or may write far less
+  /// than it reads.
+  [[nodiscard]] std::unique_ptr<OutputSpace> make_space(const Workspace& workspace,
+                                                        const Target& target,
+                                                        const Paths& inputs) const {
+    constexpr std::int64_t kLeastInput = std::int64_t{32} << 20;
+    const BuildOptions& build = options_.build;
+    if (workspace.host().threads() < kThreadsWorthMapping || options_.resources.memory_limit ||
+        staged_ || output_ == "-" || target.compression != Compression::none ||
+        compression_of(output_) != Compression::none || !build.where.empty() || build.min_degree ||
+        (inputs.size() == 1 && stored_bytes(inputs[0]) < kLeastInput))
+      return nullptr;
+    return std::make_unique<OutputSpace>(output_, workspace.graph_bytes,
+                                         workspace.budget().host()->limit() / 16);
+  }
+
+  /// A graph that was never whole in memory is mapped from its new file.
+  [[nodiscard]] std::string fingerprint_written(const Workspace& workspace,
+                                                const std::optional<Relation>& whole) const {
+    if (whole && whole->device().is_cuda()) return fingerprint_of(workspace.executor(), *whole);
+    const Executor& host = workspace.paged();
+    workspace.mappings().start_watching();
+    return fingerprint_of(
+        host, whole ? *whole : map_csr(host, output_, {.verify = false}, &workspace.mappings()));
+  }
+
   [[nodiscard]] ProgressCallback watching_lock() const {
     return [this](const Progress& done) {
       if (lock_ && done.done == done.total) lock_->require_unchanged();
@@ -133,25 +162,24 @@ class Conversion {
     };
   }
 
-  void write_typed(Workspace& workspace, TypedJobResult& result) const {
+  void write_typed(Workspace& workspace, TypedJobResult& result, OutputSpace* space) const {
     const Executor& host = workspace.paged();
     time_stage(host, "write", result.summary.timings,
-               [&] { save_csr(host, result.graph, output_, watching_lock()); });
+               [&] { save_csr(host, result.graph, output_, watching_lock(), space); });
     auto summary = result.summary.relations.begin();
     for (const auto& [type, relation] : result.graph.relations) {
       if (options_.fingerprint) (summary++)->fingerprint = fingerprint_of(host, relation);
     }
   }
 
-  /// Returns the graph, if it is whole in host memory.
-  std::optional<Relation> write(Workspace& workspace, const Target& target,
-                                JobResult& result) const {
+  /// Returns the graph, if it is whole in memory.
+  std::optional<Relation> write(Workspace& workspace, const Target& target, JobResult& result,
+                                OutputSpace* space) const {
     const Executor& host = workspace.paged();
     if (&target.format == &kCsr && !staged_) {
-      save_csr(workspace.executor(), stream_of(result.graph), output_, watching_lock());
+      save_csr(workspace.executor(), stream_of(result.graph), output_, watching_lock(), space);
       const auto* const whole = std::get_if<Relation>(&result.graph);
-      return whole != nullptr && !workspace.executor().device().is_cuda() ? std::optional(*whole)
-                                                                          : std::nullopt;
+      return whole != nullptr ? std::optional(*whole) : std::nullopt;
     }
     Relation graph = gather(workspace, std::move(result.graph), host);
     if (staged_) {
@@ -164,8 +192,9 @@ class Conversion {
     const auto is_input = [&](const std::filesystem::path& file) {
       return is_read(with_order_file(files_, options_.build), options_.read, file);
     };
-    ExportResult written = export_graph(host, graph, output_, target,
-                                        {transposer, options_.exact_labels, progress_, is_input});
+    ExportResult written =
+        export_graph(host, graph, output_, target,
+                     {transposer, options_.exact_labels, progress_, is_input, space});
     std::ranges::move(written.warnings, std::back_inserter(result.summary.warnings));
     result.summary.names_guarded = written.names_guarded;
     return graph;

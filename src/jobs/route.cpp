@@ -3,8 +3,11 @@
 
 #include <utility>
 
+#include "core/parallel.hpp"
 #include "core/stage_clock.hpp"
 #include "core/transfer.hpp"
+#include "formats/parquet/folders.hpp"
+#include "ids/numbering.hpp"
 #include "ids/vertex_count.hpp"
 #include "jobs/inheritance.hpp"
 #include "jobs/typed_route.hpp"
@@ -66,6 +69,26 @@ std::pair<BuiltGraph, BuildCounts> build_within(const Workspace& workspace, cons
   return {prepared.rows, prepared.counts};
 }
 
+/// Numbers the edges once for two builds, and returns the way taken. Edges that do not fit are
+/// spilled once instead, and each build numbers them.
+std::optional<Ids> share_edges(const Workspace& workspace, const Plan& plan, RawEdges& edges) {
+  if (!fits_at_once(workspace, plan, edges)) {
+    spill_all(workspace, edges);
+    return std::nullopt;
+  }
+  const Ids way = number_vertices(workspace.executor(), edges, plan.numbering);
+  edges.is_numbered = true;
+  edges.names.reset();
+  edges.known_ids = {};
+  return way;
+}
+
+BuildOptions turned(BuildOptions build) {
+  build.rows = opposite(build.rows.value_or(Rows::destination));
+  if (!build.order_by) build.order = Order::sorted;
+  return build;
+}
+
 /// An export that joins other inputs is first built by itself, with its edges in their order.
 // NOLINTBEGIN(misc-no-recursion): such a job has one input, and so opens none in this way.
 Relation open_export(Workspace& workspace, const std::filesystem::path& path,
@@ -102,7 +125,7 @@ bool is_document(const std::filesystem::path& path) {
 /// Returns the graph of an input that csrforge stored, or the relation that the job picks from a
 /// typed one.
 std::optional<Relation> open_built(Workspace& workspace, const Job& job,
-                                   const std::filesystem::path& path) {
+                                   const std::filesystem::path& path, bool may_be_stored) {
   const bool is_alone = job.inputs.size() + job.sources.size() == 1;
   if (job.read.member || job.sets ||
       (is_alone && job.read.input_format != InputFormat::automatic &&
@@ -113,7 +136,20 @@ std::optional<Relation> open_built(Workspace& workspace, const Job& job,
     return one_relation(workspace, *typed, path, job.read.edge_type);
   if (is_schema(path))
     throw UsageError("a schema is read by itself, unless `.edge_type` picks one of its relations");
-  return is_stored_graph(path) ? std::optional(load_stored(workspace, path)) : std::nullopt;
+  return may_be_stored && is_stored_graph(path) ? std::optional(load_stored(workspace, path))
+                                                : std::nullopt;
+}
+
+/// Marks, among many inputs, the files that are neither stored graphs nor Parquet. Opening them in
+/// turn for that would take as long as reading them does.
+std::vector<char> find_ordinary(const Executor& host, const Paths& inputs) {
+  std::vector<char> marks(inputs.size());
+  if (std::ssize(inputs) <= host.threads()) return marks;
+  parallel_tasks_failing_in_order(host.threads(), std::ssize(inputs), [&](std::int64_t at) {
+    const std::filesystem::path& path = inputs[at];
+    marks[at] = can_be_read_again(path) && !is_stored_graph(path) && !is_parquet(path) ? 1 : 0;
+  });
+  return marks;
 }
 
 /// Turns the job's inputs into sources, and returns the place of the first stored graph among them.
@@ -126,8 +162,10 @@ std::optional<std::size_t> open_inputs(Workspace& workspace, Job& job) {
       }))
     throw UsageError("`.edge_type` picks a relation of a typed graph, and no input is one");
   FolderListings listings;
-  for (const std::filesystem::path& path : job.inputs) {
-    if (const std::optional<Relation> built = open_built(workspace, job, path)) {
+  const std::vector<char> is_ordinary = find_ordinary(workspace.host(), job.inputs);
+  for (std::size_t at = 0; const std::filesystem::path& path : job.inputs) {
+    const bool is_known = is_ordinary[at++] != 0;
+    if (const std::optional<Relation> built = open_built(workspace, job, path, !is_known)) {
       if (!first_stored) first_stored = job.sources.size();
       job.sources.push_back(graph_source(*built, path));
       continue;
@@ -150,7 +188,7 @@ std::optional<std::size_t> open_inputs(Workspace& workspace, Job& job) {
                       "its names are guarded, and with these options for its columns it must be "
                       "read by itself");
     if (job.inputs.size() == 1 && job.sources.empty()) job.exported = found;
-    job.sources.push_back({path});
+    job.sources.push_back({.path = path, .may_be_table = !is_known});
   }
   return first_stored;
 }
@@ -250,7 +288,16 @@ JobResult run_route(Workspace& workspace, Job job) {
   const VertexValues values = std::exchange(edges.vertex_values, {});
   if (!job.read.vertex_attributes.empty() && values[0].empty()) throw UsageError(kNoVertexTable);
   std::pair<BuiltGraph, BuildCounts> built;
-  stage("build", [&] { built = build_within(workspace, plan, std::move(edges), job.progress); });
+  stage("build", [&] {
+    std::optional<Ids> way;
+    if (job.take_turned) {
+      const Plan turning = make_plan(turned(job.build), edges);
+      way = share_edges(workspace, plan, edges);
+      job.take_turned(build_within(workspace, turning, edges, job.progress).first);
+    }
+    built = build_within(workspace, plan, std::move(edges), job.progress);
+    built.second.ids = way.value_or(built.second.ids);
+  });
   head_of(built.first).options = std::move(record);
   attach_values(executor, workspace.paged(), values, head_of(built.first));
   if (!start.vertex_order.empty()) {

@@ -39,6 +39,12 @@ std::int64_t range_capacity(const Budget& budget, std::int64_t entry_bytes) {
                     kMostCapacity);
 }
 
+ElementType offset_type_for(const Executor& executor, const Plan& plan, const RawEdges& edges) {
+  return integer_type_for(executor, plan.entries_per_edge() * edges.size());
+}
+
+}  // namespace
+
 void spill_all(const Workspace& workspace, RawEdges& edges) {
   std::vector<EdgeTable> spilled(
       edges.batches.begin(), edges.batches.begin() + static_cast<std::ptrdiff_t>(edges.spilled));
@@ -48,13 +54,8 @@ void spill_all(const Workspace& workspace, RawEdges& edges) {
   if (spilled.empty())
     spilled = {allocate_edges(workspace.host(), 0, ElementType::int32, edges.declared.columns)};
   edges.batches = spilled;
+  edges.spilled = spilled.size();
 }
-
-ElementType offset_type_for(const Executor& executor, const Plan& plan, const RawEdges& edges) {
-  return integer_type_for(executor, plan.entries_per_edge() * edges.size());
-}
-
-}  // namespace
 
 Build build_on_device(const Executor& executor, const Plan& plan, RawEdges edges) {
   // Only a store's edges come in several batches, and their ids have been checked.

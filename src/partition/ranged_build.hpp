@@ -21,6 +21,8 @@ Build build_in_device_ranges(const Executor& executor, const Plan& plan, RawEdge
 /// Says whether `build_on_device` would stay within the job's budget.
 bool fits_at_once(const Workspace& workspace, const Plan& plan, const RawEdges& edges);
 
+void spill_all(const Workspace& workspace, RawEdges& edges);
+
 /// Builds in spilled ranges. The stream needs the workspace for as long as it lives.
 StreamedBuild build_in_ranges(const Workspace& workspace, const Plan& plan, RawEdges edges,
                               const ProgressCallback& progress);

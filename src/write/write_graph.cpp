@@ -119,8 +119,8 @@ ExportResult export_graph(const Executor& host, const Relation& whole, const fs:
   const auto open = [&](const fs::path& file, Compression compression) -> Output& {
     if (file != path && options.is_input(file)) refuse_overwriting(file);
     std::erase(stale, file);
-    return outputs.emplace_front(file,
-                                 Output::Options{host.threads(), compression, options.progress});
+    return outputs.emplace_front(
+        file, Output::Options{host.threads(), compression, options.progress, options.space});
   };
   const auto list_newest = [&](const std::string& suffix) {
     outputs.front().sync();

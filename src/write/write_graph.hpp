@@ -19,6 +19,7 @@ struct ExportOptions {
   std::function<bool(const std::filesystem::path&)> is_input = [](const std::filesystem::path&) {
     return false;
   };
+  OutputSpace* space = nullptr;
 };
 
 struct ExportResult {

@@ -29,6 +29,27 @@ def test_many_threads_write_what_one_does(csrforge, shared, name):
 
 
 @pytest.mark.parametrize("name", NAMES[:3])
+@pytest.mark.parametrize("cleaning", [[], ["--duplicates=first"]])
+def test_space_that_was_made_ahead_leaves_no_trace(csrforge, shared, name, cleaning, device):
+    (csrforge.folder / "a.txt").write_text("".join(f"{at} {at % 7}\n" for at in range(99)) * 9000)
+    words = ["convert", *["a.txt"] * 4, *cleaning, "--device", device]
+    csrforge(*words, "-o", name, "--threads=1")
+    csrforge(*words, "-o", shared / name, "--threads=7")
+    assert (shared / name).read_bytes() == (csrforge.folder / name).read_bytes()
+    assert 512 * (shared / name).stat().st_blocks < (shared / name).stat().st_size + (4 << 20)
+    assert not list(shared.glob(".*"))
+
+
+def test_a_kill_while_reading_leaves_nothing(csrforge, shared):
+    words = [csrforge.program, "convert", "in.csr", "-", "-o", shared / "g.csr", "--threads=7"]
+    with subprocess.Popen(words, cwd=csrforge.folder, stdin=subprocess.PIPE) as command:
+        command.stdin.write(b"source,target,weight\n" + b"1,2,3\n" * 3_000_000)
+        command.kill()
+    assert command.returncode == -9
+    assert not list(shared.iterdir())
+
+
+@pytest.mark.parametrize("name", NAMES[:3])
 def test_a_quota_is_an_error(csrforge, shared, name):
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (6 << 20, 6 << 20))

@@ -1,6 +1,8 @@
 // An executor's stream and pinned slots, and timing by events.
 #include "core/cuda/context.hpp"
 
+#include <sys/mman.h>
+
 #include <utility>
 
 #include "core/cuda/startup.hpp"
@@ -10,9 +12,35 @@
 namespace csrforge {
 namespace cuda {
 
+namespace {
+
+std::shared_ptr<char> pin_from_driver() {
+  void* bytes = nullptr;
+  check(cudaMallocHost(&bytes, kPieceBytes), "pinning host memory");
+  return {static_cast<char*>(bytes), Destroyer<cudaFreeHost>()};
+}
+
+/// The driver takes longer to make, pin and free pages of its own. Returns null if it refuses
+/// these.
+std::shared_ptr<char> pin_huge_pages() {
+  const std::shared_ptr<void> pages = allocate(Executor(), kPieceBytes, 1);
+  // A page that is shared with a forked child could be moved from under the GPU.
+  madvise(pages.get(), kPieceBytes, MADV_WIPEONFORK);
+  madvise(pages.get(), kPieceBytes, MADV_POPULATE_WRITE);
+  if (cudaHostRegister(pages.get(), kPieceBytes, cudaHostRegisterDefault) != cudaSuccess) {
+    cudaGetLastError();
+    return nullptr;
+  }
+  return {static_cast<char*>(pages.get()),
+          [pages](char* bytes) { Destroyer<cudaHostUnregister>()(bytes); }};
+}
+
+}  // namespace
+
 Context::Context(Device device, Stream stream)
-    : device_(device), stream_(static_cast<cudaStream_t>(stream)) {
-  require_usable(device);
+    : device_(device),
+      architecture_(require_usable(device)),
+      stream_(static_cast<cudaStream_t>(stream)) {
   const DeviceScope scope(device);
   if (stream == nullptr) {
     own_stream_ = make_stream();
@@ -23,7 +51,10 @@ Context::Context(Device device, Stream stream)
   };
   describe(cudaDevAttrMultiProcessorCount, multiprocessors_);
   describe(cudaDevAttrMaxSharedMemoryPerBlockOptin, shared_bytes_per_block_);
-  describe(cudaDevAttrClusterLaunch, has_clusters_);
+  describe(cudaDevAttrCanUseHostPointerForRegisteredMem, reaches_registered_);
+  // Kernels for an earlier GPU keep to what that one has, on whichever they run.
+  if (architecture_ >= 90) describe(cudaDevAttrClusterLaunch, has_clusters_);
+  if (has_small_tiles()) shared_bytes_per_block_ = kSmallSharedBytes;
 }
 
 Context::~Context() {
@@ -42,9 +73,8 @@ SlotLease Context::lease_slot() {
   if (!slot) {
     const DeviceScope scope(device_);
     slot = std::make_unique<PinnedSlot>();
-    void* bytes = nullptr;
-    check(cudaMallocHost(&bytes, kPieceBytes), "pinning host memory");
-    slot->bytes.reset(static_cast<char*>(bytes));
+    if (reaches_registered_ != 0) slot->bytes = pin_huge_pages();
+    if (!slot->bytes) slot->bytes = pin_from_driver();
     slot->stream = make_stream();
     slot->copied = make_event();
   }

@@ -17,13 +17,16 @@ namespace csrforge::cuda {
 
 /// One slot of the pinned ring: kPieceBytes that the GPU can copy at full speed, on its own stream.
 struct PinnedSlot {
-  std::unique_ptr<char, Destroyer<cudaFreeHost>> bytes;
+  std::shared_ptr<char> bytes;
   OwnedStream stream;
   OwnedEvent copied;
 };
 
 /// A leased slot goes back to its context, once its stream is idle.
 using SlotLease = std::unique_ptr<PinnedSlot, std::function<void(PinnedSlot*)>>;
+
+/// The shared memory of a block on compute capability 7.5.
+inline constexpr int kSmallSharedBytes = 64 << 10;
 
 /// An executor's hold on its GPU.
 class Context {
@@ -38,17 +41,22 @@ class Context {
   [[nodiscard]] int multiprocessors() const { return multiprocessors_; }
   [[nodiscard]] int shared_bytes_per_block() const { return shared_bytes_per_block_; }
   [[nodiscard]] bool has_clusters() const { return has_clusters_ != 0; }
+  /// Says what `kSmallTiles` is in the kernels that run here.
+  [[nodiscard]] bool has_small_tiles() const { return architecture_ < 80; }
 
   /// Slots are made on first use and then kept, because pinning takes far longer than copying.
   SlotLease lease_slot();
 
  private:
   Device device_;
+  int architecture_;
   OwnedStream own_stream_;
   cudaStream_t stream_;
   int multiprocessors_ = 0;
   int shared_bytes_per_block_ = 0;
   int has_clusters_ = 0;
+  /// Kernels can use pinned pages of the process's own under their usual address.
+  int reaches_registered_ = 0;
   std::mutex idle_slots_mutex_;
   std::vector<std::unique_ptr<PinnedSlot>> idle_slots_;
 };

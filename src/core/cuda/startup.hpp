@@ -8,8 +8,9 @@
 
 namespace csrforge::cuda {
 
-/// Throws ResourceError, in plain words, unless this build's kernels can run on `device`.
-void require_usable(Device device);
+/// Throws ResourceError, in plain words, unless this build's kernels can run on `device`. Returns
+/// the compute capability that they were compiled for, such as 90.
+int require_usable(Device device);
 /// Says whether the machine has an NVIDIA GPU, usable or not.
 bool has_gpu();
 /// The GPU's side of `detail::device_holding`.

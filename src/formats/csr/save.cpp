@@ -160,10 +160,10 @@ std::int64_t write_csr(const Executor& executor, const TypedRelations& graph,
 }
 
 void write_file(const Executor& executor, const auto& graph, const std::filesystem::path& path,
-                const ProgressCallback& progress) {
+                const ProgressCallback& progress, OutputSpace* space) {
   std::unique_ptr<AtomicFile> file;
   const std::int64_t total = write_csr(executor, graph, progress, [&](std::int64_t bytes) {
-    file = std::make_unique<AtomicFile>(path);
+    file = std::make_unique<AtomicFile>(path, space);
     if (std::cmp_greater(bytes, kPieceBytes)) file->share_up_to(bytes, executor.threads());
     return std::bind_front(&AtomicFile::write_at, file.get());
   });
@@ -215,15 +215,17 @@ TypedRelations sound(const TypedGraph& graph) {
 }  // namespace
 
 void save_csr(const Executor& executor, const GraphStream& stream,
-              const std::filesystem::path& path, const ProgressCallback& progress) {
+              const std::filesystem::path& path, const ProgressCallback& progress,
+              OutputSpace* space) {
   const TraceRange trace;
-  write_file(executor, stream, path, progress);
+  write_file(executor, stream, path, progress, space);
 }
 
 void save_csr(const Executor& executor, const TypedRelations& graph,
-              const std::filesystem::path& path, const ProgressCallback& progress) {
+              const std::filesystem::path& path, const ProgressCallback& progress,
+              OutputSpace* space) {
   const TraceRange trace;
-  write_file(executor, graph, path, progress);
+  write_file(executor, graph, path, progress, space);
 }
 
 Array encode_csr(const Executor& executor, const Graph& graph) {
