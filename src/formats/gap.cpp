@@ -7,6 +7,7 @@
 
 #include "formats/binary.hpp"
 #include "formats/writing.hpp"
+#include "graph/fingerprint.hpp"
 #include "graph/validate.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/reduce.hpp"
@@ -59,39 +60,11 @@ Relation read_gap_rows(BinaryReader& reader, const Input& input, const Executor&
   return checked_rows(host, input, kind, {vertices, vertices}, offsets, indices, weights);
 }
 
-/// Sums a hash of each entry. Equal sums show, almost surely, that two graphs have the same
-/// entries.
-struct HashEntries {
-  using Value = std::uint64_t;
-  IntegerReader offsets;
-  const std::int32_t* indices;
-  const std::int32_t* weights;
-  /// At 32 bits, each entry is hashed as its reverse.
-  int rotation;
-
-  static Value identity() { return 0; }
-  static Value combine(Value a, Value b) { return a + b; }
-  [[nodiscard]] Value load(std::int64_t row) const {
-    Value sum = 0;
-    for (std::int64_t entry = offsets[row], end = offsets[row + 1]; entry < end; ++entry) {
-      const std::uint64_t pair = (static_cast<std::uint64_t>(row) << 32) | indices[entry];
-      sum +=
-          mix_bits(std::rotl(pair, rotation) + (weights != nullptr ? mix_bits(weights[entry]) : 0));
-    }
-    return sum;
-  }
-};
-
 /// Says whether the entries of `reverse` are those of `graph` turned round.
-bool are_reverses(const Executor& host, const Relation& graph, const Relation& reverse,
-                  bool with_weights) {
-  const auto hash = [&](const Relation& half, int rotation) {
-    const Array weights = with_weights ? half.weights().value_or(Array{}) : Array{};
-    return reduce_items(Cpu{host}, half.num_sources(),
-                        HashEntries{half.offsets, half.indices.as<std::int32_t>().data(),
-                                    weights.as<std::int32_t>().data(), rotation});
-  };
-  return hash(graph, 0) == hash(reverse, 32);
+bool are_reverses(const Executor& host, Relation graph, Relation reverse, bool with_weights) {
+  reverse.rows = opposite(graph.rows);
+  if (!with_weights) graph.columns = reverse.columns = {};
+  return fingerprint_of(host, graph) == fingerprint_of(host, reverse);
 }
 
 InputResult read_graph_file(Input& input, const InputJob& job, bool weighted) {

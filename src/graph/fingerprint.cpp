@@ -8,11 +8,15 @@
 #include <atomic>
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <ranges>
 
 #include "core/element_types.hpp"
 #include "core/parallel.hpp"
-#include "graph/attributes.hpp"
+#include "core/transfer.hpp"
+#include "graph/fingerprint_steps.hpp"
+#include "primitives/for_each.hpp"
+#include "primitives/ids.hpp"
 
 namespace csrforge {
 namespace {
@@ -28,63 +32,61 @@ Hash of_text(std::string_view text) {
   return mix_bits(hash);
 }
 
-Hash of_name(const Labels& names, std::int64_t place) {
-  if (!in_range(place, names.size())) return 0;
-  const IntegerReader offsets(names.name_offsets.value_or(Array{}));
-  const std::int64_t end = std::clamp<std::int64_t>(offsets[place + 1], 0, names.values.size());
-  const char* const bytes = static_cast<const char*>(names.values.data());
-  return of_text({bytes + std::clamp<std::int64_t>(offsets[place], 0, end), bytes + end});
-}
-
-/// A whole number has one hash in every type.
-Hash of_real(double value) {
-  if (value == std::trunc(value) && std::abs(value) < 0x1p63)
-    return static_cast<std::int64_t>(value);
-  return mix_bits(std::bit_cast<Hash>(value));
-}
-
-class Values {
+/// The hashes of labels in host memory.
+class LabelHashes {
  public:
-  explicit Values(const ColumnList& columns) {
-    for (const TableColumn& column : columns) {
-      if (column.key == kEdgeIds) continue;
-      columns_.emplace_back(
-          &column, joined(of_text(column.key.name), column.meaning == Meaning::time ? 1 : 0));
-    }
-  }
+  explicit LabelHashes(const Labels& labels)
+      : labels_(labels), offsets_(labels.name_offsets.value_or(Array{})) {}
 
-  /// A missing value adds nothing.
   Hash operator[](std::int64_t place) const {
-    Hash sum = 0;
-    for (const auto& [column, name] : columns_) {
-      if (column->key == kWeights || !is_missing_at(*column, place))
-        sum += mix_bits(name + value_at(*column, place));
-    }
-    return sum;
+    if (!labels_.name_offsets) return IntegerReader(labels_.values)[place];
+    const std::int64_t end =
+        std::clamp<std::int64_t>(offsets_[place + 1], 0, labels_.values.size());
+    const char* const bytes = static_cast<const char*>(labels_.values.data());
+    return of_text({bytes + std::clamp<std::int64_t>(offsets_[place], 0, end), bytes + end});
   }
 
  private:
-  static Hash value_at(const TableColumn& column, std::int64_t place) {
-    const Array& values = column.values;
-    if (column.categories) return of_name(*column.categories, IntegerReader(values)[place]);
-    if (is_integer(values.type())) return IntegerReader(values)[place];
-    const ValueBits bits = ValueArray(values)[place];
-    if (values.type() == ElementType::float32)
-      return of_real(std::bit_cast<float>(static_cast<std::uint32_t>(bits.low)));
-    return of_real(std::bit_cast<double>(bits.low)) +
-           mix_bits(of_real(std::bit_cast<double>(bits.high)));
-  }
-
-  std::vector<std::pair<const TableColumn*, Hash>> columns_;
+  const Labels& labels_;
+  IntegerReader offsets_;
 };
 
-template <class SumOf>
-Hash sum_in_ranges(const Executor& host, std::int64_t count, SumOf sum_of) {
-  std::atomic<Hash> sum = 0;
-  parallel_ranges(host.threads(), count, 4 * kGrain,
-                  [&](std::int64_t begin, std::int64_t end) { sum += sum_of(begin, end); });
-  return sum;
-}
+/// Holds what the hashes of some columns need on the executor's device, where their values are.
+class Values {
+ public:
+  Values(const Executor& executor, const ColumnList& columns) {
+    std::vector<HashedColumn> hashed;
+    for (const TableColumn& column : columns) {
+      if (column.key == kEdgeIds) continue;
+      const Array& categories = held_.emplace_back(of_categories(executor, column));
+      const ElementType type = column.values.type();
+      hashed.push_back({column.values, type,
+                        joined(of_text(column.key.name), column.meaning == Meaning::time ? 1 : 0),
+                        column.key != kWeights && (!is_integer(type) || column.lacks_lowest()),
+                        column.categories.has_value(), static_cast<const Hash*>(categories.data()),
+                        categories.size()});
+    }
+    const auto bytes = static_cast<std::int64_t>(hashed.size() * sizeof(HashedColumn));
+    held_.push_back(copy_to_device(executor, {hashed.data(), bytes, ElementType::uint8}));
+    hashes = {static_cast<const HashedColumn*>(held_.back().data()), std::ssize(hashed)};
+  }
+
+  HashedColumns hashes{};
+
+ private:
+  static Array of_categories(const Executor& executor, const TableColumn& column) {
+    if (!column.categories) return {};
+    const Executor host = host_executor(executor);
+    const Labels names = copy_into(executor, *column.categories, host);
+    const Array all(host, names.size(), ElementType::uint64);
+    for_each(Cpu{host}, all.size(), [&, of_name = LabelHashes(names)](std::int64_t at) {
+      all.as<Hash>()[at] = of_name[at];
+    });
+    return copy_into(executor, all, executor);
+  }
+
+  std::vector<Array> held_;
+};
 
 /// Ids that count up from 0 or 1 say no more than the vertex numbers do.
 bool only_counts(const Labels& labels) {
@@ -96,57 +98,46 @@ bool only_counts(const Labels& labels) {
 }
 
 Hash of_vertices(const Executor& host, const VertexSet& set) {
-  const Labels* const labels = set.labels && !only_counts(*set.labels) ? &*set.labels : nullptr;
-  const Values values(set.columns);
-  const auto sum_of = [&](std::int64_t vertex, std::int64_t end) {
+  const Labels labels = set.labels.value_or(Labels{});
+  const bool has_labels = !only_counts(labels);
+  if (!has_labels && set.columns.empty()) return joined(set.count, 0);
+  const LabelHashes of_label(labels);
+  const Values values(host, set.columns);
+  std::atomic<Hash> total = 0;
+  parallel_ranges(host.threads(), set.count, kGrain, [&](std::int64_t vertex, std::int64_t end) {
     Hash sum = 0;
-    for (; vertex < end; ++vertex) {
-      Hash label = 0;
-      if (labels != nullptr)
-        label =
-            labels->name_offsets ? of_name(*labels, vertex) : IntegerReader(labels->values)[vertex];
-      sum += mix_bits(joined(joined(vertex, label), values[vertex]));
-    }
-    return sum;
-  };
-  return joined(
-      set.count,
-      sum_in_ranges(host, labels != nullptr || !set.columns.empty() ? set.count : 0, sum_of));
+    for (; vertex < end; ++vertex)
+      sum += mix_bits(
+          joined(joined(vertex, has_labels ? of_label[vertex] : 0), values.hashes[vertex]));
+    total += sum;
+  });
+  return joined(set.count, total);
 }
 
-Hash of_entries(const Executor& host, const Relation& graph) {
-  const Values values(graph.columns);
-  const IntegerReader offsets(graph.offsets);
-  const IntegerReader indices(graph.indices);
+Hash of_entries(const Executor& executor, const Relation& graph) {
+  const Values values(executor, graph.columns);
   // The two ends have their own odd factors, whichever of them the rows go by.
   constexpr std::array<Hash, 2> kFactors{0xd1342543de82ef95, 0xa0761d6478bd642f};
-  const Hash row_factor = kFactors.at(graph.row_side());
-  const Hash column_factor = kFactors.at(1 - graph.row_side());
-  const std::int64_t last_row = std::max<std::int64_t>(graph.num_rows() - 1, 0);
-  return sum_in_ranges(host, graph.num_edges(), [&](std::int64_t entry, std::int64_t end) {
-    const auto rows = std::views::iota(std::int64_t{0}, last_row);
-    std::int64_t row = std::ranges::partition_point(
-                           rows, [&](std::int64_t own) { return offsets[own + 1] <= entry; }) -
-                       rows.begin();
-    Hash sum = 0;
-    for (; entry < end; ++row) {
-      const std::int64_t stop = row < last_row ? std::min(offsets[row + 1], end) : end;
-      const Hash of_row = (row + 1) * row_factor;
-      for (; entry < stop; ++entry)
-        sum += mix_bits((of_row ^ ((static_cast<Hash>(indices[entry]) + 1) * column_factor)) +
-                        values[entry]);
-    }
-    return sum;
-  });
+  const std::int64_t stretch = executor.device().is_cuda() ? 32 : 4 * kGrain;
+  const Array sums = zeros(executor, HashEntries::kSums, ElementType::uint64);
+  for_each(executor, ceil_div(graph.num_edges(), stretch),
+           HashEntries{graph.offsets, graph.indices, values.hashes, graph.num_rows(),
+                       graph.num_edges(), stretch, kFactors.at(graph.row_side()),
+                       kFactors.at(1 - graph.row_side()), sums.as<Hash>().data()});
+  const Array local = on_host(executor, sums);
+  return std::reduce(local.as<Hash>().begin(), local.as<Hash>().end());
 }
 
 }  // namespace fingerprint
 }  // namespace
 
-std::string fingerprint_of(const Executor& host, const Relation& graph) {
-  std::uint64_t hash = fingerprint::of_entries(host, graph);
+std::string fingerprint_of(const Executor& executor, const Relation& graph) {
+  const Executor host = host_executor(executor);
+  const auto local = [&](const Array& array) { return on_host(executor, array); };
+  std::uint64_t hash = fingerprint::of_entries(executor, graph);
   for (int side = 0; side < graph.num_sets(); ++side)
-    hash = fingerprint::joined(hash, fingerprint::of_vertices(host, *graph.ends.at(side)));
+    hash = fingerprint::joined(
+        hash, fingerprint::of_vertices(host, map_arrays(*graph.ends.at(side), local)));
   return fmt::format("{:016x}", mix_bits(hash));
 }
 

@@ -7,8 +7,8 @@
 
 namespace csrforge {
 
-/// Returns 16 hex digits. The arrays are in host memory and have the right sizes, but their values
-/// need not have been checked.
-std::string fingerprint_of(const Executor& host, const Relation& graph);
+/// Returns 16 hex digits. The arrays are on the executor's device and have the right sizes, but
+/// their values need not have been checked.
+std::string fingerprint_of(const Executor& executor, const Relation& graph);
 
 }  // namespace csrforge

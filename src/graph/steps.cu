@@ -2,6 +2,7 @@
 #include "graph/combine.hpp"
 #include "graph/equal_entries.hpp"
 #include "graph/filter_steps.hpp"
+#include "graph/fingerprint_steps.hpp"
 #include "graph/merge.hpp"
 #include "graph/mirror.hpp"
 #include "graph/order_keys.hpp"
@@ -22,7 +23,10 @@ template std::int64_t reduce_items(Cuda, std::int64_t, const FirstWhere<FallsIns
 template void visit_segments(Cuda, const Segments&, const ExpandRows&);
 template std::int64_t reduce_items(Cuda, std::int64_t, const FirstWhere<IsBadOffset>&);
 template std::int64_t reduce_items(Cuda, std::int64_t, const FirstWhere<IsDisordered>&);
+template std::int64_t reduce_items(Cuda, std::int64_t, const CountFalls&);
+template std::int64_t reduce_items(Cuda, std::int64_t, const CountFallsBetweenRows&);
 template std::uint64_t reduce_items(Cuda, std::int64_t, const Asymmetry&);
+template void for_each(Cuda, std::int64_t, const HashEntries&);
 template void for_each(Cuda, std::int64_t, const FlagPassingEdges&);
 template void for_each(Cuda, std::int64_t, const FlagLoops&);
 template void for_each(Cuda, std::int64_t, const FillLackingEnds&);

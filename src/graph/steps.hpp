@@ -51,6 +51,31 @@ struct IsDisordered {
   }
 };
 
+/// Counts the values that the next one falls below, or equals where they are to be distinct.
+struct CountFalls {
+  using Value = std::int64_t;
+  IntegerReader values;
+  bool unique;
+
+  CSRFORGE_HOST_DEVICE static Value identity() { return 0; }
+  [[nodiscard]] CSRFORGE_HOST_DEVICE Value load(std::int64_t at) const {
+    return values.visit([&](const auto* all) {
+      return int{all[at] > all[at + 1]} | (int{unique} & int{all[at] == all[at + 1]});
+    });
+  }
+  CSRFORGE_HOST_DEVICE static Value combine(Value a, Value b) { return a + b; }
+};
+
+/// Counts those falls that come just before a row's first entry.
+struct CountFallsBetweenRows : CountFalls {
+  IntegerReader offsets;
+
+  [[nodiscard]] CSRFORGE_HOST_DEVICE Value load(std::int64_t row) const {
+    const std::int64_t first = offsets[row];
+    return first > 0 && first < offsets[row + 1] ? CountFalls::load(first - 1) : 0;
+  }
+};
+
 /// Adds a hash of each entry above the diagonal, and subtracts that of each one below it. Entries
 /// that mirror each other with equal weights cancel out, in whatever order they stand.
 struct Asymmetry {

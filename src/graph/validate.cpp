@@ -89,7 +89,12 @@ std::int64_t first_disordered_row(const Executor& executor, const Relation& grap
                             {graph.offsets, column.values,
                              column.lacks_lowest() ? lowest_of(column.values.type()) : INT64_MAX}});
   }
-  if (graph.order != Order::sorted) return kNowhere;
+  if (graph.order != Order::sorted || graph.num_edges() == 0) return kNowhere;
+  // Counting is shared out evenly, where the search gives a whole row to one thread.
+  if (const CountFalls falls{graph.indices, graph.unique};
+      reduce_items(executor, graph.num_edges() - 1, falls) ==
+      reduce_items(executor, graph.num_rows(), CountFallsBetweenRows{falls, graph.offsets}))
+    return kNowhere;
   return reduce_items(executor, graph.num_rows(),
                       FirstWhere<IsDisordered>{{graph.offsets, graph.indices, graph.unique}});
 }

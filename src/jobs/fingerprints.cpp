@@ -9,10 +9,9 @@ namespace csrforge {
 
 std::string fingerprint(const Executor& executor, const Graph& graph) {
   const TraceRange trace;
-  const Executor host = host_executor(executor);
-  const Relation local = copy_into(executor, to_relation(graph), host);
+  const Relation local = on_device(executor, to_relation(graph));
   if (const auto fault = layout_fault(local)) throw DataError("the graph is unsound: " + *fault);
-  return fingerprint_of(host, local);
+  return fingerprint_of(executor, local);
 }
 
 std::map<std::string, std::string> stored_fingerprints(const std::filesystem::path& path,

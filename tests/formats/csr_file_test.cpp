@@ -1,5 +1,6 @@
 #include <fstream>
 
+#include "core/element_types.hpp"
 #include "support/reference.hpp"
 
 namespace csrforge::test {
@@ -146,6 +147,21 @@ TEST_P(CsrFile, CancellingAtAnyReportLeavesOnlyTheOlderFile) {
     }
   }
   expect_small_graph(load_csr(executor(), path()));
+}
+
+TEST_P(CsrFile, LargeArraysAreCheckedOnTheirWayToTheDevice) {
+  const EdgeList edges = generate_edges(executor(), {WorkloadKind::uniform, 1000, 1'400'000});
+  const Graph graph = build_csr(executor(), edges.sources, edges.destinations);
+  save_csr(executor(), graph, path());
+  EXPECT_TRUE(
+      same_values(values_of(load_csr(executor(), path()).indices), values_of(graph.indices)));
+  const auto refusal = [&] { return message_of<DataError>([&] { load_csr(executor(), path()); }); };
+  std::fstream(path(), std::ios::in | std::ios::out).seekp(-1, std::ios::end).put(1);
+  EXPECT_THAT(refusal(), HasSubstr("fails its checksum"));
+
+  copy(executor(), std::vector<std::int32_t>{0}, slice(graph.indices, graph.num_edges() - 1, 1));
+  save_csr(executor(), graph, path());
+  EXPECT_THAT(refusal(), HasSubstr("row 999 is not sorted"));
 }
 
 }  // namespace

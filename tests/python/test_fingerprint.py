@@ -70,8 +70,18 @@ def test_the_summary_has_it_whatever_the_formats_are(device, output):
         assert csrforge.convert(name, output, device=device)["fingerprint"] == fingerprint(**PLAIN)
 
 
-def test_it_is_the_same_in_every_release():
+def test_both_devices_hash_every_kind_of_value_alike(gpu):
+    times = np.array(["2024-05-01", "NaT", "1960-01-01"], "datetime64[us]")
+    columns = {"a": ["x", None, "y"], "b": [-1, None, 3], "c": np.float32([1.5, np.nan, -2])}
+    for weights in ([1, 2, 3], [0.5, 1e300, -0.0], [1, 2, 3 + 1j]):
+        given = PLAIN | {"weights": weights, "attributes": columns | {"d": times}}
+        assert fingerprint(**given, device="cuda") == fingerprint(**given, device="cpu")
+
+
+def test_it_is_the_same_in_every_release(device):
     assert (
-        fingerprint(list("aca"), list("bbc"), [1, 2.5, 3], attributes={"kind": list("xyx")})
+        fingerprint(
+            list("aca"), list("bbc"), [1, 2.5, 3], attributes={"kind": list("xyx")}, device=device
+        )
         == "fe0d23183e794465"
     )

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <map>
 #include <memory>
 
 #include "core/messages.hpp"
@@ -31,23 +32,6 @@ std::shared_ptr<std::byte> map_file(const File& file, std::size_t bytes) {
   return {static_cast<std::byte*>(data), [bytes](std::byte* mapping) { munmap(mapping, bytes); }};
 }
 
-void verify_checksums(const Executor& executor, const File& file, const csr::Header& header,
-                      const std::byte* mapping) {
-  for (const StoredArray& array : header.arrays) {
-    const auto claimed = header.checksums.find(array.name);
-    if (claimed == header.checksums.end()) continue;
-    csr::BlockChecksum checksum(array.bytes);
-    parallel_ranges(
-        executor.threads(), array.bytes, kPieceBytes, [&](std::int64_t begin, std::int64_t end) {
-          checksum.add({mapping + array.offset + begin, mapping + array.offset + end}, begin);
-        });
-    if (checksum.finish() != claimed->second) {
-      csr::refuse_damaged(file,
-                          fmt::format("the array {} fails its checksum", excerpt(array.name)));
-    }
-  }
-}
-
 /// A file that is mapped, and whose header has been checked.
 struct OpenFile {
   OpenFile(const std::filesystem::path& path, Mappings* mappings)
@@ -67,9 +51,51 @@ struct OpenFile {
     csr::refuse_damaged(file, fault.what());
   }
 
+  /// Takes an array of the mapping to a GPU. It is hashed on the way, while its pieces are in
+  /// cache.
+  Array upload(const Executor& executor, const Array& array, bool verifies) {
+    if (array.bytes() <= kPieceBytes) return copy_to_device(executor, array);
+    const std::int64_t start = static_cast<const std::byte*>(array.data()) - mapping.get();
+    Array copied(executor, array.size(), array.type());
+    csr::BlockChecksum checksum(array.bytes());
+    executor.synchronize();
+    fill_pieces(executor, copied, [&](std::span<char> piece, std::size_t offset) {
+      for (std::size_t done = 0; done < piece.size(); done += csr::BlockChecksum::kBlockBytes) {
+        const std::span block =
+            piece.subspan(done, std::min(csr::BlockChecksum::kBlockBytes, piece.size() - done));
+        file.read_at(start + static_cast<std::int64_t>(offset + done), block);
+        if (verifies) checksum.add(std::as_bytes(block), offset + done);
+      }
+    });
+    digests[{start, array.bytes()}] = checksum.finish();
+    return copied;
+  }
+
+  [[nodiscard]] std::string digest_of(const Executor& host, const StoredArray& array) const {
+    if (const auto known = digests.find({array.offset, array.bytes}); known != digests.end())
+      return known->second;
+    csr::BlockChecksum checksum(array.bytes);
+    const std::byte* const bytes = mapping.get() + array.offset;
+    parallel_ranges(host.threads(), array.bytes, kPieceBytes,
+                    [&](std::int64_t begin, std::int64_t end) {
+                      checksum.add({bytes + begin, bytes + end}, begin);
+                    });
+    return checksum.finish();
+  }
+
+  void verify_checksums(const Executor& executor) const {
+    for (const StoredArray& array : header.arrays) {
+      const auto claimed = header.checksums.find(array.name);
+      if (claimed != header.checksums.end() && digest_of(executor, array) != claimed->second)
+        require(fmt::format("the array {} fails its checksum", excerpt(array.name)));
+    }
+  }
+
   File file;
   csr::Header header = csr::read_header(file);
   std::shared_ptr<std::byte> mapping = map_file(file, header.file_bytes);
+  /// Those of the arrays that were uploaded, by their place and size.
+  std::map<std::pair<std::int64_t, std::int64_t>, std::string> digests;
 };
 
 CsrInfo info_of(const Relation& graph) {
@@ -111,9 +137,9 @@ CsrInfo read_csr_info(const std::filesystem::path& path) {
   return info;
 }
 
-Relation map_csr(const Executor& host, const std::filesystem::path& path,
+Relation map_csr(const Executor& executor, const std::filesystem::path& path,
                  const LoadOptions& options, Mappings* mappings) {
-  const OpenFile open(path, mappings);
+  OpenFile open(path, mappings);
   if (csr::is_typed(open.header))
     throw DataError(
         path,
@@ -121,9 +147,12 @@ Relation map_csr(const Executor& host, const std::filesystem::path& path,
                     mention_edge_types(open.decoded(csr::typed_in).types())));
   Relation graph = open.decoded(csr::relation_in);
   open.require(layout_fault(graph));
+  if (executor.device().is_cuda())
+    graph = map_arrays(
+        graph, [&](const Array& array) { return open.upload(executor, array, options.verify); });
   if (options.verify) {
-    verify_checksums(host, open.file, open.header, open.mapping.get());
-    open.require(structure_fault(host, graph));
+    open.verify_checksums(executor);
+    open.require(structure_fault(executor, graph));
   }
   return graph;
 }
@@ -137,7 +166,7 @@ TypedRelations map_typed(const Executor& host, const std::filesystem::path& path
   for (const auto& [name, set] : graph.sets) open.require(layout_fault(*set));
   for (const auto& [type, relation] : graph.relations) open.require(layout_fault(relation));
   if (!options.verify) return graph;
-  verify_checksums(host, open.file, open.header, open.mapping.get());
+  open.verify_checksums(host);
   for (const auto& [name, set] : graph.sets) open.require(range_fault(host, *set));
   for (const auto& [type, relation] : graph.relations)
     open.require(structure_fault(host, with_bare_vertices(relation)));
@@ -147,7 +176,7 @@ TypedRelations map_typed(const Executor& host, const std::filesystem::path& path
 Graph load_csr(const Executor& executor, const std::filesystem::path& path,
                const LoadOptions& options) {
   const TraceRange trace;
-  return to_graph(on_device(executor, map_csr(host_executor(executor), path, options, nullptr)));
+  return to_graph(map_csr(executor, path, options, nullptr));
 }
 
 TypedGraph load_typed(const Executor& executor, const std::filesystem::path& path,
