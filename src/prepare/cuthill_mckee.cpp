@@ -1,5 +1,6 @@
 // A search goes level by level. Each new vertex belongs to its earliest parent, and a parent's
-// children ascend by degree and then by number, so threads find the order that a queue would.
+// children ascend by degree and then by number, so threads find the order that a queue would. The
+// host leads the search for either device, since roads and meshes have thousands of small levels.
 #include "prepare/cuthill_mckee.hpp"
 
 #include <algorithm>
@@ -8,16 +9,50 @@
 #include <vector>
 
 #include "core/parallel.hpp"
+#include "core/transfer.hpp"
+#include "core/tuning.hpp"
+#include "primitives/for_each.hpp"
+#include "primitives/id_steps.hpp"
+#include "primitives/ids.hpp"
 
 namespace csrforge {
 namespace {
+
+/// Finds a level with passes over all the vertices, as suits a GPU where the level is large.
+struct LevelFinder {
+  const Executor& executor;
+  const Relation& rows;
+  /// All the vertices, by degree and then by number.
+  Array ranked;
+
+  /// `seen` is in host memory, and ends with the `width` vertices of the last level.
+  [[nodiscard]] Array next_level(ArrayView seen, std::int64_t width) const {
+    const Array old = on_device(executor, seen);
+    const Array parents(executor, ranked.size(), ranked.type());
+    for_each(executor, parents.size(), Fill{parents, width});
+    for_each(executor, old.size(),
+             ScatterIds{zeros(executor, old.size(), old.type()), old, parents});
+    const RowList list(executor, rows, shared_slice(old, old.size() - width, width));
+    visit_segments(executor, list.segments(), ClaimChildren{list.shifts, rows.indices, parents});
+    // The vertices that were seen now look like those that have no parent.
+    const Array none(executor, old.size(), old.type());
+    for_each(executor, none.size(), Fill{none, width});
+    for_each(executor, old.size(), ScatterIds{none, old, parents});
+    const Array children = gather(
+        executor, ranked, places_of(executor, gather(executor, parents, ranked), width, true));
+    return gather(executor, children,
+                  ascending_order(executor, gather(executor, parents, children)));
+  }
+};
 
 template <class Offset, class Index>
 class CuthillMcKee {
  public:
   CuthillMcKee(const Executor& host, const Offset* offsets, const Index* indices,
-               const Array& degrees, const Array& order)
+               const Array& degrees, const Array& order, const LevelFinder* finder)
       : threads_(host.threads()),
+        finder_(finder),
+        least_large_entries_(tuning_of(host).gpu_searches_from),
         offsets_(offsets),
         indices_(indices),
         degrees_(degrees),
@@ -92,12 +127,37 @@ class CuthillMcKee {
     order_[size_] = root;
     for (std::int64_t begin = size_++; begin < size_; ++levels.count) {
       const std::int64_t end = size_;
-      threads_ > 1 && end - begin >= 8 * kParentsInTask ? add_level_on_threads(begin, end)
-                                                        : add_level(begin, end);
+      if (finder_ != nullptr && is_large(begin, end)) {
+        add_level_on_device(*finder_, begin, end);
+      } else if (threads_ > 1 && end - begin >= 8 * kParentsInTask) {
+        add_level_on_threads(begin, end);
+      } else {
+        add_level(begin, end);
+      }
       levels.widest = std::max(levels.widest, end - begin);
       levels.last = std::exchange(begin, end);
     }
     return levels;
+  }
+
+  /// Only a few levels can have this many entries, so the whole search stays linear.
+  [[nodiscard]] bool is_large(std::int64_t begin, std::int64_t end) const {
+    const std::int64_t enough = std::max(memory_.size() / 4, least_large_entries_);
+    if (end - begin < least_large_entries_ / 1024) return false;
+    std::int64_t entries = 0;
+    for (std::int64_t place = begin; place < end && entries < enough; ++place)
+      entries += degrees_[order_[place]];
+    return entries >= enough;
+  }
+
+  void add_level_on_device(const LevelFinder& finder, std::int64_t begin, std::int64_t end) {
+    const Array level =
+        with_type(finder.executor, finder.next_level({order_, end}, end - begin), memory_.type());
+    copy(finder.executor, level, {order_ + end, level.size()});
+    size_ += level.size();
+    parallel_ranges(threads_, level.size(), kGrain, [&](std::int64_t from, std::int64_t to) {
+      for (const Index vertex : std::span(order_ + end + from, to - from)) parents_[vertex] = 0;
+    });
   }
 
   void add_level(std::int64_t begin, std::int64_t end) {
@@ -157,6 +217,9 @@ class CuthillMcKee {
   }
 
   int threads_;
+  /// Null if the host finds every level.
+  const LevelFinder* finder_;
+  std::int64_t least_large_entries_;
   const Offset* offsets_;
   const Index* indices_;
   IntegerReader degrees_;
@@ -170,12 +233,19 @@ class CuthillMcKee {
 
 }  // namespace
 
-Array reverse_cuthill_mckee(const Executor& host, const Adjacency& adjacency) {
-  const Array roots = ascending_order(host, adjacency.degrees);
+Array reverse_cuthill_mckee(const Executor& executor, const Adjacency& adjacency) {
+  const Executor host = host_executor(executor);
+  const LevelFinder finder{executor, adjacency.rows, ascending_order(executor, adjacency.degrees)};
+  const bool has_finder = executor.device().is_cuda() || tuning_of(executor).cpu_works_as_gpu;
+  const Array roots = on_host(executor, finder.ranked);
+  const Array degrees = on_host(executor, adjacency.degrees);
   Array order(host, roots.size(), adjacency.rows.indices.type());
-  with_integers(adjacency.rows.offsets, [&]<class Offset>(const Offset* offsets) {
-    with_integers(adjacency.rows.indices, [&]<class Index>(const Index* indices) {
-      CuthillMcKee<Offset, Index> ordering(host, offsets, indices, adjacency.degrees, order);
+  const Array local_offsets = on_host(executor, adjacency.rows.offsets);
+  const Array local_indices = on_host(executor, adjacency.rows.indices);
+  with_integers(local_offsets, [&]<class Offset>(const Offset* offsets) {
+    with_integers(local_indices, [&]<class Index>(const Index* indices) {
+      CuthillMcKee<Offset, Index> ordering(host, offsets, indices, degrees, order,
+                                           has_finder ? &finder : nullptr);
       for (std::int64_t at = 0; at < roots.size(); ++at)
         ordering.add_component(static_cast<Index>(IntegerReader(roots)[at]));
       std::ranges::reverse(order.as<Index>());

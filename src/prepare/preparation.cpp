@@ -18,31 +18,18 @@ namespace {
 /// Each use of the seed gets numbers that are independent of the others'.
 std::uint64_t salt_for(std::uint64_t seed, int use) { return mix_bits(mix_bits(~seed) + use); }
 
-/// The search runs on the host for either device, since roads and meshes have thousands of levels.
 Selection in_cuthill_mckee_order(const Executor& executor, const Relation& graph,
                                  Selection selection) {
-  const Executor host = host_executor(executor);
-  const auto on_host = [&](const Array& array) { return copy_into(executor, array, host); };
-  Adjacency adjacency = adjacency_of(executor, graph);
-  adjacency.rows.offsets = on_host(adjacency.rows.offsets);
-  adjacency.rows.indices = on_host(adjacency.rows.indices);
-  adjacency.degrees = on_host(adjacency.degrees);
-  const Array order = reverse_cuthill_mckee(host, std::exchange(adjacency, {}));
+  const Array order =
+      copy_into(executor, reverse_cuthill_mckee(executor, adjacency_of(executor, graph)), executor);
+  const Array places = places_in(executor, order, order.size());
   for (int side = 0; side < graph.num_sets(); ++side) {
-    const Array selected = on_host(selection.at(side));
-    std::vector<bool> is_selected(graph.ends.at(side)->count,
-                                  selected.size() == graph.ends.at(side)->count);
-    for (std::int64_t at = 0; selected.size() < std::ssize(is_selected) && at < selected.size();
-         ++at)
-      is_selected[IntegerReader(selected)[at]] = true;
-    const Array own(host, selected.size(), selected.type());
-    for (std::int64_t at = 0, size = 0, first = first_vertex(graph, side); at < order.size();
-         ++at) {
-      const std::int64_t vertex = IntegerReader(order)[at] - first;
-      if (in_range(vertex, std::ssize(is_selected)) && is_selected[vertex])
-        IntegerWriter(own).set(size++, vertex);
-    }
-    selection.at(side) = copy_into(executor, own, executor);
+    Array& selected = selection.at(side);
+    const Array own = shared_slice(places, first_vertex(graph, side), graph.ends.at(side)->count);
+    selected = selected.size() == order.size()
+                   ? with_type(executor, order, selected.type())
+                   : gather(executor, selected,
+                            ascending_order(executor, gather(executor, own, selected)));
   }
   if (graph.has_one_vertex_set()) selection[1] = selection[0];
   return selection;

@@ -1,6 +1,7 @@
 // The GPU's instances of the steps that prepare a graph.
 #include "prepare/components.hpp"
 #include "prepare/cores.hpp"
+#include "prepare/cuthill_mckee.hpp"
 #include "prepare/preparation.hpp"
 #include "prepare/structure.hpp"
 #include "prepare/subgraph.hpp"
@@ -28,6 +29,7 @@ template void for_each(Cuda, std::int64_t, const FlagListed&);
 template void for_each(Cuda, std::int64_t, const DrawKeys&);
 template void for_each(Cuda, std::int64_t, const SubtractDegrees&);
 template void visit_segments(Cuda, const Segments&, const JoinListedRows&);
+template void visit_segments(Cuda, const Segments&, const ClaimChildren&);
 template void visit_segments(Cuda, const Segments&, const FlagUpwardEntries&);
 template void visit_segments(Cuda, const Segments&, const ListUpwardEntries&);
 template void visit_segments(Cuda, const Segments&, const CreditCorners&);

@@ -114,6 +114,23 @@ TEST_P(Prepare, AShuffledPathOutlastsTheRoundsOfAGpu) {
                    std::ssize(order), {.symmetrize = true}, with_tuning(executor(), tuning));
 }
 
+TEST_P(Prepare, LevelsFromTheDeviceGiveTheHostsOrder) {
+  std::mt19937_64 random(33);
+  tuning.gpu_searches_from = 0;
+  tuning.cpu_works_as_gpu = true;
+  for (const auto& [vertices, size] : {std::pair(3, 9), {2000, 1500}, {2000, 20'000}}) {
+    const Edges edges{random_values(random, size, vertices), random_values(random, size, vertices)};
+    for (const bool is_bipartite : {false, true}) {
+      const auto order_on = [&](const Executor& on) {
+        const Graph graph = build_csr(on, edges.sources, edges.destinations,
+                                      {.bipartite = is_bipartite, .reorder = Reorder::rcm});
+        return values_of(graph.source_labels.value_or(Labels{}).values);
+      };
+      EXPECT_TRUE(same_values(order_on(with_tuning(executor(), tuning)), order_on(Executor())));
+    }
+  }
+}
+
 TEST_P(Prepare, AStarACliqueAndManyTinyComponents) {
   Edges edges;
   for (std::int64_t leaf = 0; leaf < 5000; ++leaf) edges.add(leaf, 5000);
