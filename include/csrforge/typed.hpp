@@ -100,9 +100,6 @@ TypedResult read_typed(const std::vector<std::filesystem::path>& inputs,
                        const BuildOptions& build = {}, const Resources& resources = {},
                        const ProgressCallback& progress = {});
 
-/// Lists the relations of such files without reading a table. Other inputs have none.
-std::vector<EdgeType> edge_types_of(const std::vector<std::filesystem::path>& inputs);
-
 /// These two work as `load_csr` and `save_csr` do for one graph.
 TypedGraph load_typed(const Executor& executor, const std::filesystem::path& path,
                       const LoadOptions& options = {});

@@ -28,8 +28,10 @@ std::vector<SchemaEntry> entries_of(const std::vector<Entry>& given) {
   return entries;
 }
 
-std::tuple<TypedGraph, std::string> built(const TypedJob& job, const Resources& resources) {
-  const TypedResult result = build_typed_to_host(job, resources);
+std::tuple<TypedGraph, std::string> built(const Executor* executor, const TypedJob& job,
+                                          const Resources& resources) {
+  const TypedResult result =
+      executor != nullptr ? build_typed_on(*executor, job) : build_typed_to_host(job, resources);
   return {result.graph, summary_json(result.summary)};
 }
 
@@ -46,7 +48,7 @@ auto build_described(const std::vector<Entry>& vertices, const std::vector<Entry
   }
   job.layout = options.build;
   const WithoutGil unlocked;
-  return built(job, options.resources);
+  return built(nullptr, job, options.resources);
 }
 
 void bind_typed_graph(nb::module_& module) {
@@ -97,15 +99,15 @@ void bind_typed(nb::module_& module) {
   module.def("build_typed", build_described, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
   module.def(
       "read_typed",
-      [](const std::vector<Path>& inputs, const ConvertOptions& options,
+      [](const Executor* executor, const std::vector<Path>& inputs, const ConvertOptions& options,
          nb::handle progress) -> std::optional<std::tuple<TypedGraph, std::string>> {
         std::optional<TypedJob> job =
             whole_typed_job(expand_patterns(inputs), options.read, options.build);
         if (!job) return std::nullopt;
         job->progress = reporting_to(progress);
-        return built(*job, options.resources);
+        return built(executor, *job, options.resources);
       },
-      nb::arg(), nb::arg(), nb::arg().none(), Unlocked());
+      nb::arg().none(), nb::arg(), nb::arg(), nb::arg().none(), Unlocked());
   module.def(
       "load_typed",
       [](const Executor& executor, const Path& path, bool verify) -> std::optional<TypedGraph> {

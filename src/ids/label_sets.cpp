@@ -2,6 +2,7 @@
 #include "ids/label_sets.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cstring>
 
 #include "core/messages.hpp"
@@ -19,6 +20,20 @@ std::string digits_at(const Labels& labels, std::int64_t place) {
   return labels.values.type() == ElementType::uint64
              ? std::to_string(static_cast<std::uint64_t>(id))
              : std::to_string(id);
+}
+
+template <class Integer>
+std::optional<Labels> spelled_integers(const Executor& host, const Labels& names) {
+  const Array ids(host, names.size(), element_type_of<Integer>());
+  const std::span<Integer> values = ids.as<Integer>();
+  for (std::int64_t at = 0; at < names.size(); ++at) {
+    const std::string_view name = name_at(names, at);
+    const auto [end, error] = std::from_chars(name.begin(), name.end(), values[at]);
+    if (error != std::errc{} || end != name.end() || name.starts_with("-0") ||
+        (name.starts_with('0') && name.size() > 1))
+      return std::nullopt;
+  }
+  return Labels{ids, std::nullopt};
 }
 
 Array keys_of(const Executor& host, const Labels& labels, NameTable& names) {
@@ -56,6 +71,11 @@ Labels as_names(const Executor& host, const Labels& labels) {
     std::ranges::copy(digits_at(labels, at), static_cast<char*>(bytes.data()) + starts[at]);
   });
   return {bytes, offsets};
+}
+
+std::optional<Labels> as_integers(const Executor& host, const Labels& names) {
+  const std::optional<Labels> ids = spelled_integers<std::int64_t>(host, names);
+  return ids ? ids : spelled_integers<std::uint64_t>(host, names);
 }
 
 std::string shown_label(const Labels& labels, std::int64_t place) {

@@ -15,6 +15,9 @@ Labels labels_or_ids(const Executor& host, const VertexSet& set);
 /// Returns names as they are, and integers in decimal.
 Labels as_names(const Executor& host, const Labels& labels);
 
+/// Returns the integers that the names spell, if each is written as `as_names` would write it.
+std::optional<Labels> as_integers(const Executor& host, const Labels& names);
+
 /// Returns a label as a message shows it.
 std::string shown_label(const Labels& labels, std::int64_t place);
 

@@ -98,6 +98,13 @@ struct NameSlots {
   CSRFORGE_HOST_DEVICE static std::int64_t id_in(std::uint64_t held) {
     return static_cast<std::int64_t>(held & low_mask<std::uint64_t>(kIdBits)) - 1;
   }
+  /// Goes by the hash alone, and returns -1 for a name that is not there yet.
+  [[nodiscard]] std::int64_t likely_id(std::uint64_t hash) const {
+    for (std::int64_t slot = first(hash);; slot = next(slot)) {
+      const std::uint64_t held = peek_word(slots + slot);
+      if (held == 0 || (held ^ (hash << kIdBits)) >> kIdBits == 0) return id_in(held);
+    }
+  }
 };
 
 /// Replaces packed names by their ids. Hashes only narrow the search: names match by their bytes.
@@ -113,14 +120,24 @@ struct InternNames {
     intern(index, NameText(text, names[index]).digest());
   }
 
-  CSRFORGE_HOST_DEVICE void intern(std::int64_t index, NameText::Digest digest) const {
+  /// Returns the place of that many words for that many records.
+  [[nodiscard]] CSRFORGE_HOST_DEVICE std::int64_t take_room(std::int64_t count,
+                                                            std::int64_t words) const {
+    fetch_add(used, count);
+    return static_cast<std::int64_t>(fetch_add(used + 1, words));
+  }
+
+  /// `room` is a place that was taken for the name's record, or -1.
+  CSRFORGE_HOST_DEVICE void intern(std::int64_t index, NameText::Digest digest,
+                                   std::int64_t room = -1) const {
     const NameText name(text, names[index]);
     const std::uint64_t tag = digest.hash << NameSlots::kIdBits;
     std::int64_t own = -1;
     for (std::int64_t slot = table.first(digest.hash);; slot = table.next(slot)) {
       std::uint64_t held = acquire_word(table.slots + slot);
       if (held == 0) {
-        if (own < 0) own = write_record(name, digest.size);
+        if (own < 0)
+          own = write_record(name, room >= 0 ? room : take_room(1, 1 + ceil_div(digest.size, 8)));
         publish_if(table.slots + slot, 0, tag | (own + 1));
         held = acquire_word(table.slots + slot);
       }
@@ -135,11 +152,10 @@ struct InternNames {
 
  private:
   [[nodiscard]] CSRFORGE_HOST_DEVICE std::int64_t write_record(const NameText& name,
-                                                               std::int64_t size) const {
-    fetch_add(used, 1);
-    std::uint64_t* const record = table.records + fetch_add(used + 1, 1 + ceil_div(size, 8));
+                                                               std::int64_t place) const {
+    std::uint64_t* const record = table.records + place;
     record[0] = name.for_words([&](std::int64_t at, std::uint64_t word) { record[1 + at] = word; });
-    return record - table.records;
+    return place;
   }
 
   CSRFORGE_HOST_DEVICE static bool matches(const NameText& name, const NameRecord& record) {
@@ -161,6 +177,9 @@ struct RehashNames {
   const std::uint64_t* old_slots;
   NameSlots table;
 
+  void prefetch(std::int64_t old) const {
+    if (old_slots[old] != 0) __builtin_prefetch(table.records + NameSlots::id_in(old_slots[old]));
+  }
   CSRFORGE_HOST_DEVICE void operator()(std::int64_t old) const {
     const std::uint64_t held = old_slots[old];
     if (held == 0) return;

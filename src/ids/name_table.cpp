@@ -3,11 +3,14 @@
 
 #include <algorithm>
 #include <array>
+#include <future>
 #include <mutex>
+#include <utility>
 
 #include "core/transfer.hpp"
 #include "ids/name_steps.hpp"
 #include "primitives/for_each.hpp"
+#include "primitives/id_steps.hpp"
 #include "primitives/ids.hpp"
 
 namespace csrforge {
@@ -31,14 +34,40 @@ void intern_in_groups(const InternNames& step, std::int64_t count) {
       digests[at] = NameText(step.text, step.names[first + at]).digest();
       __builtin_prefetch(table.slots + table.first(digests[at].hash));
     }
-    for (const NameText::Digest& digest : std::span(digests).first(size)) {
-      const std::uint64_t held = peek_word(table.slots + table.first(digest.hash));
-      const std::int64_t id = std::max<std::int64_t>(NameSlots::id_in(held), 0);
-      __builtin_prefetch(table.records + id);
-      __builtin_prefetch(table.records + id + ceil_div(digest.size, kWordBytes));
+    // Threads would take turns at the counters, so the group's new names get their room at once.
+    std::array<std::int64_t, kGroup> rooms{};
+    std::int64_t names = 0;
+    std::int64_t words = 0;
+    for (std::int64_t at = 0; at < size; ++at) {
+      const std::int64_t id = table.likely_id(digests[at].hash);
+      const std::int64_t own_words = 1 + ceil_div(digests[at].size, kWordBytes);
+      const auto is_alike = [&](const NameText::Digest& other) {
+        return other.hash == digests[at].hash;
+      };
+      if (id >= 0) {
+        __builtin_prefetch(table.records + id);
+        __builtin_prefetch(table.records + id + own_words - 1);
+      }
+      const bool is_new = id < 0 && std::ranges::none_of(std::span(digests).first(at), is_alike);
+      rooms[at] = is_new ? std::exchange(words, words + own_words) : -1;
+      names += is_new ? 1 : 0;
     }
-    for (std::int64_t at = 0; at < size; ++at) step.intern(first + at, digests[at]);
+    const std::int64_t start = names > 0 ? step.take_room(names, words) : 0;
+    for (std::int64_t at = 0; at < size; ++at)
+      step.intern(first + at, digests[at], rooms[at] < 0 ? -1 : start + rooms[at]);
   }
+}
+
+/// The table grows on one of a reader's threads, which may start no others, while the rest wait for
+/// it. A new thread may use them all.
+template <class Work>
+void on_all_threads(const Executor& executor, std::int64_t items, const Work& work) {
+  if (items == 0) return;
+  if (executor.device().is_cuda() || threads_for(items / 16, executor.threads()) == 1)
+    return work();
+  std::packaged_task<void()> task(work);
+  start_thread([&] { task(); }).join();
+  task.get_future().get();
 }
 
 }  // namespace
@@ -91,16 +120,27 @@ void NameTable::make_room(Need need) {
   };
   if (words > records_.size()) {
     const Array records(executor_, grown(records_, words), ElementType::uint64);
-    if (promised_words_ > 0)
+    on_all_threads(executor_, promised_words_, [&] {
       copy(executor_, slice(records_, 0, promised_words_), slice(records, 0, promised_words_));
+    });
     records_ = records;
   }
   if (2 * names > slots_.size()) {
-    const Array slots = zeros(executor_, grown(slots_, 2 * names), ElementType::uint64);
-    for_each(executor_, slots_.size(),
-             RehashNames{words_of(slots_), {words_of(slots), slots.size(), words_of(records_)}});
+    const Array slots(executor_, grown(slots_, 2 * names), ElementType::uint64);
+    on_all_threads(executor_, slots.size(), [&] {
+      for_each(executor_, slots.size(), Fill{slots, 0});
+      for_each(executor_, slots_.size(),
+               RehashNames{words_of(slots_), {words_of(slots), slots.size(), words_of(records_)}});
+    });
     slots_ = slots;
   }
+}
+
+void NameTable::expect(std::int64_t names, std::int64_t bytes) {
+  const Need need{names, (2 * names) + (bytes / 8)};
+  if (budget_ != nullptr && !budget_->holds({8 * need.names, 64 * need.words})) return;
+  const std::unique_lock alone(growing_);
+  make_room(need);
 }
 
 NameTable::Sketches NameTable::sketch_table() const {
@@ -146,10 +186,10 @@ std::int64_t NameTable::intern(ArrayView text, MutableArrayView names) {
   }
 }
 
-Array NameTable::intern(const Labels& names) {
+Array NameTable::intern(const Labels& names, const Executor& holder) {
   const Array offsets = names.name_offsets.value_or(Array{});
   const IntegerReader starts(offsets);
-  Array ids(executor_, names.size(), ElementType::int64);
+  Array ids(holder, names.size(), ElementType::int64);
   // A packed name has 31 bits for its place, so each chunk counts from its own start.
   const bool is_cuda = executor_.device().is_cuda();
   const std::size_t room = budget_ != nullptr ? budget_->for_names_to_come() / 32 : SIZE_MAX;

@@ -30,8 +30,13 @@ class NameTable {
   /// those. Safe on any thread. Does not wait, unless the table must be checked for room.
   std::int64_t intern(ArrayView text, MutableArrayView names);
 
+  /// Makes room for so many names at once if memory is ample, which spares the growth in steps.
+  void expect(std::int64_t names, std::int64_t bytes);
+
   /// Returns the ids of names in host memory, none of which is over 1 GiB.
-  Array intern(const Labels& names);
+  Array intern(const Labels& names) { return intern(names, executor_); }
+  /// The ids take their memory from `holder`, which is on the table's device.
+  Array intern(const Labels& names, const Executor& holder);
 
   /// The rest are for when all interning is done.
   [[nodiscard]] const std::uint64_t* records() const {

@@ -8,10 +8,12 @@
 
 #include "core/messages.hpp"
 #include "core/transfer.hpp"
+#include "graph/steps.hpp"
 #include "ids/name_table.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/id_steps.hpp"
 #include "primitives/ids.hpp"
+#include "primitives/reduce.hpp"
 #include "primitives/unique.hpp"
 
 namespace csrforge {
@@ -59,6 +61,25 @@ Array listed_on_device(const Executor& executor, const KnownIds& known) {
   Array ids(executor, known.size(), ElementType::int64);
   for_each(executor, ids.size(), Sequence{ids, 0});
   return ids;
+}
+
+/// Looks the inputs up in the last one, and so sorts nothing. Returns nothing if that one lacks an
+/// id or repeats one.
+std::optional<Distinct> among_listed(const Executor& executor, const std::vector<Array>& inputs,
+                                     ElementType value_type) {
+  const Array& listed = inputs.back();
+  if (listed.size() == 0) return std::nullopt;
+  const ValueMap places(executor, listed, sequence(executor, listed.size()));
+  const Array own = places.numbers_of(executor, listed);
+  if (reduce_items(executor, own.size() - 1, CountFalls{own, true}) > 0) return std::nullopt;
+  Distinct distinct{{executor, listed.size(), value_type}, {}};
+  for_each(executor, listed.size(), CopyIds{listed, distinct.values});
+  for (const Array& input : std::span(inputs).first(inputs.size() - 1)) {
+    if (id_range(executor, distinct.inverses.emplace_back(places.numbers_of(executor, input))).min <
+        0)
+      return std::nullopt;
+  }
+  return distinct;
 }
 
 [[noreturn]] void refuse_unknown(const std::string& file, const std::string& vertex) {
@@ -114,11 +135,14 @@ Labels renumber(const Executor& executor, const RawEdges& edges, int side, Ids w
       edges.is_unsigned && !is_names && std::ranges::any_of(inputs, [&](const Array& input) {
         return id_range(executor, input).min < 0;
       });
-  Distinct distinct =
-      find_distinct(executor, inputs,
-                    {.value_type = is_unsigned ? ElementType::uint64 : ElementType::int64,
-                     .name_records = is_names ? edges.names->records() : nullptr});
-  if (known) put_known_first(executor, distinct, known->file);
+  const DistinctOptions options{
+      .value_type = is_unsigned ? ElementType::uint64 : ElementType::int64,
+      .name_records = is_names ? edges.names->records() : nullptr};
+  const std::optional<Distinct> listed = known && known->unknown == Unknown::error
+                                             ? among_listed(executor, inputs, options.value_type)
+                                             : std::nullopt;
+  Distinct distinct = listed ? *listed : find_distinct(executor, inputs, options);
+  if (known && !listed) put_known_first(executor, distinct, known->file);
   const bool are_codes = side >= kFirstColumn;
   if (are_codes && distinct.values.size() > std::numeric_limits<std::int32_t>::max())
     throw DataError("an attribute has more categories than int32 codes can tell apart");
@@ -128,6 +152,7 @@ Labels renumber(const Executor& executor, const RawEdges& edges, int side, Ids w
   }
   if (are_codes && known)
     return edges.names->labels_of(shared_slice(distinct.values, 1, distinct.values.size() - 1));
+  if (listed && known->names && !executor.device().is_cuda()) return *known->names;
   if (!is_names && edges.declared.base != 0)
     for_each(executor, distinct.values.size(),
              CopyIds{distinct.values, distinct.values, edges.declared.base});
@@ -139,6 +164,8 @@ Labels renumber(const Executor& executor, const RawEdges& edges, int side, Ids w
 NumberingPlan plan_numbering(RawEdges& edges, std::int64_t size, const NumberingOptions& options,
                              const std::function<std::int64_t(int)>& largest_id) {
   Declaration& declared = edges.declared;
+  if (const Shape vertices = declared.vertices.value_or(Shape{}); edges.is_numbered)
+    return {{Ids::keep, Ids::keep}, {vertices.sources, vertices.destinations}};
   const auto way_of = [&](int side, std::int64_t largest) {
     if (declared.ids.at(side) == IdKind::name) return Ids::names;
     const std::optional<KnownIds> known = edges.known(side);

@@ -77,6 +77,8 @@ struct KnownIds {
   /// A count in place of the list: the ids are 0 up to before it, and may be kept.
   std::optional<std::int64_t> kept{};
   Unknown unknown = Unknown::append;
+  /// The names that the ids stand for, in host memory, if a graph may share them.
+  std::optional<Labels> names{};
 
   [[nodiscard]] std::int64_t size() const { return kept.value_or(ids.size()); }
 };
@@ -107,6 +109,8 @@ struct RawEdges {
 
   LoneIds lone_ids{};
 
+  /// The edges have their numbers and codes already, since they are built more than once.
+  bool is_numbered = false;
   /// The ids are left for the sort to check, which throws IdOutOfRange.
   bool is_unchecked = false;
   /// A built graph that stands in place of the batches, since the plan keeps its rows.

@@ -6,6 +6,7 @@
 #include "bytes/patterns.hpp"
 #include "core/messages.hpp"
 #include "core/trace.hpp"
+#include "core/transfer.hpp"
 #include "formats/shards/folder.hpp"
 #include "formats/typed_ogb.hpp"
 #include "jobs/job.hpp"
@@ -84,13 +85,15 @@ Relation one_relation(Workspace& workspace, TypedJob job, const std::filesystem:
                                 edge_type ? "it has no relation " + excerpt(*edge_type)
                                           : "it is a typed graph, and one relation is needed here",
                                 mention_edge_types(types)));
-  Relation graph = run_typed_route(workspace, job).graph.relations.at(*job.wanted);
+  Relation graph =
+      copy_into(workspace.executor(),
+                run_typed_route(workspace, job).graph.relations.at(*job.wanted), workspace.paged());
   graph.options.erase(kReverse);
   return graph;
 }
 
 ConvertSummary run_typed_job(const TypedJob& job, const Resources& resources,
-                             const std::function<void(Workspace&, TypedJobResult&)>& use) {
+                             const std::function<ConvertSummary(Workspace&)>& work) {
   Paths files = tables_in(job.schema);
   if (job.stored) files.push_back(*job.stored);
   Resources chosen = resources;
@@ -98,20 +101,25 @@ ConvertSummary run_typed_job(const TypedJob& job, const Resources& resources,
   if (!chosen.device && (!job.tables.vertices.empty() || !job.tables.edges.empty()))
     chosen.device = Device::cpu();
   return run_job(files, {.resources = chosen}, job.progress,
-                 [&](Workspace& workspace, const Job& /*plain*/) {
-                   TypedJobResult result = run_typed_route(workspace, job);
-                   use(workspace, result);
-                   return result.summary;
-                 });
+                 [&](Workspace& workspace, const Job& /*plain*/) { return work(workspace); });
 }
 
 TypedResult build_typed_to_host(const TypedJob& job, const Resources& resources) {
   TypedGraph graph;
-  const auto keep = [&](Workspace& /*workspace*/, const TypedJobResult& result) {
+  const auto keep = [&](Workspace& workspace) {
+    const TypedJobResult result = run_typed_route(workspace, job);
     graph = to_typed_graph(result.graph);
+    return result.summary;
   };
   const ConvertSummary summary = run_typed_job(job, resources, keep);
   return {graph, summary};
+}
+
+TypedResult build_typed_on(const Executor& executor, const TypedJob& job) {
+  Workspace workspace(executor);
+  TypedJobResult result = run_typed_route(workspace, job);
+  result.summary.device = executor.device();
+  return {to_typed_graph(copy_into(executor, result.graph, executor)), result.summary};
 }
 
 TypedResult build_typed(const GraphSchema& schema, const Resources& resources,

@@ -10,6 +10,7 @@
 #include "bytes/patterns.hpp"
 #include "core/messages.hpp"
 #include "core/stage_clock.hpp"
+#include "core/transfer.hpp"
 #include "graph/coo.hpp"
 #include "ids/label_sets.hpp"
 #include "jobs/vertex_order.hpp"
@@ -41,9 +42,9 @@ struct OpenRelation {
   std::string reverse{};
   /// Set if the rows go by an attribute of the vertices.
   std::string vertex_order{};
-  /// The edge ids are there only to give the reverse its ties in the input's order.
-  bool has_passing_ids = false;
   Relation graph{};
+  /// If there is a reverse, the same edges with their rows by the other end.
+  Relation turned{};
   ConvertSummary summary{};
 };
 
@@ -210,10 +211,6 @@ class TypedBuilder {
       relation.vertex_order = has_vertex_attribute(type, order_by) ? order_by : "";
     if (!relation.vertex_order.empty())
       std::tie(build.order, build.order_by) = std::pair(Order::sorted, std::nullopt);
-    const bool has_ids = build.edge_ids || (relation.stored && find_key(relation.stored->columns,
-                                                                        kEdgeIds) != nullptr);
-    relation.has_passing_ids = !relation.reverse.empty() && build.order_by && !has_ids;
-    build.edge_ids |= relation.has_passing_ids;
     return build;
   }
 
@@ -233,10 +230,13 @@ class TypedBuilder {
       job.sources.push_back(table_source(
           table->second, plan_table(table->second, request_of(host_, job)), {}, job_.progress));
     }
+    if (!relation.reverse.empty())
+      job.take_turned = [&](BuiltGraph built) { relation.turned = held(type, std::move(built)); };
     JobResult result = run_route(workspace_, job);
     relation.summary = result.summary;
     relation.stored.reset();
-    relation.graph = gather(workspace_, without_known_labels(type, std::move(result.graph)), host_);
+    relation.graph = held(type, std::move(result.graph));
+    relation.turned.options = relation.graph.options;
     if (const auto announced = job_.announced_edges.find(type);
         announced != job_.announced_edges.end() && announced->second != relation.summary.edges_read)
       refuse(fmt::format("it announces {} edges of {} but has {}; copy it again", announced->second,
@@ -252,17 +252,25 @@ class TypedBuilder {
     throw DataError(type.text(), error.what());
   }
 
-  /// Labels that the set has already need not leave the device, nor stay in memory.
-  [[nodiscard]] BuiltGraph without_known_labels(const EdgeType& type, BuiltGraph built) const {
+  /// Labels that the set has already need not leave the device, nor stay in memory. Without limits
+  /// the rows stay there too.
+  [[nodiscard]] Relation held(const EdgeType& type, BuiltGraph built) const {
     Relation& head = head_of(built);
     std::array ends{*head.ends[0], *head.ends[1]};
     for (const int side : {0, 1}) {
       if (ends.at(side).count == sets_.at(set_names(type).at(side)).count())
         ends.at(side).labels.reset();
+      ends.at(side) = map_arrays(ends.at(side), [&](const Array& array) { return on_host(array); });
     }
     head.ends =
         vertex_sets(ends[0], head.has_one_vertex_set() ? std::nullopt : std::optional(ends[1]));
-    return built;
+    if (!workspace_.is_limited()) return head;
+    return gather(workspace_, std::move(built), host_);
+  }
+
+  template <class Arrays>
+  [[nodiscard]] Arrays on_host(const Arrays& arrays) const {
+    return copy_into(workspace_.executor(), arrays, host_);
   }
 
   void close_set(const std::string& name, OpenSet& set) {
@@ -292,10 +300,18 @@ class TypedBuilder {
   }
 
   void move_into_sets(const EdgeType& type, Relation& graph) {
+    const VertexSets sets{graph_.sets.at(type.source), graph_.sets.at(type.destination)};
+    const auto is_whole = [&](int side) {
+      return !graph.ends.at(side)->labels && graph.ends.at(side)->count == sets.at(side)->count;
+    };
+    if (is_whole(0) && is_whole(1)) {
+      graph.ends = sets;
+      return;
+    }
+    graph = on_host(graph);
     std::array<Array, 2> numbers;
     for (const int side : {0, 1})
       numbers.at(side) = numbers_in_set(*graph.ends.at(side), sets_.at(set_names(type).at(side)));
-    const VertexSets sets{graph_.sets.at(type.source), graph_.sets.at(type.destination)};
     if (std::ranges::all_of(numbers, [](const Array& own) {
           return std::ranges::is_sorted(own.as<std::int64_t>());
         })) {
@@ -324,38 +340,25 @@ class TypedBuilder {
     graph.ends = sets;
   }
 
-  /// The same arrays are the reverse with its rows by the other end, so only those change.
-  Relation reverse_of(Relation graph, const std::string& vertex_order) {
-    const Rows rows = std::exchange(graph.rows, opposite(graph.rows));
-    std::swap(graph.ends[0], graph.ends[1]);
-    graph.options.erase(kReverse);
-    graph = in_layout(
-        workspace_, graph,
-        {.rows = rows,
-         .order = graph.order == Order::attribute ? std::nullopt : std::optional(Order::sorted)});
-    return vertex_column_for(graph, vertex_order) != nullptr
-               ? with_vertex_order(workspace_, graph, vertex_order)
-               : graph;
-  }
-
   void finish_relation(const EdgeType& type, OpenRelation& relation) {
+    const auto add = [&](const EdgeType& own, const Relation& graph, bool goes_by_vertices) {
+      graph_.add(own, goes_by_vertices
+                          ? with_vertex_order(workspace_, on_host(graph), relation.vertex_order)
+                          : graph);
+    };
     Relation graph = std::exchange(relation.graph, {});
     move_into_sets(type, graph);
-    const auto add = [&](const EdgeType& own, Relation finished) {
-      if (relation.has_passing_ids) {
-        finished.columns.pop_back();
-        finished.options.erase(kNextEdgeId);
-      }
-      graph_.add(own, std::move(finished));
-    };
     if (!relation.reverse.empty()) {
-      add({type.destination, relation.reverse, type.source},
-          reverse_of(graph, relation.vertex_order));
+      Relation reverse = std::exchange(relation.turned, {});
+      move_into_sets(type, reverse);
+      reverse.rows = graph.rows;
+      std::swap(reverse.ends[0], reverse.ends[1]);
+      reverse.options.erase(kReverse);
+      add({type.destination, relation.reverse, type.source}, reverse,
+          vertex_column_for(reverse, relation.vertex_order) != nullptr);
       graph.options[kReverse] = {escaped_bytes(relation.reverse)};
     }
-    add(type, relation.vertex_order.empty()
-                  ? graph
-                  : with_vertex_order(workspace_, graph, relation.vertex_order));
+    add(type, graph, !relation.vertex_order.empty());
   }
 
   TypedJobResult summed_up(const TypedRelations& graph) {

@@ -34,7 +34,7 @@ struct TypedJob {
 };
 
 struct TypedJobResult {
-  /// It lies in the workspace's paged memory.
+  /// It lies in the workspace's paged memory. Without limits, rows may be on its device instead.
   TypedRelations graph;
   ConvertSummary summary;
 };
@@ -52,13 +52,18 @@ CSRFORGE_EXPORT std::optional<TypedJob> whole_typed_job(const Paths& inputs,
                                                         const ReadOptions& read,
                                                         const BuildOptions& build);
 
+/// Lists the relations of a typed input without reading a table. Other inputs have none.
+CSRFORGE_EXPORT std::vector<EdgeType> edge_types_of(const Paths& inputs);
+
 /// Returns the relation that `edge_type` names, in host memory.
 Relation one_relation(Workspace& workspace, TypedJob job, const std::filesystem::path& path,
                       const std::optional<std::string>& edge_type);
 
-/// Runs the job on the device that `resources` name or choose, and hands its graph to `use`.
+/// Runs `work` on the device that `resources` name, or that suits the job.
 ConvertSummary run_typed_job(const TypedJob& job, const Resources& resources,
-                             const std::function<void(Workspace&, TypedJobResult&)>& use);
+                             const std::function<ConvertSummary(Workspace&)>& work);
 CSRFORGE_EXPORT TypedResult build_typed_to_host(const TypedJob& job, const Resources& resources);
+/// Works with a caller's executor, where the graph then is.
+CSRFORGE_EXPORT TypedResult build_typed_on(const Executor& executor, const TypedJob& job);
 
 }  // namespace csrforge

@@ -12,6 +12,7 @@
 #include "core/words.hpp"
 #include "graph/typed.hpp"
 #include "options/values.hpp"
+#include "text/preamble.hpp"
 
 namespace csrforge {
 namespace {
@@ -170,7 +171,7 @@ void require_valid(const GraphSchema& schema, const EdgeSchema& relation) {
       throw UsageError(fmt::format(
           "{} concerns the vertices or the whole graph, and no one relation", option.name));
   }
-  if (relation.read.has_labels() || relation.build.reorder_by)
+  if (gives_labels(relation.read) || relation.build.reorder_by)
     throw UsageError("a relation takes its labels from its sets");
   require_valid(relation.read, relation.build);
   require_known_order(schema, relation);

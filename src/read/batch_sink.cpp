@@ -83,7 +83,7 @@ Declaration BatchSink::declaration_for(const EdgeColumns& batch) const {
   const BuildOptions& build = job_.request.build;
   const std::optional<std::array<IdKind, 2>>& earlier = job_.request.ids;
   const bool has_names = batch.sources.name_offsets || batch.destinations.name_offsets;
-  const bool has_labels = read.has_labels();
+  const bool has_labels = gives_labels(read);
   // Ids that count from another graph's base may still have to be renumbered.
   const bool keeps = earlier ? (*earlier)[0] == IdKind::vertex
                              : job_.request.keeps_ids() ||
@@ -121,7 +121,7 @@ Array BatchSink::ids_in(const Labels& column, const Executor& holder,
         throw DataError(
             fmt::format("edge {} has a name that is empty or over 16 MiB", first_edge + at));
     }
-    return job_.names.intern(column);
+    return job_.names.intern(column, holder);
   }
   Array ids = as_signed(holder, copy_into(job_.executor, column.values, holder));
   require_integers(ids, "sources and destinations");
@@ -207,7 +207,9 @@ BatchSink::Prepared BatchSink::prepare(const EdgeColumns& batch, std::int64_t fi
   require_equal_lengths(batch);
   // Ids that are checked on the host can be narrowed before they cross the bus.
   const bool has_names = batch.sources.name_offsets || batch.destinations.name_offsets;
-  return checked(raw_of(batch, first_edge, has_names ? job_.executor : host), false);
+  return checked(raw_of(batch, first_edge,
+                        has_names && job_.executor.device().is_cuda() ? job_.executor : host),
+                 false);
 }
 
 void BatchSink::commit(Prepared batch) {

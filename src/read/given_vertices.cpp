@@ -96,6 +96,18 @@ GivenVertices::GivenVertices(const Workspace& workspace, const ReadOptions& opti
   has_same_sides_ = options.source_labels == options.destination_labels;
 }
 
+void GivenVertices::make_room_in(NameTable& names) const {
+  std::int64_t count = 0;
+  std::int64_t bytes = 0;
+  for (int at = 0; at < (has_one_set_ ? 1 : 2); ++at) {
+    if (!named_ends().at(at)) continue;
+    const Labels labels = sides_.at(at).value_or(Side{}).labels.value_or(Labels{});
+    count += labels.size();
+    bytes += labels.values.size();
+  }
+  if (count > 0) names.expect(count, bytes);
+}
+
 void GivenVertices::prepare(text::Request& request) const {
   if (has_two_sets_) request.build.bipartite = true;
   if (has_one_set_ && !is_table_ && !request.build.bipartite) request.build.bipartite = false;
@@ -186,6 +198,8 @@ std::array<std::optional<KnownIds>, 2> GivenVertices::known_ids(
       KnownIds ids = side->labels || side->kept ? kept_ids(*side, job, asked)
                                                 : read_labels(side->file, job, while_waiting);
       ids.unknown = side->unknown.value_or(asked.build.unknown.value_or(Unknown::error));
+      // Only the sets of a typed graph say this, and their labels are no caller's.
+      if (side->unknown && named_ends().at(job.side)) ids.names = side->labels;
       known.at(job.side) = ids;
     }
   }

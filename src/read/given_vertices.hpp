@@ -56,6 +56,7 @@ class GivenVertices {
   /// Returns the attributes of the given vertices.
   [[nodiscard]] const VertexValues& values() const { return values_; }
 
+  void make_room_in(NameTable& names) const;
   /// Changes the request so that inputs are read with ids of the given vertices' kind.
   void prepare(text::Request& request) const;
 

@@ -55,7 +55,7 @@ class ParquetReader {
     const auto is_stored = [](const PlannedColumn& column) {
       return !column.range && !column.key_type;
     };
-    return (job_.executor.device().is_cuda() || tuning.cpu_inflates_as_gpu) &&
+    return (job_.executor.device().is_cuda() || tuning.cpu_works_as_gpu) &&
            file_->pages_end >= tuning.gpu_inflates_from && plan_.form == text::Form::edge &&
            !plan_.direction && std::ranges::all_of(plan_.columns, is_stored);
   }
@@ -138,8 +138,9 @@ Source parquet_source(const PlannedFile& file, std::int64_t first_group, std::in
 
 std::vector<Source> with_tables(const std::vector<Source>& inputs, const text::Request& request) {
   Paths paths(inputs.size());
-  std::ranges::transform(inputs, paths.begin(),
-                         [](const Source& input) { return input.read ? "-" : input.path; });
+  std::ranges::transform(inputs, paths.begin(), [](const Source& input) {
+    return input.read || !input.may_be_table ? "-" : input.path;
+  });
   const std::vector<PlannedFile> files = plan_parquet(paths, request);
   std::vector<Source> sources;
   auto file = files.begin();

@@ -1,4 +1,5 @@
 // The C++ calls for typed graphs. The tests of the package compare those graphs with joins.
+#include "jobs/typed_route.hpp"
 #include "support/reference.hpp"
 
 namespace csrforge::test {
