@@ -3,6 +3,7 @@
 #include "cli/run.hpp"
 #include "cli/stats_report.hpp"
 #include "csrforge/typed.hpp"
+#include "jobs/typed_route.hpp"
 #include "shell/monitor.hpp"
 #include "shell/report.hpp"
 

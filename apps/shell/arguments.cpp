@@ -65,6 +65,23 @@ Flags report_flags() {
   return flags;
 }
 
+namespace {
+
+/// Takes a run of operands at once. Boost moves all the later words for each, which thousands of
+/// inputs would feel. It also tries a flag's value here by itself, and that is to be left alone.
+std::vector<po::option> take_operands(Words& words) {
+  const auto end =
+      std::ranges::find_if(words, [](const std::string& word) { return word.starts_with('-'); });
+  if (end - words.begin() < 2) return {};
+  std::vector<po::option> operands;
+  for (const std::string& word : std::span(words.begin(), end))
+    operands.emplace_back("", Words{word}).original_tokens = {word};
+  words.erase(words.begin(), end);
+  return operands;
+}
+
+}  // namespace
+
 std::optional<Arguments> Arguments::parse(std::string_view command, const Words& words,
                                           std::string_view usage, const Flags& flags) {
   Flags all;
@@ -73,8 +90,11 @@ std::optional<Arguments> Arguments::parse(std::string_view command, const Words&
   const int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
   Arguments arguments;
   try {
-    const po::parsed_options parsed =
-        po::command_line_parser(words).options(all).style(style).run();
+    const po::parsed_options parsed = po::command_line_parser(words)
+                                          .options(all)
+                                          .style(style)
+                                          .extra_style_parser(take_operands)
+                                          .run();
     po::store(parsed, arguments.values_);
     arguments.operands_ = po::collect_unrecognized(parsed.options, po::include_positional);
   } catch (const po::error& error) {

@@ -104,9 +104,6 @@ struct ReadOptions {
   /// The relation to take from a typed graph, as `SOURCE:NAME:DESTINATION`.
   std::optional<std::string> edge_type{};
 
-  [[nodiscard]] bool has_labels() const {
-    return labels || source_labels || destination_labels || numbering || vertex_table;
-  }
   friend bool operator==(const ReadOptions&, const ReadOptions&) = default;
 };
 

@@ -58,8 +58,10 @@ decltype(auto) visit(const Graph& graph, Function&& function) {
   return function(GraphView<Narrow, Narrow>(graph));
 }
 
+namespace detail {
+
 /// Throws UsageError unless the rows go by that end, or the graph is symmetric.
-inline void require_rows(const Graph& graph, Rows rows) {
+inline void require_direction(const Graph& graph, Rows rows) {
   if (graph.rows == rows || graph.symmetric) return;
   throw UsageError(rows == Rows::source ? "the rows list predecessors; for successors, transpose "
                                           "the graph or pass `.rows = Rows::source`"
@@ -67,17 +69,19 @@ inline void require_rows(const Graph& graph, Rows rows) {
                                           "the graph or pass `.rows = Rows::destination`");
 }
 
+}  // namespace detail
+
 /// As `visit`, but the view's `neighbors` are sure to follow the edges. Throws as `require_rows`.
 template <class Function>
 decltype(auto) visit_successors(const Graph& graph, Function&& function) {
-  require_rows(graph, Rows::source);
+  detail::require_direction(graph, Rows::source);
   return csrforge::visit(graph, std::forward<Function>(function));
 }
 
 /// The same for the sources of the edges into each vertex.
 template <class Function>
 decltype(auto) visit_predecessors(const Graph& graph, Function&& function) {
-  require_rows(graph, Rows::destination);
+  detail::require_direction(graph, Rows::destination);
   return csrforge::visit(graph, std::forward<Function>(function));
 }
 

@@ -89,7 +89,7 @@ csrforge_array array_of(ArrayView view) {
 csrforge_status give_rows(const csrforge_graph* graph, Rows rows, csrforge_array* offsets,
                           csrforge_array* indices) {
   return guarded({graph, offsets, indices}, [&] {
-    require_rows(graph->graph, rows);
+    detail::require_direction(graph->graph, rows);
     *offsets = array_of(graph->graph.offsets);
     *indices = array_of(graph->graph.indices);
   });

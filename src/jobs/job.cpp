@@ -77,7 +77,8 @@ ConvertSummary run_job(const Paths& inputs, const ConvertOptions& options,
   std::optional<std::string> gpu_failure;
   // A pipe could not be read again if the GPU failed.
   if (std::ranges::all_of(with_order_file(label_files(read), options.build), can_be_read_again) &&
-      gpu_is_worth_starting(inputs, Executor({.threads = resources.threads}).threads()) &&
+      gpu_is_worth_starting(inputs, options.build.ids == Ids::names,
+                            Executor({.threads = resources.threads}).threads()) &&
       has_gpu()) {
     try {
       return run_on(Device::cuda(), resources, job);

@@ -29,8 +29,8 @@ ConvertSummary run_job(const Paths& inputs, const ConvertOptions& options,
 
 /// Whether a GPU should convert these inputs sooner than `threads` cores, its start included.
 /// A GPU is never chosen for a pipe, whose size is unknown and which could not be read again if the
-/// GPU failed.
-bool gpu_is_worth_starting(const std::vector<std::filesystem::path>& inputs, int threads);
+/// GPU failed. `has_names` says that the ids are names, whatever they look like.
+bool gpu_is_worth_starting(const Paths& inputs, bool has_names, int threads);
 
 /// Says whether this build has CUDA and the machine has an NVIDIA GPU, usable or not.
 CSRFORGE_EXPORT bool has_gpu();

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "core/messages.hpp"
 #include "core/words.hpp"
@@ -354,10 +355,15 @@ const std::vector<Option>& option_table() {
 OptionRecord spelled_options(const ConvertOptions& options,
                              std::span<const std::string_view> names) {
   OptionRecord record;
-  for (const Option& option : option_table()) {
-    if (std::ranges::count(names, option.name) == 0) continue;
+  static const std::unordered_map<std::string_view, const Option*> by_name = [] {
+    std::unordered_map<std::string_view, const Option*> all;
+    for (const Option& option : option_table()) all[option.name] = &option;
+    return all;
+  }();
+  for (const std::string_view name : names) {
+    const Option& option = *by_name.at(name);
     for (const std::string& text : option.binding.get(options, option))
-      record[std::string(option.name)].push_back(escaped_bytes(text));
+      record[std::string(name)].push_back(escaped_bytes(text));
   }
   return record;
 }

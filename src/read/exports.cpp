@@ -41,7 +41,7 @@ void follow_vertices_of_table(const Executor& host, const Export& found,
   ReadOptions& read = request.read;
   BuildOptions& build = request.build;
   const GraphProperties& graph = manifest.graph;
-  if (read.has_labels() || request.keeps_ids() ||
+  if (gives_labels(read) || request.keeps_ids() ||
       build.bipartite.value_or(graph.bipartite) != graph.bipartite)
     return;
   const bool has_no_labels = manifest.ids == std::array{Ids::keep, Ids::keep};
@@ -205,7 +205,7 @@ void follow_manifest(const Executor& host, const Export& found, text::Request& r
   if (format.is_document) {
     request.columns = manifest.columns;
     request.vertex_columns = manifest.vertex_columns[0];
-    if (!request.build.ids && !read.has_labels() && manifest.ids[0] != Ids::keep)
+    if (!request.build.ids && !gives_labels(read) && manifest.ids[0] != Ids::keep)
       request.build.ids = manifest.ids[0];
   } else if (found.is_table) {
     follow_columns_of_table(manifest, request);

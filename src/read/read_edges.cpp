@@ -194,7 +194,10 @@ class ListReader {
   ListReader(Workspace& workspace, const Job& job, ReadSummary& summary)
       : workspace_(workspace), job_(job), summary_(summary) {
     if (!job.has_labels() && !asked_.build.unknown) asked_.build.unknown = Unknown::append;
-    if (joins_ || !lender_) given_.prepare(request_);
+    if (joins_ || !lender_) {
+      given_.prepare(request_);
+      given_.make_room_in(*names_);
+    }
     for (const Source& source : job.sources) {
       if (!joins_ || !request_.ids || !source.graph) continue;
       const auto& ends = source.graph->ends;
@@ -261,7 +264,7 @@ class ListReader {
     bool is_first = true;
     Shortfall shortfall;
     for (std::size_t index = 0; index < sources.size(); ++index) {
-      const auto& [path, read, graph, is_table_file] = sources[index];
+      const auto& [path, read, graph, is_table_file, may_be_table] = sources[index];
       const bool is_file = sources[index].is_file();
       const auto request_now = [&] {
         return all_.is_empty ? request_ : request_.following({all_.declared, all_.used});

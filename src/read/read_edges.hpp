@@ -2,9 +2,11 @@
 #pragma once
 
 #include <filesystem>
+#include <variant>
 #include <vector>
 
 #include "csrforge/read.hpp"
+#include "graph/stream.hpp"
 #include "read/exports.hpp"
 #include "read/given_vertices.hpp"
 #include "read/sources.hpp"
@@ -34,8 +36,10 @@ struct Job {
   bool is_vertex_table = false;
   /// For a relation of a typed graph, its two sets.
   std::optional<GivenSets> sets{};
+  /// If this is set, it first gets the same edges with their rows by the other end.
+  std::function<void(std::variant<Relation, GraphStream>)> take_turned{};
 
-  [[nodiscard]] bool has_labels() const { return read.has_labels() || sets; }
+  [[nodiscard]] bool has_labels() const { return gives_labels(read) || sets; }
 };
 
 /// Returns the size of a regular file, and 0 for anything else.

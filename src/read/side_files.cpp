@@ -12,6 +12,7 @@
 #include "formats/npy.hpp"
 #include "graph/attributes.hpp"
 #include "graph/validate.hpp"
+#include "ids/label_sets.hpp"
 #include "ids/raw_columns.hpp"
 #include "primitives/ids.hpp"
 #include "read/exports.hpp"
@@ -45,23 +46,8 @@ Labels read_names(const Executor& host, const fs::path& path, bool is_users = fa
   return {shared_slice(bytes, 0, size), offsets.finish()};
 }
 
-template <class Integer>
-std::optional<Labels> as_ids(const Executor& host, const Labels& names) {
-  const Array ids(host, names.size(), element_type_of<Integer>());
-  const std::span<Integer> values = ids.as<Integer>();
-  for (std::int64_t at = 0; at < names.size(); ++at) {
-    const std::string_view name = name_at(names, at);
-    const auto [end, error] = std::from_chars(name.begin(), name.end(), values[at]);
-    if (error != std::errc{} || end != name.end() || name.starts_with("-0") ||
-        (name.starts_with('0') && name.size() > 1))
-      return std::nullopt;
-  }
-  return Labels{ids, std::nullopt};
-}
-
 Labels as_ids_or_names(const Executor& host, const Labels& names) {
-  if (const std::optional<Labels> ids = as_ids<std::int64_t>(host, names)) return *ids;
-  return as_ids<std::uint64_t>(host, names).value_or(names);
+  return as_integers(host, names).value_or(names);
 }
 
 class SideReader {

@@ -21,6 +21,8 @@ struct Source {
   std::optional<Relation> graph{};
   /// The source has `read`, and is still a file that is read beside its neighbours.
   bool is_table_file = false;
+  /// The path may be that of Parquet, for all that is known.
+  bool may_be_table = true;
 
   [[nodiscard]] bool is_file() const { return !read || is_table_file; }
 };

@@ -15,6 +15,16 @@
 #include "text/attribute_rules.hpp"
 #include "text/grammar.hpp"
 
+namespace csrforge {
+
+/// Says whether the options give the vertices before any edge is read.
+inline bool gives_labels(const ReadOptions& read) {
+  return read.labels || read.source_labels || read.destination_labels || read.numbering ||
+         read.vertex_table;
+}
+
+}  // namespace csrforge
+
 namespace csrforge::text {
 
 /// The rows that are looked at to choose a reading.

@@ -8,6 +8,7 @@ import subprocess
 import time
 
 import pytest
+from safetensors.numpy import load_file
 
 
 def test_convert_summarises_as_json(csrforge, device):
@@ -137,3 +138,11 @@ def test_a_terminal_gets_a_progress_bar(csrforge):
 
 def test_version(csrforge):
     assert re.fullmatch(r"csrforge \d+\.\d+\.\d+ \(.+\)\n", csrforge("--version").stdout)
+
+
+def test_inputs_keep_their_order_among_flags_and_values(csrforge):
+    for at in range(5):
+        (csrforge.folder / f"{at}.csv").write_text(f"source,target\n{at},0\n")
+    words = "0.csv 1.csv --target target 2.csv 3.csv --order input -o g.csr -- 4.csv 0.csv"
+    csrforge("convert", *words.split())
+    assert load_file(csrforge.folder / "g.csr")["indices"].tolist() == [0, 1, 2, 3, 4, 0]

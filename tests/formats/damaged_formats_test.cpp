@@ -42,7 +42,7 @@ CSRFORGE_ON_BOTH_DEVICES(DamagedFormats);
 
 TEST_P(DamagedFormats, ThatCsrforgeWrites) {
   const Edges edges{random_values(random, 61, 20), random_values(random, 61, 20)};
-  for (const std::string name : {"g.sg", "g.wsg", "g.gr", "g.npz", "g.adj"}) {
+  for (const std::string name : {"g.sg", "g.wsg", "g.gr", "g.npz", "g.adj", "g.egr"}) {
     BuildOptions options{.drop_self_loops = true, .duplicates = Duplicates::first};
     options.symmetrize = name == "g.sg";
     if (name != "g.sg") options.random_weights = {1, 99};

@@ -17,7 +17,7 @@ class Parquet : public GraphTest {
  protected:
   Parquet() {
     tuning.gpu_inflates_from = 0;
-    tuning.cpu_inflates_as_gpu = true;
+    tuning.cpu_works_as_gpu = true;
     tuning.most_inflate_bytes = std::size_t{16} << 20;
   }
 

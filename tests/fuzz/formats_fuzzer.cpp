@@ -44,8 +44,9 @@ std::string webgraph_properties(std::string_view choices) {
 void check(unsigned choice, std::string_view bytes) try {
   static const Executor executor({.threads = 1});
   static const Folder folder;
-  constexpr std::array kNames{"g.sg",  "g.wsg", "g.gr",        "g.npz",
-                              "g.adj", "g.zip", "plain.graph", "located.graph"};
+  constexpr std::array kNames{"g.sg",  "g.wsg",  "g.gr",        "g.npz",
+                              "g.adj", "g.zip",  "plain.graph", "located.graph",
+                              "g.egr", "g.gbbs", "g.gunrock"};
   const std::string name = kNames.at(choice % kNames.size());
   if (name.ends_with(".graph")) {
     std::ignore = folder.file_with(fs::path(name).replace_extension(".properties"),

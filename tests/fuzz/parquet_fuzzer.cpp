@@ -26,7 +26,7 @@ std::int64_t edges_in(const Executor& executor, const std::filesystem::path& fil
 void check(std::string_view bytes) {
   static const Executor host({.threads = 1});
   static const Executor steps =
-      with_tuning(host, {.gpu_inflates_from = 0, .cpu_inflates_as_gpu = true});
+      with_tuning(host, {.gpu_inflates_from = 0, .cpu_works_as_gpu = true});
   const std::filesystem::path file = file_with(bytes);
   const std::array<ReadOptions, 2> readings{
       {{.source = 1, .target = 2, .attributes = {{"all"}}}, {.source = 4, .target = 5}}};

@@ -3,6 +3,8 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include <fstream>
+
 #include "builder/steps.hpp"
 #include "jobs/job.hpp"
 #include "support/deflating.hpp"
@@ -50,7 +52,7 @@ class CompressedRead : public DeviceTest {
   CompressedRead() {
     tuning.gpu_inflates_from = 0;
     tuning.most_inflate_bytes = std::size_t{4} << 20;
-    tuning.cpu_inflates_as_gpu = true;
+    tuning.cpu_works_as_gpu = true;
   }
 
   struct Outcome {
@@ -208,16 +210,24 @@ TEST_P(CompressedRead, DamageAnywhereGivesTheSameError) {
   EXPECT_GE(errors, 18);
 }
 
-TEST_P(CompressedRead, TheGpuIsChosenForAMuchSmallerGzipFile) {
+TEST_P(CompressedRead, TheGpuIsChosenSoonerForGzipAndForNames) {
+  // The choice reads the top of a file and a piece from its middle, so the rest can be holes.
   const auto is_chosen = [&](const std::string& top, std::uintmax_t megabytes,
                              std::size_t copies = 1) {
     const fs::path input = file_with(top);
+    fs::resize_file(input, megabytes << 19);
+    {
+      std::ofstream middle(input, std::ios::app | std::ios::binary);
+      for (std::size_t bytes = 0; bytes < 8192; bytes += top.size()) middle << top;
+    }
     fs::resize_file(input, megabytes << 20);
-    return gpu_is_worth_starting(std::vector(copies, input), 16);
+    return gpu_is_worth_starting(std::vector(copies, input), false, 16);
   };
-  EXPECT_FALSE(is_chosen("0 1\n", 1000));
-  EXPECT_TRUE(is_chosen("0 1\n", 2000));
-  EXPECT_FALSE(is_chosen(gzip("0 1\n"), 50));
+  EXPECT_FALSE(is_chosen("100000 200000\n", 1000));
+  EXPECT_TRUE(is_chosen("100000 200000\n", 2000));
+  EXPECT_FALSE(is_chosen("user10 user20\n", 50));
+  EXPECT_TRUE(is_chosen("user10 user20\n", 500));
+  EXPECT_FALSE(is_chosen(gzip("0 1\n"), 40));
   EXPECT_TRUE(is_chosen(gzip("0 1\n"), 150));
   EXPECT_TRUE(is_chosen(zip_of({{"a.txt", "0 1\n"}}), 150));
   // The CPU inflates several files side by side.

@@ -8,6 +8,7 @@
 #include "core/messages.hpp"
 #include "core/transfer.hpp"
 #include "core/words.hpp"
+#include "ids/label_sets.hpp"
 #include "ids/raw_columns.hpp"
 #include "primitives/ids.hpp"
 
@@ -16,18 +17,6 @@ namespace {
 
 /// About what a vertex, an edge or a value takes beside its text, with the copies that follow.
 constexpr std::size_t kItemBytes = 96;
-
-/// Returns the integers that the names spell, if each is written as csrforge would write it.
-template <class Id>
-std::optional<Labels> as_integers(const Executor& host, const Labels& names) {
-  const Array ids(host, names.size(), element_type_of<Id>());
-  for (std::int64_t at = 0; at < names.size(); ++at) {
-    const std::optional<Id> id = text_as<Id>(name_at(names, at));
-    if (!id || std::to_string(*id) != name_at(names, at)) return std::nullopt;
-    ids.as<Id>()[at] = *id;
-  }
-  return Labels{ids, std::nullopt};
-}
 
 /// Returns 0 or 1 if the ids count up from there.
 std::optional<std::int64_t> base_of(std::span<const std::int64_t> ids) {
@@ -189,8 +178,7 @@ ColumnList Document::take_columns(Owner owner) {
 VertexSet Document::take_vertices() {
   const text::Request& request = job_.request;
   VertexSet set{vertices_, 0, labels_.finish(job_.host()), take_columns(Owner::vertices)};
-  std::optional<Labels> ids = as_integers<std::int64_t>(job_.host(), *set.labels);
-  if (!ids) ids = as_integers<std::uint64_t>(job_.host(), *set.labels);
+  std::optional<Labels> ids = as_integers(job_.host(), *set.labels);
   if (request.asks_for_names()) ids.reset();
   if (!ids && (request.keeps_ids() || request.build.ids == Ids::compact ||
                (request.ids && !request.asks_for_names())))
@@ -202,7 +190,7 @@ VertexSet Document::take_vertices() {
   set.labels = ids;
   const std::optional<std::int64_t> base =
       base_of(as_signed(job_.host(), ids->values).as<std::int64_t>());
-  if (base && !request.ids && !request.read.has_labels() && request.build.ids != Ids::compact)
+  if (base && !request.ids && !gives_labels(request.read) && request.build.ids != Ids::compact)
     return {vertices_, *base, std::nullopt, set.columns};
   if (request.keeps_ids())
     refuse("its vertices are not numbered in their order; leave out `.ids` and `.vertices`", 0);
@@ -247,7 +235,7 @@ void Document::name_ends(const VertexSet& vertices, EdgeTable& edges, InputResul
   for (const int side : {0, 1}) edges.side(side) = gather(host, ids, edges.side(side));
   result.known_ids = {ids, input_.name()};
   // Other labels may give the order, and these vertices are then still the graph's.
-  if (job_.request.read.has_labels() || job_.request.ids) result.lone_ids[0].push_back(ids);
+  if (gives_labels(job_.request.read) || job_.request.ids) result.lone_ids[0].push_back(ids);
 }
 
 InputResult Document::finish(std::string_view format,

@@ -15,17 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_parquet(const fs::path& path) try {
-  if (path.extension() == ".parquet") return true;
-  std::string top(5, '\0');
-  // A pipe would lose the bytes that were looked at.
-  if (std::error_code absent; fs::is_regular_file(path, absent) && path != "-")
-    File::open_to_read(path).read_at(0, top);
-  return top == "PAR1\x15" || top == "PARE\x15";
-} catch (const DataError&) {
-  return false;
-}
-
 /// Lists them in order of name, but not those that writers hide with a dot or an underscore.
 void list_files(const fs::path& folder, Paths above, Paths& files) {
   std::error_code error;
@@ -96,6 +85,17 @@ Paths parts_in(const fs::path& folder) {
 }  // namespace
 }  // namespace parquet
 
+bool is_parquet(const std::filesystem::path& path) try {
+  if (path.extension() == ".parquet") return true;
+  std::string top(5, '\0');
+  // A pipe would lose the bytes that were looked at.
+  if (std::error_code absent; std::filesystem::is_regular_file(path, absent) && path != "-")
+    File::open_to_read(path).read_at(0, top);
+  return top == "PAR1\x15" || top == "PARE\x15";
+} catch (const DataError&) {
+  return false;
+}
+
 std::vector<ParquetPart> parquet_parts(const Paths& inputs) {
   namespace fs = std::filesystem;
   std::vector<ParquetPart> parts;
@@ -105,7 +105,7 @@ std::vector<ParquetPart> parquet_parts(const Paths& inputs) {
     const fs::path& path = inputs[input];
     std::error_code absent;
     Paths files = fs::is_directory(path, absent) ? parquet::parts_in(path) : Paths{};
-    if (files.empty() && !parquet::is_parquet(path)) continue;
+    if (files.empty() && !is_parquet(path)) continue;
     const fs::path folder = (files.empty() ? fs::absolute(path) : fs::absolute(path) / "")
                                 .lexically_normal()
                                 .parent_path();

@@ -16,4 +16,6 @@ struct ParquetPart {
 /// Lists the Parquet files among the inputs, those of a folder in order of name.
 std::vector<ParquetPart> parquet_parts(const Paths& inputs);
 
+bool is_parquet(const std::filesystem::path& path);
+
 }  // namespace csrforge
