@@ -1,5 +1,6 @@
 """Arrays from other libraries, and ours for them."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -120,7 +121,7 @@ def device_of(value: Any) -> str:
 
 def common_device(values: Iterable[Any]) -> str:
     """The GPU that some of them are on, else the CPU."""
-    gpus = {device_of(value) for value in values} - {"cpu"}
+    gpus = {device_of(value) for value in values if value is not None} - {"cpu"}
     if len(gpus) > 1:
         raise UsageError(f"the arrays are on different GPUs: {', '.join(sorted(gpus))}")
     return gpus.pop() if gpus else "cpu"
@@ -157,7 +158,7 @@ def _plain(value: Any) -> Any:
     return value.detach().resolve_conj().resolve_neg() if hasattr(value, "resolve_conj") else value
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Imported:
     """Another library's array, and the executor of its own device."""
 
@@ -170,7 +171,32 @@ class Imported:
         return self.tensor.flatten(self.executor, [0])
 
 
+def with_tensors_imported(values: list[Any], threads: int) -> list[Any]:
+    """Import those that are plain PyTorch tensors on a GPU, and give the others as they are.
+
+    Their `__dlpack__` takes longer than building a small batch does. So they come as bare capsules,
+    after one wait for the stream that may still be writing them.
+    """
+    if (torch := sys.modules.get("torch")) is None:
+        return values
+    executors: dict[int, _core.Executor] = {}
+    results = []
+    for value in values:
+        if type(value) is torch.Tensor and value.is_cuda and value.layout is torch.strided:
+            if (number := value.get_device()) not in executors:
+                torch.cuda.current_stream(number).synchronize()
+                executors[number] = executor_for(f"cuda:{number}", threads)
+            if value.requires_grad or value.is_conj() or value.is_neg():
+                value = _plain(value)
+            value = Imported(_core.Tensor(torch.to_dlpack(value)), executors[number])
+        results.append(value)
+    return results
+
+
 def imported(value: Any, name: str, threads: int = 0) -> Imported:
+    [value] = with_tensors_imported([value], threads)
+    if isinstance(value, Imported):
+        return value
     executor = executor_for(device_of(value), threads)
     if executor.device == "cpu":
         return Imported(_core.Tensor(host_array(value, name)), executor)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
 from . import _core, _edges, _tables, _vertex_tables
-from ._arrays import common_device
+from ._arrays import common_device, with_tensors_imported
 from ._columns import column_of
 from ._containers import ListedGraph, unpacked
 from ._edges import Edges, is_from
@@ -84,26 +84,35 @@ def _values_of_nodes(edges: Edges, options: dict[str, Any]) -> list[_core.Graph]
     return _vertex_tables.of_nodes(edges.nodes, columns, are_asked=asked is not None)
 
 
+def _named(columns: Mapping[str, Any], threads: int) -> list[tuple[str, _core.Column]]:
+    return [
+        (str(name), column_of(values, f"the attribute {name!r}", threads))
+        for name, values in columns.items()
+    ]
+
+
 def _built(edges: Edges, options: dict[str, Any], progress: Progress | None) -> Graph:
     numberings = _values_of_nodes(edges, options)
     parsed = parse(**options)
     threads = parsed.threads
-    home = common_device(
-        [edges.sources, edges.destinations, edges.weights, *edges.attributes.values()]
+    sources, destinations, weights = with_tensors_imported(
+        [edges.sources, edges.destinations, edges.weights], threads
     )
+    home = common_device([sources, destinations, weights, *edges.attributes.values()])
     executor = executor_for(parsed.device or home, threads)
     if home not in ("cpu", executor.device):
         raise UsageError(f"the arrays are on {home}; build there, then move the graph with to()")
-    ends = {} if edges.table else {"sources": edges.sources, "destinations": edges.destinations}
-    columns = [column_of(values, name, threads) for name, values in ends.items()]
-    weights = None if edges.weights is None else column_of(edges.weights, "weights", threads)
-    attributes, tested = (
-        [
-            (str(name), column_of(values, f"the attribute {name!r}", threads))
-            for name, values in some.items()
+    columns = (
+        []
+        if edges.table
+        else [
+            column_of(sources, "sources", threads),
+            column_of(destinations, "destinations", threads),
         ]
-        for some in (edges.attributes, edges.tested)
     )
+    if weights is not None:
+        weights = column_of(weights, "weights", threads)
+    attributes, tested = _named(edges.attributes, threads), _named(edges.tested, threads)
     if progress:
         progress("build", 0, 1)
     graph = _core.build(executor, edges.table, columns, weights, attributes, tested, parsed)
@@ -160,5 +169,7 @@ def build(
     edges.weights = edges.weights if weights is None else weights
     edges.attributes |= dict(arrays.items()) if hasattr(arrays, "items") else {}
     own = {name: value for name, value in chosen.items() if name in _ARRAY_OPTIONS}
+    if not progress:
+        return _built(edges, edges.options | own, None)
     with reporting(progress) as report:
         return _built(edges, edges.options | own, report)

@@ -48,7 +48,7 @@ def read(
         raise UsageError(f"{min(limits)} cannot apply to a graph that stays on the GPU")
     paths = path_list(path_or_paths)
     with reporting(progress) as report:
-        if result := _core.read_typed(paths, parsed, report):
+        if result := _core.read_typed(executor, paths, parsed, report):
             typed = typed_result(result, parsed)
             assert typed.summary is not None
             typed.summary["warnings"] = warn_of(typed.summary["warnings"])
