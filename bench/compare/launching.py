@@ -1,6 +1,8 @@
 """Measures a command by running it under launcher.py. Every `convert` goes through here."""
 
 import json
+import re
+import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +10,7 @@ from typing import Any
 
 from safetensors.numpy import load_file
 
-from .results import output_of
+from .results import BenchError
 
 
 @dataclass
@@ -17,14 +19,18 @@ class Run:
     peak_bytes: int = 0
     bytes_from_storage: int = 0
     output: str = ""
+    messages: str = ""
 
 
 def launch(*words: object) -> Run:
-    printed = output_of(sys.executable, "-S", Path(__file__).with_name("launcher.py"), *words)
+    launcher = sys.executable, "-S", Path(__file__).with_name("launcher.py")
+    done = subprocess.run(list(map(str, (*launcher, *words))), capture_output=True, text=True)
+    if done.returncode != 0:
+        raise BenchError(done.stderr.strip() or f"{words[0]} ended with status {done.returncode}")
     # The launcher's figures are the last line, after whatever the command itself printed.
-    output, _, figures = printed.rstrip().rpartition("\n")
+    output, _, figures = done.stdout.rstrip().rpartition("\n")
     milliseconds, peak, read = figures.split()
-    return Run(float(milliseconds), int(peak), int(read), output)
+    return Run(float(milliseconds), int(peak), int(read), output, done.stderr)
 
 
 @dataclass
@@ -35,17 +41,19 @@ class Conversion(Run):
 
     @property
     def summary(self) -> Any:
+        """Only a run with --json has one."""
         return json.loads(self.output)
 
     @property
     def timings(self) -> dict[str, float]:
-        return dict(self.summary["timings"])
+        stages = re.findall(r"^ +(\w+) +([\d.]+) ms$", self.messages, re.M)
+        return {stage: float(taken) / 1e3 for stage, taken in stages}
 
 
 def convert(program: Path, output: Path, *words: object, keeps: bool = False) -> Conversion:
     """Unless it `keeps` them, the output and the files beside it are removed again."""
     output.unlink(missing_ok=True)
-    run = launch(program, "convert", *words, "--json", "--timings", "--quiet", "-o", output)
+    run = launch(program, "convert", *words, "--timings", "--quiet", "-o", output)
     with output.open("rb") as file:
         conversion = Conversion(
             **vars(run), header=file.read(4096), output_bytes=output.stat().st_size

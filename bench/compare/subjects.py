@@ -49,7 +49,7 @@ class Subject:
     known_edges: Callable[[], tuple[Any, ...]] | None = None
 
     def __post_init__(self) -> None:
-        first = self.convert()
+        first = self.convert("--json")
         self.summary, self.result_bytes = first.summary, first.output_bytes
         self.shape: tuple[int, int] = self.summary["num_sources"], self.summary["num_destinations"]
         self.entries: int = self.summary["num_edges"]

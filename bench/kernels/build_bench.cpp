@@ -143,7 +143,7 @@ std::vector<BuildCase> small_cases() {
   std::vector<BuildCase> cases;
   for (const char* name : {"skewed148", "uniform24", "road", "web", "star"}) {
     const Workload usual = named_workload(name);
-    for (const std::int64_t thousands : {10, 100, 300, 1000, 3000, 8000, 8500, 10'000}) {
+    for (const std::int64_t thousands : {10, 100, 300, 1000, 3000, 5000, 8000, 8500, 10'000}) {
       const std::int64_t edges = 1000 * thousands;
       cases.push_back(
           {fmt::format("{}-{}k", name, thousands),

@@ -1,8 +1,10 @@
 """Every figure of docs/performance.md and docs/scaling.md, by the section that holds it."""
 
-from . import kernels, limits, reordering, tables, typed, whole_command
+from . import batches, kernels, limits, reordering, tables, typed, waiting, whole_command
 
 SECTIONS = {
+    "waiting": waiting.waiting,
+    "devices": waiting.device_choice,
     "text": kernels.text,
     "compressed": whole_command.compressed,
     "command": whole_command.other_inputs,
@@ -13,7 +15,9 @@ SECTIONS = {
     "structure": kernels.structure,
     "reordering": reordering.reordering,
     "build": kernels.build,
+    "python": batches.python,
     "reductions": kernels.reductions,
     "limits": limits.memory_limits,
+    "largest": limits.largest,
     "dask": limits.dask,
 }

@@ -19,6 +19,7 @@ from ..results import output_of
 EDGES = 148_151_720
 VERTICES = 9_805_926
 TABLE_ROWS = 60_000_000
+PARTS = 5000
 ROWS_AT_ONCE = 1 << 21
 ROWS_FOR_EACH_BREAK = 10_000
 CLEANING = ("--symmetrize", "--drop-self-loops")
@@ -31,6 +32,7 @@ TEXTS = {
     "medium.txt": ("skewed148", 60_000_000),
     "small.txt": ("skewed148", 12_000_000),
     "road.txt": ("road", 120_000_000),
+    "kron26.txt": ("kron24", 2**30),
 }
 Columns = Callable[[np.ndarray], list[object]]
 
@@ -117,6 +119,8 @@ class Inputs:
             with path.open("wb") as file:
                 file.write(f"{header}\n".encode())
                 file.writelines(self.format_rows(columns, count))
+        elif name.endswith("parts"):
+            self.write_parts(path, name.startswith("gzip"))
         elif name == "rows.npy":
             np.save(path, np.ascontiguousarray(np.load(self.get("pairs.npy")).T, np.int64))
         elif name.startswith("stored.") or name == "weighted.csr":
@@ -141,9 +145,25 @@ class Inputs:
             output_of(self.program, "convert", half, *CLEANING, "--quiet", "-o", path)
             half.unlink()
         else:
-            workload, edges = TEXTS.get(name, TEXTS["plain.txt"])
-            size = f"--edges={edges // self.shrink}"
-            output_of(self.program, "generate", workload, size, "--quiet", "-o", path)
+            self.generate(path, *TEXTS.get(name, TEXTS["plain.txt"]))
+
+    def generate(self, path: Path, workload: str, edges: int) -> Path:
+        size = f"--edges={edges // self.shrink}"
+        output_of(self.program, "generate", workload, size, "--quiet", "-o", path)
+        return path
+
+    def write_parts(self, folder: Path, is_packed: bool) -> None:
+        """Cut the plain text into files, of which only the first has its comments."""
+        text, count = self.get("plain.txt").read_bytes(), max(PARTS // self.shrink, 2)
+        cuts = [0, *(text.index(b"\n", len(text) * at // count) + 1 for at in range(1, count))]
+
+        def write(begin: int, end: int) -> None:
+            part = zlib.compress(text[begin:end], 6, 31) if is_packed else text[begin:end]
+            (folder / f"{begin:012}.txt{'.gz' if is_packed else ''}").write_bytes(part)
+
+        folder.mkdir()
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(write, cuts, [*cuts[1:], len(text)]))
 
     def format_rows(self, columns: Columns, count: int | None) -> Iterator[pa.Buffer]:
         pairs = np.load(self.get("pairs.npy"), mmap_mode="r")[:count]

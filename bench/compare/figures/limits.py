@@ -43,6 +43,14 @@ def memory_limits(sheet: Sheet) -> None:
     require_same("the host's limit", whole, limited)
 
 
+def largest(sheet: Sheet) -> None:
+    text = sheet.inputs.generate(sheet.inputs.folder / "kron28.txt.gz", "kron24", 2**32)
+    for device in sheet.devices("cuda") or ["cpu"]:
+        work = f"2^32 edges in {text.stat().st_size / 1e9:.0f} GB of gzip, on {device}"
+        sheet.time_command(work, text, f"--device={device}", repeats=1, folder=sheet.inputs.folder)
+    text.unlink()
+
+
 def dask(sheet: Sheet) -> None:
     if not all(map(importlib.util.find_spec, ("csrforge", "distributed"))):
         sheet.leave_out("it needs the csrforge package and Dask")

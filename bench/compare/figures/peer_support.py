@@ -1,6 +1,7 @@
 """What the peers share: csrforge's own results, and timing."""
 
 import statistics
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,6 +42,13 @@ def load_reference(sheet: Sheet, text: Path) -> Reference:
         vertices = next(line for line in lines if line.startswith("# Nodes:")).split()[2]
     arrays = stored_arrays(sheet.program, sheet.scratch / "graph.csr", text, "--vertices", vertices)
     return Reference(arrays["offsets"], arrays["indices"], sheet)
+
+
+def timed_once(work: Callable[[], Result]) -> tuple[float, Result]:
+    """For work so long that a warm-up would change nothing."""
+    start = time.perf_counter()
+    result = work()
+    return 1e3 * (time.perf_counter() - start), result
 
 
 def median_time(work: Callable[[], Result], repeats: int) -> tuple[float, Result]:

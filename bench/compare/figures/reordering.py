@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .peer_support import median_time
+from .peer_support import median_time, timed_once
 from .sheet import Sheet
 
 GRID_VERTICES = 50_000_000
@@ -20,11 +20,13 @@ def grid(vertices: int) -> Any:
     )
 
 
-def with_scipy(matrix: Any) -> Any:
+def with_scipy(matrix: Any) -> tuple[float, float, Any]:
+    """Return the time to find the order, the time with renumbering, and the result."""
     from scipy.sparse.csgraph import reverse_cuthill_mckee
 
-    order = reverse_cuthill_mckee(matrix, symmetric_mode=True)
-    return matrix[order][:, order].sorted_indices()
+    finding, order = timed_once(partial(reverse_cuthill_mckee, matrix, symmetric_mode=True))
+    moving, result = timed_once(lambda: matrix[order][:, order].sorted_indices())
+    return finding, finding + moving, result
 
 
 def gaps_in(matrix: Any) -> str:
@@ -49,5 +51,6 @@ def reordering(sheet: Sheet) -> None:
             reorder = partial(csrforge.build, graph.to(device), reorder="rcm")
             taken, ours = median_time(reorder, min(sheet.repeats, 3))
             sheet.add(f"rcm of {name} on {device}", "csrforge", taken, gaps_in(ours.to_scipy()))
-        taken, theirs = median_time(partial(with_scipy, graph.to_scipy().astype(bool)), 1)
+        finding, taken, theirs = with_scipy(graph.to_scipy().astype(bool))
+        sheet.add(f"rcm of {name} on cpu", "SciPy, only finding the order", finding)
         sheet.add(f"rcm of {name} on cpu", "SciPy", taken, gaps_in(theirs))

@@ -57,14 +57,21 @@ class Sheet:
         self.results.note(self.section, reason)
 
     def time_command(
-        self, work: str, *words: object, output: str = "graph.csr", repeats: int = 3
+        self,
+        work: str,
+        *words: object,
+        output: str = "graph.csr",
+        repeats: int = 3,
+        folder: Path | None = None,
     ) -> Conversion:
         """Time `convert`, with the builds taking turns. Return the last run of csrforge."""
         runs: dict[str, list[Conversion]] = {name: [] for name in self.programs}
         for _ in range(min(repeats, self.repeats)):
             for name, program in self.programs.items():
                 spills = f"--temp-dir={self.scratch}"
-                runs[name].append(convert(program, self.scratch / output, *words, spills))
+                runs[name].append(
+                    convert(program, (folder or self.scratch) / output, *words, spills)
+                )
         for name, own in runs.items():
             last = own[-1]
             stages = ", ".join(f"{stage} {s:.2f} s" for stage, s in last.timings.items())

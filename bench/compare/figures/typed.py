@@ -1,5 +1,6 @@
 """A shop's tables with string keys to time-ordered rows, beside the joins and sorts of others."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,7 +13,7 @@ import pyarrow.parquet as pq
 
 from ..launching import convert
 from ..results import BenchError
-from .peer_support import median_time
+from .peer_support import median_time, timed_once
 from .sheet import Sheet
 from .tables import has_duckdb
 
@@ -27,29 +28,42 @@ RELATIONS = {
 Rows = dict[str, tuple[Any, Any]]
 
 
+def write_set(folder: Path, shrink: int, name: str) -> Any:
+    random = np.random.default_rng(SETS[name])
+    numbers = pa.array(random.permutation(max(SETS[name] // shrink, 2))).cast(pa.string())
+    keys = pc.binary_join_element_wise(name, numbers, "_")
+    regions = random.integers(100, size=len(numbers))
+    pq.write_table(pa.table({"id": keys, "region": regions}), folder / f"{name}.parquet")
+    return keys
+
+
+def write_relation(folder: Path, shrink: int, keys: Any, kind: tuple[str, str, str]) -> None:
+    (source, name, target), size = kind, RELATIONS[kind] // shrink
+    random = np.random.default_rng(size)
+    columns = {
+        column: keys[end].take((random.random(size) ** skew * len(keys[end])).astype(int))
+        for column, end, skew in (("source", source, 2), ("target", target, 3))
+    }
+    # No two times are equal, so that every sort gives the same rows.
+    columns["time"] = random.permutation(size) + 1_600_000_000
+    pq.write_table(pa.table(columns), folder / f"{name}.parquet")
+
+
 def write_shop(folder: Path, shrink: int) -> Path:
-    random = np.random.default_rng(1)
-    keys, schema = {}, ""
-    for name, count in SETS.items():
-        numbers = pa.array(random.permutation(max(count // shrink, 2))).cast(pa.string())
-        keys[name] = pc.binary_join_element_wise(name, numbers, "_")
-        regions = random.integers(100, size=len(numbers))
-        pq.write_table(pa.table({"id": keys[name], "region": regions}), folder / f"{name}.parquet")
-        schema += f'[vertices.{name}]\ntable = "{name}.parquet"\n'
-    for (source, name, target), count in RELATIONS.items():
-        size = count // shrink
-        columns = {
-            column: keys[end].take((random.random(size) ** skew * len(keys[end])).astype(int))
-            for column, end, skew in (("source", source, 2), ("target", target, 3))
-        }
-        # No two times are equal, so that every sort gives the same rows.
-        columns["time"] = random.permutation(size) + 1_600_000_000
-        pq.write_table(pa.table(columns), folder / f"{name}.parquet")
-        schema += (
+    if (path := folder / "shop.toml").exists():
+        return path
+    folder.mkdir(exist_ok=True)
+    with ThreadPoolExecutor() as pool:
+        keys = dict(zip(SETS, pool.map(partial(write_set, folder, shrink), SETS), strict=True))
+        list(pool.map(partial(write_relation, folder, shrink, keys), RELATIONS))
+    path.write_text(
+        "".join(f'[vertices.{name}]\ntable = "{name}.parquet"\n' for name in SETS)
+        + "".join(
             f'[[edges]]\ntype = "{source}:{name}:{target}"\ntable = "{name}.parquet"\n'
             f'attribute = "time"\norder_by = "time"\nreverse = "{name}_by"\n'
+            for source, name, target in RELATIONS
         )
-    (path := folder / "shop.toml").write_text(schema)
+    )
     return path
 
 
@@ -114,7 +128,7 @@ def typed(sheet: Sheet) -> None:
         return
     import csrforge
 
-    folder, repeats = sheet.scratch, min(sheet.repeats, 3)
+    folder, repeats = sheet.inputs.folder / "shop", min(sheet.repeats, 3)
     schema = write_shop(folder, sheet.inputs.shrink)
     peers = {
         "DuckDB": has_duckdb(sheet) and with_duckdb,
@@ -132,14 +146,14 @@ def typed(sheet: Sheet) -> None:
             median_time(partial(as_plain_graphs, folder, device), repeats)[0],
         )
         run = convert(sheet.program, folder / "shop.csr", schema, f"--device={device}")
-        peak = f"{run.peak_bytes / run.summary['num_edges']:.1f} bytes resident for each entry"
+        peak = f"{run.peak_bytes / (2 * sum(RELATIONS.values()) / sheet.inputs.shrink):.1f} bytes resident for each entry"
         sheet.add(work, "the whole command", run.milliseconds, peak)
     assert isinstance(graph, csrforge.TypedGraph)
     for name, peer in peers.items():
         if not peer:
             sheet.leave_out(f"{name} was skipped, or is not installed")
             continue
-        taken, rows = median_time(partial(peer, folder), 1)
+        taken, rows = timed_once(partial(peer, folder))
         for kind, own in graph.items():
             if not all(map(np.array_equal, rows[kind[1]], (own.indices, own.attributes["time"]))):
                 raise BenchError(f"{kind}: {name} and csrforge disagree")
