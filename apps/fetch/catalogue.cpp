@@ -1,6 +1,6 @@
 #include "fetch/catalogue.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/algorithm/string/join.hpp>
 #include <cctype>

@@ -3,7 +3,7 @@
 // began it may continue it.
 #include "fetch/download.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/join.hpp>

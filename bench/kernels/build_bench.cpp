@@ -1,5 +1,5 @@
 // Edges in memory to CSR.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>

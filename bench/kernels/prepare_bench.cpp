@@ -1,6 +1,6 @@
 // Components, cores and triangles of a symmetrized graph in memory, and of the shapes that make
 // simpler methods quadratic.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,5 +1,5 @@
 // Text in the page cache to CSR, inside a running process.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <isa-l/igzip_lib.h>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // Every comparison becomes a range of integer keys, so that one step runs them all, exactly.
 #include "builder/conditions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

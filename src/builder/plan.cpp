@@ -1,7 +1,7 @@
 // The checks of the options, and the decisions that follow from them.
 #include "builder/plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 // The reading loop and the errors that all decompressors share.
 #include "bytes/decompressor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -3,7 +3,7 @@
 #include "bytes/output_space.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <linux/magic.h>
 #include <sys/mman.h>
 #include <sys/resource.h>

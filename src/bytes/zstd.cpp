@@ -1,6 +1,6 @@
 // zstd through libzstd. The first frame, and any that is too long to hold, is decoded as it is
 // read. The frames after it are cut apart by the sizes of their blocks and decoded side by side.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 

@@ -1,7 +1,7 @@
 // Arrays, their element types, and the one way to an executor's memory.
 #include "csrforge/array.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <limits>

@@ -1,7 +1,7 @@
 // Devices, and the state that the copies of an executor share.
 #include "csrforge/executor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <omp.h>
 
 #include <algorithm>

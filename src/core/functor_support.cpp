@@ -1,5 +1,5 @@
 // What the templates in the public headers call.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/backend.hpp"
 #include "core/parallel.hpp"

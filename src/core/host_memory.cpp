@@ -1,7 +1,7 @@
 // The default source of host memory, and how much the machine can give.
 #include "core/host_memory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <malloc.h>
 #include <sys/mman.h>
 

@@ -1,7 +1,7 @@
 // Users' text and figures, made fit for a message.
 #include "core/messages.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cerrno>

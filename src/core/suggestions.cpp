@@ -1,5 +1,5 @@
 // Finding the word that a mistyped one was meant to be.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

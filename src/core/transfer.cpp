@@ -1,7 +1,7 @@
 // Copying arrays, whichever devices they are on.
 #include "core/transfer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

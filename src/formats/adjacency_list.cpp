@@ -1,7 +1,7 @@
 // Adjacency lists, as NetworkX and many recommender sets write them: a vertex, then its
 // destinations. A line longer than a piece is cut between words, and each later part starts with
 // the vertex again.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,7 +1,7 @@
 // A plain file is read on all threads, and any other input as it comes.
 #include "formats/binary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 // csrforge's own .csr files and folders of shards, as inputs. csr/ and shards/ have their
 // bytes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <limits>

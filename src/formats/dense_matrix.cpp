@@ -1,7 +1,7 @@
 // Collecting a matrix's entries, and telling its vertices from its names and its shape.
 #include "formats/dense_matrix.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

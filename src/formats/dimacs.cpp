@@ -1,5 +1,5 @@
 // The DIMACS challenges' graphs: a problem line, and a tagged row for each arc or edge.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_set>
 

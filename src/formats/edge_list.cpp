@@ -1,6 +1,6 @@
 // Plain edge lists, among them Graphalytics's .e and GAP's .el and .wel. Nothing in them is
 // declared, so layout/ tells their layout from their first rows.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/messages.hpp"
 #include "core/words.hpp"

@@ -1,7 +1,7 @@
 // The signs by which other programs' files are known.
 #include "formats/foreign.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

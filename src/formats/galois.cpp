@@ -1,5 +1,5 @@
 // Galois's binary .gr. Version 1 is written, and version 2 is read too.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <cstring>

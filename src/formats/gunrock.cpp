@@ -1,5 +1,5 @@
 // Gunrock's binary CSR: three counts, offsets and indices in int32, and then float32 weights.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 // A GPU gets a whole file's bytes as they are, and decodes them itself.
 #include "formats/id_pairs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 

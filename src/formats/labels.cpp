@@ -1,7 +1,7 @@
 // Reading and writing files with one label a line.
 #include "formats/labels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <future>

@@ -1,5 +1,5 @@
 // Ligra's AdjacencyGraph text: the offsets, the indices and any weights, one number a line.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -1,5 +1,5 @@
 // Matrix Market's : a banner, a size line, and a row for each entry, or for each cell of an array.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // METIS: a line for each vertex, which lists its neighbours.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <ranges>

@@ -1,5 +1,5 @@
 // SciPy's .npz, a zip of the .npy arrays of a sparse matrix. CSR is written, without compression.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <memory>

@@ -1,6 +1,6 @@
 // The sets of the Open Graph Benchmark. Their folder `raw` has the edges as text or as an array,
 // and beside them the counts of vertices and edges of each graph.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

@@ -1,7 +1,7 @@
 // Reading the rows of a text format, and holding them against what its top claimed.
 #include "formats/reading.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

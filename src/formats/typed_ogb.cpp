@@ -1,7 +1,7 @@
 // Two small files list the sets and the relations, and each relation has a folder.
 #include "formats/typed_ogb.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 

@@ -1,7 +1,7 @@
 // Spelling numbers, times and categories so that they read back the same.
 #include "formats/value_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

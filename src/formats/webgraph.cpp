@@ -1,7 +1,7 @@
 // WebGraph's BV format. Once each row's first bit is known, from the .offsets file or from a pass
 // that keeps only degrees, ranges of rows are decoded side by side. The few rows that copy from an
 // earlier range wait, and are decoded in turn at the end.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <ranges>

@@ -1,7 +1,7 @@
 // The checks and loops that several writers need.
 #include "formats/writing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

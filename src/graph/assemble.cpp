@@ -2,7 +2,7 @@
 // edge's position, and the columns are gathered by that afterwards.
 #include "graph/assemble.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,7 +1,7 @@
 // Checking attributes, and changing their types.
 #include "graph/attributes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -2,7 +2,7 @@
 // keep fingerprints, so these hashes must never change.
 #include "graph/fingerprint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

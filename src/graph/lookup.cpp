@@ -1,5 +1,5 @@
 // Between one vertex and its label.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ranges>

@@ -1,7 +1,7 @@
 // Finding the runs of repeated entries, and making one entry of each.
 #include "graph/merge.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 

@@ -1,7 +1,7 @@
 // Each edge counts its copies, a scan places them, and the ends and every column are written there.
 #include "graph/mirror.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "graph/filter_steps.hpp"
 #include "primitives/for_each.hpp"

@@ -1,7 +1,7 @@
 // The checks of a graph, from the cheapest to the most thorough.
 #include "graph/validate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

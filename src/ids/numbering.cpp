@@ -1,7 +1,7 @@
 // Renumbering ranks the distinct ids, so that the vertices' order never depends on the input's.
 #include "ids/numbering.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

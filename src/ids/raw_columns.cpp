@@ -1,7 +1,7 @@
 // Only the categories are interned. Each code then fetches its category's id.
 #include "ids/raw_columns.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_set>

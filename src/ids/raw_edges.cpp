@@ -1,7 +1,7 @@
 // Checking the ids of edges.
 #include "ids/raw_edges.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

@@ -1,7 +1,7 @@
 // Gathering each table's values for a set of vertices, and laying later tables over earlier ones.
 #include "ids/vertex_values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // The C interface. No exception leaves it, and its options are rows of the table of options.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <new>

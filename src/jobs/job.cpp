@@ -1,7 +1,7 @@
 // Running a job on the chosen device, and again on the CPU if a GPU that nobody asked for fails.
 #include "jobs/job.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bytes/atomic_file.hpp"
 #include "core/stage_clock.hpp"

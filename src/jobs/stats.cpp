@@ -1,5 +1,5 @@
 // The job that reads files and measures their graph.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 

@@ -1,5 +1,5 @@
 // Telling typed inputs from others, and the public calls that give a typed graph.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 // those, ascending. The sets number all such vertices ascending too, so no row is sorted again.
 #include "jobs/typed_route.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ranges>

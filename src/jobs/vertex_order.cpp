@@ -1,7 +1,7 @@
 // Copying the vertices' values to the entries, and taking the route again to order by them.
 #include "jobs/vertex_order.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 // rows suit. Once an input has decided, later ones follow it.
 #include "layout/attribute_choice.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

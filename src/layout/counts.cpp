@@ -1,6 +1,6 @@
 // The evidence that the first rows count the vertices and edges. The forms are `vertices`,
 // `vertices edges`, `edges vertices` and `rows columns entries`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

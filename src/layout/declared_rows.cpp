@@ -1,7 +1,7 @@
 // Turning a declared format's header into the dialect of its rows.
 #include "layout/declared_rows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/words.hpp"
 #include "layout/attribute_choice.hpp"

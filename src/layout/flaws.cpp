@@ -1,5 +1,5 @@
 // Signs that the rows are no list of edges, whichever two columns are taken.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

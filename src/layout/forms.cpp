@@ -1,5 +1,5 @@
 // The evidence that a row is no edge, but a vertex with its neighbours or a row of a matrix.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

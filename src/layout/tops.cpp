@@ -1,5 +1,5 @@
 // The evidence on an input's first rows: whether each is a title, counts, the header or an edge.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

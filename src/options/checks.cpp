@@ -1,5 +1,5 @@
 // The contradictions among the options for reading.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

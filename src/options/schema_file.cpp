@@ -1,5 +1,5 @@
 // Reading a schema's TOML with toml++.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #define TOML_ENABLE_FORMATTERS 0
 #include <toml++/toml.h>

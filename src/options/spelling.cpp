@@ -1,5 +1,5 @@
 // Respelling the mentions of options for the command and for Python.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

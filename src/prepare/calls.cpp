@@ -1,5 +1,5 @@
 // The public calls, which check their arguments and wait for their results.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/trace.hpp"
 #include "core/transfer.hpp"

@@ -1,7 +1,7 @@
 // Choosing vertices, putting them in order, and drawing weights.
 #include "prepare/preparation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/messages.hpp"
 #include "core/transfer.hpp"

@@ -1,7 +1,7 @@
 // The public primitives: arguments checked, then handed to a back end.
 #include "csrforge/primitives.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

@@ -1,7 +1,7 @@
 // The public segmented reductions: their checks, and the choice of a reducer for each type.
 #include "primitives/segmented_reduce.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/trace.hpp"
 #include "core/transfer.hpp"

@@ -1,7 +1,7 @@
 // Making a row-major copy of another library's strided array.
 #include "primitives/strided.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>

@@ -1,7 +1,7 @@
 // Checking batches against the options and each other, and storing them.
 #include "read/batch_sink.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

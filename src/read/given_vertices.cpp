@@ -1,7 +1,7 @@
 // Whatever gives the first vertices, they end as KnownIds, which the numbering puts first.
 #include "read/given_vertices.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/transfer.hpp"
 #include "formats/reading.hpp"

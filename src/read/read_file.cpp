@@ -1,6 +1,6 @@
 // Reading one file: its format is found, its reader runs, and the result is held against the
 // options.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/format.hpp"
 #include "read/sources.hpp"

@@ -1,6 +1,6 @@
 // A table's columns are those stored, then any index that is a range, then its folders' keys. One
 // look at all the files of a table matches their columns by name.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 // Text and decimals are parsed as the fields of a text file are, and numbers are compared as long
 // doubles, which hold every 64-bit integer.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <bit>

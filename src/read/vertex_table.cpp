@@ -1,7 +1,7 @@
 // Each row is read as a loop on its key, and no graph is built from those.
 #include "read/vertex_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

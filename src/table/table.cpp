@@ -1,7 +1,7 @@
 // A table whose columns a program has handed over one by one.
 #include "table/table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/messages.hpp"
 

@@ -1,7 +1,7 @@
 // The cause and the remedy for each fault of the grammar.
 #include "text/explain.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Drawing the degree distributions as SVG.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

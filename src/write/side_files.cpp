@@ -2,7 +2,7 @@
 // name that its rows do not show.
 #include "write/side_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,5 +1,5 @@
 // METIS and binary arrays give one answer however they are cut into pieces or shared among threads.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "builder/steps.hpp"
 #include "formats/npy.hpp"

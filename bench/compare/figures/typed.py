@@ -146,7 +146,8 @@ def typed(sheet: Sheet) -> None:
             median_time(partial(as_plain_graphs, folder, device), repeats)[0],
         )
         run = convert(sheet.program, folder / "shop.csr", schema, f"--device={device}")
-        peak = f"{run.peak_bytes / (2 * sum(RELATIONS.values()) / sheet.inputs.shrink):.1f} bytes resident for each entry"
+        entries = 2 * sum(RELATIONS.values()) / sheet.inputs.shrink
+        peak = f"{run.peak_bytes / entries:.1f} bytes resident for each entry"
         sheet.add(work, "the whole command", run.milliseconds, peak)
     assert isinstance(graph, csrforge.TypedGraph)
     for name, peer in peers.items():

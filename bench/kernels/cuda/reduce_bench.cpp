@@ -1,5 +1,5 @@
 // Reductions over rows and axes, and functors, on the GPU.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,5 +1,5 @@
 // The sources of memory for a GPU.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

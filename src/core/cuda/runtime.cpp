@@ -2,7 +2,7 @@
 #include "core/cuda/runtime.hpp"
 
 #include <cuda.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/backend.hpp"
 #include "core/process.hpp"

@@ -1,7 +1,7 @@
 // The checksums of a .csr file, by xxHash.
 #include "formats/csr/checksum.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,7 +1,7 @@
 // A set or a relation has the same names in every file, behind a prefix that says which one it is.
 #include "formats/csr/contents.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

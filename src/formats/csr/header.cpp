@@ -1,7 +1,7 @@
 // Encoding and checking the JSON header of a .csr file.
 #include "formats/csr/header.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -1,5 +1,5 @@
 // Loading a .csr file by mapping it, and verifying what it holds.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // GML: lists in brackets, of keys and their values. A list inside a vertex or an edge gives values
 // such as `graphics.x`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // GraphML as a format, and its writer.
 #include "formats/documents/graphml.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // Reading GraphML with Expat. No entity is expanded and no other file is opened.
 #include <expat.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <exception>
 #include <memory>

@@ -1,5 +1,5 @@
 // Pajek's .net: a section of vertices, and then sections of arcs, which are directed, and of edges.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

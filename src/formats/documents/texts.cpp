@@ -1,7 +1,7 @@
 // Reading a document's texts as numbers, times or categories, by the rules of any other text.
 #include "formats/documents/texts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,7 +1,7 @@
 // Finding Parquet files, and the columns that their folders' names hold.
 #include "formats/parquet/folders.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

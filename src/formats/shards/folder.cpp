@@ -1,7 +1,7 @@
 // Opening a folder of shards, one shard or all of them as one stream.
 #include "formats/shards/folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

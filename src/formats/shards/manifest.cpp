@@ -1,5 +1,5 @@
 // Encoding and checking the manifest of a folder of shards.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,7 +1,7 @@
 // A folder is filled under a hidden name, and takes its own once it is whole.
 #include "formats/shards/writing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ranges>
