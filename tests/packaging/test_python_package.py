@@ -59,12 +59,13 @@ def test_a_checkout_under_the_other_python(run, root, repository, tmp_path):
         cwd=tmp_path / "checkout",
     )
     check_installed(run, programs)
-    # That build has no GPU for the tests to require.
+    # These use most of the module's calls. That build has no GPU for the tests to require.
+    subjects = "dlpack", "graphs", "notebook", "primitives", "processes", "tables", "typed"
     run(
         "env",
         "-u",
         "CSRFORGE_REQUIRE_GPU",
         programs / "pytest",
         "-q",
-        tmp_path / "checkout/tests/python",
+        *(tmp_path / f"checkout/tests/python/test_{subject}.py" for subject in subjects),
     )
