@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(csrforge VERSION 0.2.0 DESCRIPTION "Edge lists to CSR graphs, on the GPU or the CPU" LANGUAGES CXX)
+project(csrforge VERSION 0.3.0 DESCRIPTION "Edge lists to CSR graphs, on the GPU or the CPU" LANGUAGES CXX)
 
 set(CSRFORGE_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO for wherever nvcc is found")
 option(CSRFORGE_PORTABLE "Compile for all current GPU architectures, not just this machine's" OFF)

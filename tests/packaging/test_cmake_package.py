@@ -67,7 +67,7 @@ def build_snippets(run, root, folder, finding, *options):
 
 def test_find_package_needs_only_cxx(run, root, prefix, tmp_path):
     build_snippets(
-        run, root, tmp_path, "find_package(csrforge 0.2 REQUIRED)", f"-DCMAKE_PREFIX_PATH={prefix}"
+        run, root, tmp_path, "find_package(csrforge 0.3 REQUIRED)", f"-DCMAKE_PREFIX_PATH={prefix}"
     )
 
 
