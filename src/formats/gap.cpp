@@ -7,6 +7,7 @@
 
 #include "formats/binary.hpp"
 #include "formats/writing.hpp"
+#include "graph/coo.hpp"
 #include "graph/fingerprint.hpp"
 #include "graph/validate.hpp"
 #include "primitives/for_each.hpp"
