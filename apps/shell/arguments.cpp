@@ -1,6 +1,7 @@
 #include "shell/arguments.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <boost/program_options/parsers.hpp>

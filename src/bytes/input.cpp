@@ -2,6 +2,7 @@
 #include "bytes/input.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -1,5 +1,6 @@
 // The GAP Benchmark Suite's serialized graphs, .sg and .wsg.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 #include <limits>

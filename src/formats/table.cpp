@@ -1,5 +1,6 @@
 // The table of formats, and finding a file's row in it.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -2,6 +2,7 @@
 #include "graph/typed.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

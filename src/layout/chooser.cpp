@@ -1,6 +1,7 @@
 // Ranking the readings. A clear winner is taken. Otherwise the options for the best few are
 // offered, once each set of them has been seen to read the sample.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>

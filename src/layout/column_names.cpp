@@ -2,6 +2,7 @@
 #include "layout/column_names.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,6 @@
 // The evidence on which two columns are the ends: their names, their places and their values.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

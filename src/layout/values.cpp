@@ -2,6 +2,7 @@
 #include "layout/values.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -2,6 +2,7 @@
 #include "csrforge/generate.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <functional>
