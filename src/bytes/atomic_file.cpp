@@ -17,6 +17,7 @@
 #include "bytes/output_space.hpp"
 #include "core/atomics.hpp"
 #include "core/messages.hpp"
+#include "core/populate.hpp"
 #include "csrforge/error.hpp"
 
 namespace csrforge {
@@ -70,7 +71,7 @@ bool copy_to_mapping(std::byte* mapping, std::int64_t offset, std::span<const st
   for (std::int64_t page = first; page < end; page += kStep) {
     const std::int64_t begin = std::max(page, offset);
     const std::int64_t stop = std::min(page + kStep, end);
-    if (madvise(mapping + page, stop - page, MADV_POPULATE_WRITE) != 0) return false;
+    if (!populate(mapping + page, stop - page)) return false;
     std::ranges::copy(bytes.subspan(begin - offset, stop - begin), mapping + begin);
   }
   madvise(mapping + first, end - first, MADV_DONTNEED);

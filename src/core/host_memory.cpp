@@ -15,6 +15,7 @@
 
 #include "core/container.hpp"
 #include "core/messages.hpp"
+#include "core/populate.hpp"
 #include "csrforge/error.hpp"
 
 namespace csrforge {
@@ -108,8 +109,8 @@ void make_pages(const Executor& executor, MutableArrayView array, std::size_t be
   const auto address = reinterpret_cast<std::uintptr_t>(array.data());
   for (std::size_t at = round_up(address + begin, kHugePage) - address;
        at < end && at + kHugePage <= array.bytes(); at += kHugePage) {
-    // Before Linux 5.14 this fails, and the first write makes the page.
-    madvise(static_cast<char*>(array.data()) + at, kHugePage, MADV_POPULATE_WRITE);
+    // Where this fails, the first write makes the page.
+    populate(static_cast<char*>(array.data()) + at, kHugePage);
   }
 }
 

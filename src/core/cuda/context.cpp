@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/cuda/startup.hpp"
+#include "core/populate.hpp"
 #include "core/stage_clock.hpp"
 #include "core/transfer.hpp"
 
@@ -26,7 +27,7 @@ std::shared_ptr<char> pin_huge_pages() {
   const std::shared_ptr<void> pages = allocate(Executor(), kPieceBytes, 1);
   // A page that is shared with a forked child could be moved from under the GPU.
   madvise(pages.get(), kPieceBytes, MADV_WIPEONFORK);
-  madvise(pages.get(), kPieceBytes, MADV_POPULATE_WRITE);
+  populate(pages.get(), kPieceBytes);
   if (cudaHostRegister(pages.get(), kPieceBytes, cudaHostRegisterDefault) != cudaSuccess) {
     cudaGetLastError();
     return nullptr;
