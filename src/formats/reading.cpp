@@ -109,7 +109,12 @@ InputResult read_rows(Input& input, const InputJob& job, text::Preamble preamble
   return result;
 }
 
-void Shortfall::add(const InputResult& input) {
+void Shortfall::add(InputResult& input) {
+  if (input.claims.edges || input.claims.vertices) rest_ = input.claims;
+  if (rest_.edges > 0) {
+    input.claims.vertices = rest_.vertices;
+    rest_.edges = rest_.edges.value_or(0) - input.edges;
+  }
   const bool goes_on =
       error_ && (!input.claims.edges || (input.shortfall && input.claims.edges == announced_));
   if (!goes_on) {

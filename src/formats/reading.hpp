@@ -82,17 +82,19 @@ struct InputResult {
   VertexValues vertex_values{};
 };
 
-/// Follows the inputs in order, since a file that was split keeps its count of edges in the first
-/// part.
+/// Follows the inputs in order, since a file that was split keeps its counts in the first part.
 class Shortfall {
  public:
-  void add(const InputResult& input);
+  /// Gives a later part the first one's count of vertices.
+  void add(InputResult& input);
   void require_made_up() const;
 
  private:
   std::optional<DataError> error_;
   std::int64_t announced_ = 0;
   std::int64_t read_ = 0;
+  /// The counts of the last input that had any, less the edges read since.
+  text::RowClaims rest_;
 };
 
 /// Holds the rows read against their claims.

@@ -229,10 +229,18 @@ def test_the_parts_of_a_split_file_make_up_its_count(csrforge, repeats_top):
     parts = ["0 1\n1 2\n", "2 3\n3 4\n", "4 5\n5 6\n6 7\n", "7 8\n" * 4]
     for name, part in zip("abcd", parts, strict=True):
         (csrforge.folder / name).write_text(top * (repeats_top or name == "a") + part)
-    assert " 7 edges" in csrforge("convert", "a", "b", "c", "-o", "g.csr").stderr
+    assert " 9 vertices, 7 edges" in csrforge("convert", "a", "b", "c", "-o", "g.csr").stderr
     for names in ("ab", "abd"):
         message = csrforge("convert", *names, "-o", "g.csr", status=1).stderr
         assert "a:1: a comment announces 7 edges" in message
+
+
+def test_halves_keep_the_count_of_vertices_and_a_further_file_does_not(csrforge):
+    parts = {"a": "# Nodes: 9 Edges: 4\n0 1\n1 2\n", "b": "2 3\n", "c": "3 4\n", "d": "4 5\n"}
+    for name, text in parts.items():
+        (csrforge.folder / name).write_text(text)
+    assert " 9 vertices" in csrforge("convert", *"abc", "-o", "g.csr").stderr
+    assert " 6 vertices" in csrforge("convert", *"abcd", "-o", "g.csr").stderr
 
 
 def test_stats_count_only_the_ids_that_occur(csrforge):

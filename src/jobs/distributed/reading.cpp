@@ -179,7 +179,7 @@ std::string join_facts(const std::vector<fs::path>& inputs,
   std::array<std::int64_t, 2> largest_ids{-1, -1};
   Shortfall shortfall;
   for (std::size_t index = 0; index < inputs.size(); ++index) {
-    const InputResult input = join_parts(inputs[index], facts.at(index), largest_ids);
+    InputResult input = join_parts(inputs[index], facts.at(index), largest_ids);
     add_to_summary(input, summary);
     shortfall.add(input);
     if (index == 0) all = input;
