@@ -71,7 +71,8 @@ inline void require_direction(const Graph& graph, Rows rows) {
 
 }  // namespace detail
 
-/// As `visit`, but the view's `neighbors` are sure to follow the edges. Throws as `require_rows`.
+/// As `visit`, but the view's `neighbors` are sure to follow the edges. Throws UsageError unless
+/// the rows go by source, or the graph is symmetric.
 template <class Function>
 decltype(auto) visit_successors(const Graph& graph, Function&& function) {
   detail::require_direction(graph, Rows::source);

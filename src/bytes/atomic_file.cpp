@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstring>
 #include <random>
 #include <utility>
 
@@ -54,7 +53,9 @@ constexpr std::int64_t kMappedBytes = std::int64_t{1} << 40;
 /// A write holds its file's lock while it copies, and a mapping needs none. That pays on tmpfs. On
 /// a disk the faults cost more than the lock does.
 std::shared_ptr<std::byte> map_if_in_memory(const File& file) {
-  if (!is_in_shared_memory(file)) return nullptr;
+  if (struct statfs system{};
+      fstatfs(file.descriptor(), &system) != 0 || system.f_type != TMPFS_MAGIC)
+    return nullptr;
   void* const data =
       mmap(nullptr, kMappedBytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.descriptor(), 0);
   if (data == MAP_FAILED) return nullptr;

@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <linux/magic.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -16,11 +15,6 @@
 #include "core/process.hpp"
 
 namespace csrforge {
-
-bool is_in_shared_memory(const File& file) {
-  struct statfs system{};
-  return fstatfs(file.descriptor(), &system) == 0 && system.f_type == TMPFS_MAGIC;
-}
 
 OutputSpace::OutputSpace(const std::filesystem::path& output,
                          const std::atomic<std::int64_t>& expected_bytes, std::int64_t most_bytes)

@@ -4,10 +4,8 @@
 #include <atomic>
 #include <cstdint>
 #include <filesystem>
-#include <mutex>
 #include <optional>
 #include <thread>
-#include <vector>
 
 #include "core/file.hpp"
 
@@ -35,7 +33,5 @@ class OutputSpace {
   // The thread comes last, so that it is joined before anything that it uses goes.
   std::jthread thread_;
 };
-
-bool is_in_shared_memory(const File& file);
 
 }  // namespace csrforge
