@@ -192,11 +192,9 @@ class Conversion {
     const auto is_input = [&](const std::filesystem::path& file) {
       return is_read(with_order_file(files_, options_.build), options_.read, file);
     };
-    ExportResult written =
+    result.summary.names_guarded =
         export_graph(host, graph, output_, target,
                      {transposer, options_.exact_labels, progress_, is_input, space});
-    std::ranges::move(written.warnings, std::back_inserter(result.summary.warnings));
-    result.summary.names_guarded = written.names_guarded;
     return graph;
   }
 

@@ -42,23 +42,22 @@ Paths files_left_by(const fs::path& path, int threads) try {
 }
 
 /// Standard output has no files beside it.
-std::vector<std::string> require_no_side_files(const ExportPlan& plan, const Format& format) {
-  std::vector<std::string> warnings;
+void require_no_side_files(const ExportPlan& plan, const Format& format) {
   for (const SideFile& file : plan.files) {
-    if (file.suffix == suffix_for(kEdgeIds, kArraySuffix)) {
-      warnings.emplace_back("standard output has no place for the edge ids");
-    } else if (file.values && format.is_table && !format.is_document) {
+    if (file.suffix == suffix_for(kEdgeIds, kArraySuffix))
+      throw DataError("standard output has no place for the edge ids; name a file");
+    if (file.values && format.is_table && !format.is_document) {
       throw DataError(
           "a table of edges has no place for the attributes of the vertices, and standard output "
           "has no files beside it; name a file, or pass `.output_format = OutputFormat::graphml`");
-    } else if (!format.is_table) {
+    }
+    if (!format.is_table) {
       throw DataError(
           fmt::format("{} has no place for labels or attributes, and standard output has no files "
                       "beside it; name a file, or pass `.output_format = OutputFormat::csv`",
                       format.extensions[0]));
     }
   }
-  return warnings;
 }
 
 }  // namespace
@@ -87,23 +86,23 @@ std::vector<std::string> write_graph(const Executor& executor, const Graph& grap
     by_source = to_graph(regroup(executor, checked_on_device(executor, by_source), Rows::source));
   const Relation local =
       checked_on_device(host, to_graph(copy_into(executor, to_relation(by_source), host)));
-  return export_graph(
-             host, local, path, target,
-             {[&](const Relation& rows) { return transpose(host, rows); }, exact_labels, progress})
-      .warnings;
+  export_graph(
+      host, local, path, target,
+      {[&](const Relation& rows) { return transpose(host, rows); }, exact_labels, progress});
+  return {};
 }
 
-ExportResult export_graph(const Executor& host, const Relation& whole, const fs::path& path,
+std::int64_t export_graph(const Executor& host, const Relation& whole, const fs::path& path,
                           const Target& target, const ExportOptions& options) {
   const std::optional<Relation> half =
       target.format.is_document ? undirected_half(host, whole) : std::nullopt;
   const Relation& graph = half ? *half : whole;
   ExportPlan plan = plan_export(host, graph, path, target.format, options.exact_labels);
-  ExportResult result{.names_guarded = plan.names_guarded};
+  const std::int64_t names_guarded = plan.names_guarded;
   const fs::path manifest = with_suffix(path, kManifestSuffix);
   Paths stale;
   if (path == "-") {
-    result.warnings = require_no_side_files(plan, target.format);
+    require_no_side_files(plan, target.format);
     plan = {};
   } else {
     // Older files beside the output would be read with it, unless a manifest leaves them out.
@@ -139,7 +138,7 @@ ExportResult export_graph(const Executor& host, const Relation& whole, const fs:
   for (const fs::path& file : stale) {
     if (std::error_code ignored; !options.is_input(file)) fs::remove(file, ignored);
   }
-  return result;
+  return names_guarded;
 }
 
 }  // namespace csrforge

@@ -22,13 +22,9 @@ struct ExportOptions {
   OutputSpace* space = nullptr;
 };
 
-struct ExportResult {
-  std::vector<std::string> warnings;
-  std::int64_t names_guarded = 0;
-};
-
-/// Writes any format but .csr. The graph is as `WriteJob` describes it.
-ExportResult export_graph(const Executor& host, const Relation& graph,
+/// Writes any format but .csr. The graph is as `WriteJob` describes it. Returns the number of names
+/// that were guarded.
+std::int64_t export_graph(const Executor& host, const Relation& graph,
                           const std::filesystem::path& path, const Target& target,
                           const ExportOptions& options);
 

@@ -61,6 +61,14 @@ def test_standard_output_loses_no_labels(export):
     assert "no place for labels" in export(NAMED, "--output-format=el", "-o", "-", status=1).stderr
 
 
+@pytest.mark.parametrize("form", ["csv", "el", "mtx"])
+def test_standard_output_loses_no_edge_ids(csrforge, export, form):
+    done = export("1 0\n0 1\n", "--edge-ids", f"--output-format={form}", "-o", "-", status=1)
+    assert (done.stdout, "no place for the edge ids" in done.stderr) == ("", True)
+    export("1 0\n0 1\n", "--edge-ids", "-o", f"g.{form}")
+    assert np.load(csrforge.folder / f"g.{form}.edge_ids.npy").tolist() == [1, 0]
+
+
 def test_a_graph_that_is_symmetric_in_fact_is_written_so(csrforge, export):
     for name in ("g.mtx", "g.sg"):
         export("from,to\n0,1\n1,0\n", "-o", name)
