@@ -9,7 +9,6 @@
 #include "core/transfer.hpp"
 #include "formats/parquet/pages.hpp"
 #include "formats/parquet/steps.hpp"
-#include "primitives/for_each.hpp"
 #include "primitives/ids.hpp"
 
 namespace csrforge::parquet {
@@ -135,9 +134,7 @@ class GroupDecoder {
   }
 
   void decode(std::int64_t first, std::int64_t end) const {
-    const auto run = [&](auto step) { for_each(executor_, (end - first) * step.kMembers, step); };
-    has_names() ? run(DecodeNames{tasks() + first, flag()})
-                : run(DecodeNumbers{tasks() + first, flag()});
+    for_each_team(executor_, end - first, DecodePages{tasks() + first, flag()});
   }
 
   /// Names are interned only once they are known to lie within their pages.

@@ -131,21 +131,4 @@ CSRFORGE_HOST_DEVICE bool read_fixed(ByteSpan bytes, std::int64_t width, std::in
   return true;
 }
 
-/// Calls `put(index, span)` for values that each follow their length.
-template <int Members, class Put>
-CSRFORGE_HOST_DEVICE bool read_counted(ByteSpan bytes, std::int64_t count, Member<Members> member,
-                                       Put put) {
-  for (std::int64_t index = 0; index < count; ++index) {
-#ifdef __CUDA_ARCH__
-    // Each length is found from the one before, so every miss of the cache would be waited for.
-    constexpr int kAhead = 1024;
-    if (bytes.size() > kAhead) asm volatile("prefetch.L1 [%0];" : : "l"(bytes.at + kAhead));
-#endif
-    ByteSpan value;
-    if (!take_counted(bytes, value)) return false;
-    if (index % Members == member.number) put(index, value);
-  }
-  return true;
-}
-
 }  // namespace csrforge::parquet

@@ -5,7 +5,6 @@
 namespace csrforge {
 
 template void for_each_team(Cuda, std::int64_t, const parquet::UnpackPages&);
-template void for_each(Cuda, std::int64_t, const parquet::DecodeNames&);
-template void for_each(Cuda, std::int64_t, const parquet::DecodeNumbers&);
+template void for_each_team(Cuda, std::int64_t, const parquet::DecodePages&);
 
 }  // namespace csrforge

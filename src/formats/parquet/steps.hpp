@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/atomics.hpp"
+#include "formats/parquet/counted.hpp"
 #include "formats/parquet/page.hpp"
 #include "formats/parquet/snappy.hpp"
 #include "ids/name_steps.hpp"
@@ -54,47 +55,55 @@ struct UnpackPages {
   }
 };
 
-/// Takes an index for each member of each page. Every member walks all the lengths of names, so
-/// those get one warp, and numbers several.
-template <int Members>
 struct DecodePages {
-  static constexpr int kMembers = Members;
+  static constexpr int kMembers = CountedTeam::kMembers;
   static constexpr std::int64_t kLongestName = std::int64_t{1} << 20;
+  using Shared = CountedTeam::Shared;
 
   const PageTask* tasks;
   std::uint64_t* declined;
 
-  CSRFORGE_HOST_DEVICE void operator()(std::int64_t index) const {
-    const PageTask task = tasks[index / kMembers];
-    const Member<kMembers> member{static_cast<int>(index % kMembers)};
-    const std::int64_t rows = task.page.rows;
+  CSRFORGE_HOST_DEVICE void operator()(std::int64_t index, Team<kMembers> team,
+                                       Shared& shared) const {
+    const PageTask task = tasks[index];
+    const bool has_names =
+        task.conversion == Conversion::packed_name && !task.page.uses_dictionary();
     bool is_usual = true;
     ByteSpan bytes;
-    bool is_read =
-        task.page.read_levels(task.plain, bytes, member,
-                              [&](std::int64_t, std::uint32_t level) { is_usual &= level == 1; });
-    if (is_read && task.page.uses_dictionary()) {
-      is_read = read_places(bytes, task.dictionary_size, rows, member,
-                            [&](std::int64_t row, std::int64_t place) {
-                              task.into.set(row, task.dictionary[place]);
-                            });
-    } else if (is_read && task.conversion == Conversion::packed_name) {
-      is_read = read_counted(bytes, rows, member, [&](std::int64_t row, ByteSpan name) {
-        const auto text = [](const std::uint8_t* at) { return reinterpret_cast<const char*>(at); };
-        is_usual &= name.size() <= kLongestName && (name.size() > 0 || !task.declines_gaps);
-        const NameText found(text(name.at), text(name.end), false);
-        task.into.set(row, {static_cast<std::uint64_t>(found.pack(text(task.chunk_plain)))});
-      });
-    } else if (is_read) {
-      is_read = read_fixed(bytes, task.width, rows, member,
-                           [&](std::int64_t row, const std::uint8_t* value) {
-                             task.into.set(row, {converted(task, word_at(value), is_usual)});
-                           });
-    }
-    if (!is_read || !is_usual) set_bits(declined, 1);
+    const bool is_damaged = team.any([&](int number) {
+      const Member<kMembers> member{number};
+      const auto note_level = [&](std::int64_t, std::uint32_t level) { is_usual &= level == 1; };
+      return !task.page.read_levels(task.plain, bytes, member, note_level) ||
+             (!has_names && !read_numbers(task, bytes, member, is_usual));
+    });
+    const auto put_name = [&](std::int64_t row, ByteSpan name) {
+      const auto text = [](const std::uint8_t* at) { return reinterpret_cast<const char*>(at); };
+      is_usual &= name.size() <= kLongestName && (name.size() > 0 || !task.declines_gaps);
+      const NameText found(text(name.at), text(name.end), false);
+      task.into.set(row, {static_cast<std::uint64_t>(found.pack(text(task.chunk_plain)))});
+    };
+    if (is_damaged ||
+        (has_names && !CountedTeam(team, shared, bytes).read(task.page.rows, put_name)) ||
+        !is_usual)
+      set_bits(declined, 1);
   }
 
  private:
+  /// The names in a dictionary are ids by now, and so count as numbers.
+  CSRFORGE_HOST_DEVICE static bool read_numbers(const PageTask& task, ByteSpan bytes,
+                                                Member<kMembers> member, bool& is_usual) {
+    if (task.page.uses_dictionary()) {
+      return read_places(bytes, task.dictionary_size, task.page.rows, member,
+                         [&](std::int64_t row, std::int64_t place) {
+                           task.into.set(row, task.dictionary[place]);
+                         });
+    }
+    return read_fixed(bytes, task.width, task.page.rows, member,
+                      [&](std::int64_t row, const std::uint8_t* value) {
+                        task.into.set(row, {converted(task, word_at(value), is_usual)});
+                      });
+  }
+
   CSRFORGE_HOST_DEVICE static std::uint64_t converted(const PageTask& task, std::uint64_t bits,
                                                       bool& is_usual) {
     const auto integer = static_cast<std::int64_t>(bits);
@@ -123,8 +132,5 @@ struct DecodePages {
     }
   }
 };
-
-using DecodeNames = DecodePages<32>;
-using DecodeNumbers = DecodePages<256>;
 
 }  // namespace csrforge::parquet

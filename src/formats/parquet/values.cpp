@@ -146,8 +146,7 @@ void ValueReader::read(Encoding encoding, ByteSpan bytes, std::span<ByteSpan> va
         encoding == Encoding::plain ? bytes : joined_streams(bytes, count), width, count, Member{},
         [&](std::int64_t at, const std::uint8_t* value) { values[at] = {value, value + width}; }));
   } else if (encoding == Encoding::plain) {
-    require_values(read_counted(bytes, count, Member{},
-                                [&](std::int64_t at, ByteSpan value) { values[at] = value; }));
+    for (ByteSpan& value : values) require_values(take_counted(bytes, value));
   } else if (width == 0 && encoding == Encoding::delta_length_byte_array) {
     read_measured(host_, bytes, values);
   } else {
