@@ -72,41 +72,51 @@ void on_all_threads(const Executor& executor, std::int64_t items, const Work& wo
 
 }  // namespace
 
-void require_valid_names(const Labels& names) {
+void require_valid_names(const Executor& host, const Labels& names) {
   const Array offsets = names.name_offsets.value_or(Array{});
   require_integers(offsets, "the offsets of names");
   if (names.values.device().is_cuda() || offsets.device().is_cuda() ||
       names.values.type() != ElementType::uint8)
     throw UsageError("names must be uint8 in host memory");
   const IntegerReader starts(offsets);
-  for (std::int64_t at = 0; at + 1 < offsets.size(); ++at) {
-    if (starts[at] < 0 || starts[at] > starts[at + 1] || starts[at + 1] > names.values.size())
-      throw UsageError("the offsets of names must rise within their bytes");
-    if (starts[at + 1] - starts[at] >= std::int64_t{1} << 30)
-      throw UsageError("a name must be shorter than 1 GiB");
-  }
+  const std::int64_t bytes = names.values.size();
+  parallel_ranges(host.threads(), names.size(), kGrain, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t at = begin; at < end; ++at) {
+      if (starts[at] < 0 || starts[at] > starts[at + 1] || starts[at + 1] > bytes)
+        throw UsageError("the offsets of names must rise within their bytes");
+      if (starts[at + 1] - starts[at] >= std::int64_t{1} << 30)
+        throw UsageError("a name must be shorter than 1 GiB");
+    }
+  });
 }
 
 bool NameTable::promise(Need need) {
-  const bool has_slots = 2 * (promised_names_ += need.names) <= slots_.size();
-  return (promised_words_ += need.words) <= records_.size() && has_slots;
+  const Need promised{promised_names_ += need.names, promised_words_ += need.words};
+  Need used = last_used_;
+  if (!executor_.device().is_cuda() && used_.size() > 0) {
+    used = {static_cast<std::int64_t>(peek_word(words_of(used_))),
+            static_cast<std::int64_t>(peek_word(words_of(used_) + 1))};
+  }
+  return 2 * (used.names + promised.names) <= slots_.size() &&
+         used.words + promised.words <= records_.size();
 }
 
 void NameTable::make_room(Need need) {
   if (used_.size() == 0) used_ = zeros(executor_, 2, ElementType::uint64);
-  promised_names_ = id_at(executor_, used_, 0);
-  promised_words_ = id_at(executor_, used_, 1);
+  last_used_ = {id_at(executor_, used_, 0), id_at(executor_, used_, 1)};
+  promised_names_ = 0;
+  promised_words_ = 0;
   // Near its limit the table grows in small steps, since the old arrays are held beside the new.
   const bool is_tight =
-      budget_ != nullptr && !budget_->holds({2 * promised_names_, 16 * promised_words_});
+      budget_ != nullptr && !budget_->holds({2 * last_used_.names, 16 * last_used_.words});
   const std::int64_t slack = is_tight ? 8 : 2;
   const auto most_ahead = static_cast<std::int64_t>(
       std::min(kMostBytesAhead, budget_ != nullptr ? budget_->for_names_to_come() : SIZE_MAX) / 32);
   const auto with_headroom = [&](std::int64_t used, std::int64_t more) {
     return used + std::max({more, used / slack, std::min(kBatchesAhead * more, most_ahead)});
   };
-  const std::int64_t words = with_headroom(promised_words_, need.words);
-  const std::int64_t names = with_headroom(promised_names_, need.names);
+  const std::int64_t words = with_headroom(last_used_.words, need.words);
+  const std::int64_t names = with_headroom(last_used_.names, need.names);
   if (words <= records_.size() && 2 * names <= slots_.size()) return;
   if (is_tight && !budget_->holds(measure())) {
     overflow_ = sketch_table();
@@ -120,8 +130,8 @@ void NameTable::make_room(Need need) {
   };
   if (words > records_.size()) {
     const Array records(executor_, grown(records_, words), ElementType::uint64);
-    on_all_threads(executor_, promised_words_, [&] {
-      copy(executor_, slice(records_, 0, promised_words_), slice(records, 0, promised_words_));
+    on_all_threads(executor_, last_used_.words, [&] {
+      copy(executor_, slice(records_, 0, last_used_.words), slice(records, 0, last_used_.words));
     });
     records_ = records;
   }
@@ -176,8 +186,13 @@ std::int64_t NameTable::intern(ArrayView text, MutableArrayView names) {
     if (promise(need)) {
       const NameSlots table{words_of(slots_), slots_.size(), words_of(records_)};
       const InternNames step{table, words_of(used_), bytes, packed};
-      executor_.device().is_cuda() ? for_each(executor_, names.size(), step)
-                                   : intern_in_groups(step, names.size());
+      if (executor_.device().is_cuda()) {
+        for_each(executor_, names.size(), step);
+      } else {
+        intern_in_groups(step, names.size());
+        promised_names_ -= need.names;
+        promised_words_ -= need.words;
+      }
       return records_.size();
     }
     adding.unlock();
@@ -194,7 +209,7 @@ Array NameTable::intern(const Labels& names, const Executor& holder) {
   const bool is_cuda = executor_.device().is_cuda();
   const std::size_t room = budget_ != nullptr ? budget_->for_names_to_come() / 32 : SIZE_MAX;
   const auto chunk_bytes =
-      static_cast<std::int64_t>(std::clamp<std::size_t>(is_cuda ? room : 0, 1 << 20, 16 << 20));
+      static_cast<std::int64_t>(std::clamp<std::size_t>(is_cuda ? room : 0, 1 << 20, 128 << 20));
   std::vector<std::int64_t> chunk_starts{0};
   while (chunk_starts.back() < ids.size()) {
     const std::int64_t first = chunk_starts.back();

@@ -13,7 +13,7 @@
 namespace csrforge {
 
 /// Throws UsageError unless these are names in host memory that `NameTable::intern` can take.
-void require_valid_names(const Labels& names);
+void require_valid_names(const Executor& host, const Labels& names);
 
 /// Gives each distinct name an id, on the executor's device, keeping one copy of its bytes. The ids
 /// depend on timing, so vertices are numbered later, by the names' order.
@@ -73,8 +73,10 @@ class NameTable {
   Array records_;
   /// The numbers of records and words that InternNames has written.
   Array used_;
-  /// What `used_` held when it was last read, plus the most that later batches can have
-  /// added.
+  /// What `used_` held when the table was last checked for room.
+  Need last_used_;
+  /// The most that batches can add to the counts that the host knows. A CPU reads `used_` at no
+  /// cost, so there a batch counts only while it runs.
   std::atomic<std::int64_t> promised_names_ = 0;
   std::atomic<std::int64_t> promised_words_ = 0;
   /// The sketches that take the table's place once it only counts.

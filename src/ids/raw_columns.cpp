@@ -21,7 +21,7 @@ namespace {
 Array ids_of_categories(const Executor& executor, const Labels& categories, NameTable& names) {
   const Executor host = host_executor(executor);
   const Labels local = copy_into(executor, categories, host);
-  require_valid_names(local);
+  require_valid_names(host, local);
   const Array starts = local.name_offsets.value_or(Array{});
   const Array offsets(host, starts.size() + 1, ElementType::int64);
   for_each(host, starts.size(), CopyIds{starts, slice(offsets, 1, starts.size())});

@@ -71,7 +71,7 @@ struct Declaration {
 
 /// The ids of the first vertices, in their order, as a file of labels or another graph gives them.
 struct KnownIds {
-  /// The ids, in host memory.
+  /// The ids, in host memory. Those of names may be on the job's device.
   Array ids;
   std::string file;
   /// A count in place of the list: the ids are 0 up to before it, and may be kept.

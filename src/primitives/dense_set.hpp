@@ -81,6 +81,13 @@ struct RankMembers {
     results.set(index,
                 is_member ? ranks[word] + count_members(bits[word] & (bit - 1)) : ranks[words]);
   }
+  void prefetch(std::int64_t index) const {
+    const auto word =
+        static_cast<std::int64_t>(static_cast<std::uint64_t>(ids[index]) / kIdsInWord);
+    if (word >= words) return;
+    __builtin_prefetch(bits + word);
+    ranks.prefetch(word);
+  }
 };
 
 }  // namespace csrforge

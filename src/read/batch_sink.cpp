@@ -114,7 +114,7 @@ Declaration BatchSink::declaration_for(const EdgeColumns& batch) const {
 Array BatchSink::ids_in(const Labels& column, const Executor& holder,
                         std::int64_t first_edge) const {
   if (column.name_offsets) {
-    require_valid_names(column);
+    require_valid_names(job_.host(), column);
     const IntegerReader starts(*column.name_offsets);
     for (std::int64_t at = 0, size = column.size(); at < size; ++at) {
       if (!in_range(starts[at + 1] - starts[at] - 1, text::kMaxLineBytes))

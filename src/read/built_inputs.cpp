@@ -164,9 +164,10 @@ class Joiner {
     for (const int side : {0, 1}) {
       const KnownIds ids = known.at(side).value_or(KnownIds{});
       if (!lends && (side == 0 || !graph.has_one_vertex_set()))
-        edges_.lone_ids.at(side).push_back(ids.ids);
+        edges_.lone_ids.at(side).push_back(
+            copy_into(workspace_.executor(), ids.ids, workspace_.paged()));
       if (ids.kept) continue;
-      const Array local = on_device(holder, ids.ids);
+      const Array local = copy_into(workspace_.executor(), ids.ids, holder);
       const std::int64_t largest = largest_id_of(holder, local);
       own.largest_id = std::max(side == 0 ? -1 : own.largest_id, largest);
       Array& ends = own.batches[0].side(side);

@@ -161,8 +161,8 @@ KnownIds GivenVertices::listed_ids(const Side& side, const LabelJob& job) {
   if (!labels.name_offsets && !is_unsigned) require_integers(labels.values, "labels");
   if (edges_have_names) {
     if (!labels.name_offsets) labels = as_names(host, labels);
-    require_valid_names(labels);
-    return {copy_into(job.workspace.executor(), job.names.intern(labels), host), side.file};
+    require_valid_names(host, labels);
+    return {job.names.intern(labels), side.file};
   }
   const Array ids(host, labels.size(), ElementType::int64);
   for_each(host, ids.size(), CopyIds{labels.values, ids, -job.declared.base});
