@@ -17,6 +17,9 @@ struct Tuning {
   /// The GPU inflates deflate data, and decodes Parquet, of at least this many bytes. The host is
   /// done sooner with less.
   std::int64_t gpu_inflates_from = std::int64_t{256} << 10;
+  /// Where the inputs outnumber the threads, the host reads those of fewer stored bytes. A GPU
+  /// would take them one at a time, with a dozen calls of the driver for each.
+  std::int64_t gpu_takes_parts_from = std::int64_t{2} << 20;
   /// Inflating on the device takes at most this much memory for one input.
   std::size_t most_inflate_bytes = std::size_t{1280} << 20;
   /// Without a memory limit, text is cut into pieces of this size. 0 is what suits the device.

@@ -134,18 +134,20 @@ class Readers {
                              ? static_cast<double>(task.bytes) / static_cast<double>(total_bytes_)
                              : 1.0 / static_cast<double>(tasks_.size());
     const int threads = std::max(1, static_cast<int>(std::lround(share * executor_.threads())));
-    const InputJob job{
-        executor_,
-        earlier ? request_.following(*earlier) : request_,
-        {threads, piece_bytes(), inflate_bytes()},
-        task.store,
-        names_,
-        announce,
-        std::nullopt,
-        allowance_of(workspace_, threads, lanes(), tasks_.size()),
-        may_guess_ ? &task.guess : nullptr,
-        &state_,
-        files_.size() > static_cast<std::size_t>(executor_.threads()) ? &scratch_ : nullptr};
+    const bool is_one_of_many = std::ssize(files_) > executor_.threads();
+    const bool prefers_host = is_one_of_many && executor_.device().is_cuda() && task.bytes > 0 &&
+                              task.bytes < tuning_of(executor_).gpu_takes_parts_from;
+    const InputJob job{executor_,
+                       earlier ? request_.following(*earlier) : request_,
+                       {threads, piece_bytes(), prefers_host ? 0 : inflate_bytes(), prefers_host},
+                       task.store,
+                       names_,
+                       announce,
+                       std::nullopt,
+                       allowance_of(workspace_, threads, lanes(), tasks_.size()),
+                       may_guess_ ? &task.guess : nullptr,
+                       &state_,
+                       is_one_of_many ? &scratch_ : nullptr};
     const Source& file = files_[index];
     InputResult result = file.read ? file.read(job) : read_input(file.path, state_, job);
     task.store.flush();

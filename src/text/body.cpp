@@ -32,7 +32,7 @@ PieceAdvice fit_pieces(const Executor& executor, Input& input, const BodyOptions
 
 void parse_from_host(Input& input, ContentReader& content, EdgeSink& sink, Stitcher& stitcher,
                      const BodyOptions& options) {
-  const Executor& executor = sink.executor;
+  const Executor& executor = options.prefers_host && !sink.interns() ? sink.scratch : sink.executor;
   const PieceAdvice advice = fit_pieces(executor, input, options);
   const std::unique_ptr<PieceParser> parser = on_backend(executor, [&](auto backend) {
     return make_piece_parser(backend, {sink.dialect, advice.piece_bytes, advice.ring.slots, sink});
@@ -41,6 +41,7 @@ void parse_from_host(Input& input, ContentReader& content, EdgeSink& sink, Stitc
   const auto piece_bytes = static_cast<std::int64_t>(advice.piece_bytes);
   std::vector<std::int64_t> sizes(advice.ring.slots);
   std::vector<Piece> pieces(advice.ring.slots);
+  const bool starts_a_line = stitcher.is_at_top();
 
   // A stream is read while its piece is claimed, which is in order; a file afterwards, in parallel.
   const auto claim = [&](int slot, std::int64_t index) {
@@ -52,7 +53,7 @@ void parse_from_host(Input& input, ContentReader& content, EdgeSink& sink, Stitc
   const auto fill = [&](int slot, std::int64_t index) {
     const std::span<char> bytes = parser->buffer(slot).first(sizes[slot]);
     if (size) input.read_at(index * piece_bytes, bytes);
-    pieces[slot] = Piece({bytes.data(), bytes.size()}, index == 0 && size);
+    pieces[slot] = Piece({bytes.data(), bytes.size()}, index == 0 && starts_a_line);
     if (pieces[slot].has_line_end) parser->start(slot, pieces[slot].lines);
   };
   const auto drain = [&](int slot) {

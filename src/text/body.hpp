@@ -20,6 +20,8 @@ struct BodyOptions {
   std::size_t piece_bytes = 0;
   /// Inflating on the device may take this much memory.
   std::size_t inflate_bytes = std::numeric_limits<std::size_t>::max();
+  /// The host parses the rows for a GPU, unless they hold names, which are interned there.
+  bool prefers_host = false;
 };
 
 struct BodyResult {

@@ -69,7 +69,7 @@ class CpuPieceParser final : public PieceParser {
 PieceAdvice advise_pieces(Cpu /*backend*/, int threads) {
   // A piece and its edges stay in a core's own cache. The spare slots keep the others busy while
   // one worker makes a page.
-  return {std::size_t{512} << 10, {threads, 4 * threads}};
+  return {std::size_t{512} << 10, threads > 1 ? RingShape{threads, 4 * threads} : RingShape{}};
 }
 
 std::unique_ptr<PieceParser> make_piece_parser(Cpu /*backend*/, const PieceJob& job) {

@@ -33,8 +33,8 @@ struct EdgeSink {
            std::ranges::count(attributes, AttributeType::category, &AttributeRule::type) > 0;
   }
 
-  /// `edges` have int64 ids, parsed from `text`. Both are on the executor's device. Safe on any
-  /// thread.
+  /// `edges` have int64 ids, parsed from `text`. Both are on the executor's device if it
+  /// `interns`, and may otherwise be on the host. Safe on any thread.
   [[nodiscard]] EdgeStore::Room reserve(ArrayView text, const EdgeTable& edges,
                                         std::int64_t largest_id) const {
     if (dialect.source.kind == IdKind::name)

@@ -60,6 +60,8 @@ class Stitcher {
   void take_tail(std::string_view text);
   Tally finish();
 
+  [[nodiscard]] bool is_at_top() const { return parsed_bytes_ == 0 && carried_.empty(); }
+
   /// After a fault in a row, this says how many bytes came before that row.
   [[nodiscard]] std::optional<std::int64_t> fault_offset() const { return fault_offset_; }
 

@@ -238,6 +238,29 @@ TEST_P(Read, SeveralInputsAreOneListInOrder) {
               HasSubstr("absent: cannot open"));
 }
 
+TEST_P(Read, ManyInputsGiveOneListWhicheverDeviceParsesEach) {
+  std::vector<std::filesystem::path> inputs;
+  Edges all;
+  for (int part = 0; part < 60; ++part) {
+    Document document = random_document(1 + static_cast<int>(random() % 3000), 100);
+    add_edge(document, false, "");
+    inputs.push_back(file_with(part % 3 == 0 ? gzip(document.text) : document.text,
+                               "part" + std::to_string(part)));
+    for (std::int64_t edge = 0; edge < document.edges.size(); ++edge)
+      all.add(document.edges.sources[edge], document.edges.destinations[edge]);
+  }
+  std::vector<std::filesystem::path> faulty = inputs;
+  faulty[40] = file_with(gzip("src,dst,note\n0,1\n1,2\noops\n"), "faulty");
+  for (const std::int64_t bytes : {0, 10'000, 1'000'000}) {
+    tuning.gpu_takes_parts_from = bytes;
+    const Executor on = with_tuning(with_threads(4), tuning);
+    for (const std::size_t piece_bytes : {0, 5000})
+      expect_graph_of(read(inputs, piece_bytes, on).graph, all);
+    EXPECT_THAT(message_of<DataError>([&] { return read(faulty, 0, on); }),
+                ContainsRegex("faulty:4: .*oops"));
+  }
+}
+
 TEST_P(Read, GzipMembersMaySplitALine) {
   const Document document = random_document(90'000, 100);
   const std::string_view text = document.text;
