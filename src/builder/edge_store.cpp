@@ -122,7 +122,8 @@ void EdgeStore::append(const Room& room) {
   const std::int64_t bytes = bytes_per_edge(*room.block);
   batch_bytes_ += room.size * bytes;
   const auto id_bytes = static_cast<std::int64_t>(size_of(room.block->sources.type()));
-  workspace_.graph_bytes += room.size * (bytes - (2 * id_bytes) + 4);
+  workspace_.value_bytes += room.size * (bytes - (2 * id_bytes));
+  workspace_.edges_stored += room.size;
   if (workspace_.budget().overflows_with(bytes_to_sort({room.size, bytes})) &&
       batch_bytes_ >= allowance())
     spill_batches();

@@ -17,8 +17,8 @@
 namespace csrforge {
 
 OutputSpace::OutputSpace(const std::filesystem::path& output,
-                         const std::atomic<std::int64_t>& expected_bytes, std::int64_t most_bytes)
-    : expected_bytes_(expected_bytes), most_bytes_(most_bytes) {
+                         std::function<std::int64_t()> expected_bytes, std::int64_t most_bytes)
+    : expected_bytes_(std::move(expected_bytes)), most_bytes_(most_bytes) {
   const std::filesystem::path folder = output.parent_path() / ".";
   struct statfs system{};
   rlimit longest{};
@@ -38,8 +38,7 @@ OutputSpace::OutputSpace(const std::filesystem::path& output,
 void OutputSpace::make_pages(const std::stop_token& stop, int descriptor) const {
   constexpr std::int64_t kStep = std::int64_t{8} << 20;
   for (std::int64_t size = 0; size < most_bytes_ && !stop.stop_requested();) {
-    // The sixteenth is for the rows' offsets.
-    if (size >= expected_bytes_ / 16 * 17) {
+    if (size >= expected_bytes_()) {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     } else if (fallocate(descriptor, 0, std::exchange(size, size + kStep), kStep) != 0) {
       return;

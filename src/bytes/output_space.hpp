@@ -1,9 +1,9 @@
 // Making an output's pages in shared memory while its input is still being read.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <thread>
 
@@ -18,7 +18,7 @@ class OutputSpace {
  public:
   /// Keeps up with `expected_bytes`, which may rise, as far as `most_bytes`. It does nothing unless
   /// `output` is to lie in shared memory.
-  OutputSpace(const std::filesystem::path& output, const std::atomic<std::int64_t>& expected_bytes,
+  OutputSpace(const std::filesystem::path& output, std::function<std::int64_t()> expected_bytes,
               std::int64_t most_bytes);
 
   /// Ends the work, and gives the file that name if it can. The file is then full of zeros.
@@ -28,7 +28,7 @@ class OutputSpace {
   void make_pages(const std::stop_token& stop, int descriptor) const;
 
   std::optional<File> file_;
-  const std::atomic<std::int64_t>& expected_bytes_;
+  std::function<std::int64_t()> expected_bytes_;
   std::int64_t most_bytes_;
   // The thread comes last, so that it is joined before anything that it uses goes.
   std::jthread thread_;

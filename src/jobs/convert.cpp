@@ -54,6 +54,17 @@ BuildOptions options_for(const Format& format, BuildOptions build) {
   return build;
 }
 
+/// Returns about how many bytes the edges that have been read will take in the output.
+std::int64_t expected_bytes(const Workspace& workspace, const Format& format,
+                            const BuildOptions& build) {
+  const std::int64_t edges = workspace.edges_stored;
+  const std::int64_t values = workspace.value_bytes + (build.random_weights ? 4 * edges : 0);
+  // SciPy's matrices always have weights, and GAP stores each edge in both directions.
+  const std::int64_t bytes = (4 * edges) + (&format == &kNpz && values == 0 ? 8 * edges : values);
+  // The sixteenth is for the rows' offsets.
+  return bytes / 16 * 17 * (&format == &kGap || &format == &kWeightedGap ? 2 : 1);
+}
+
 void set_bare_widths(const Executor& host, const ConvertOptions& options, Relation& graph) {
   const auto set = [&](Array& array, IndexWidth width, std::int64_t largest, const char* name) {
     if (width != IndexWidth::automatic)
@@ -123,7 +134,8 @@ class Conversion {
       return is_native && std::filesystem::equivalent(input, output_, absent) &&
              is_stored_graph(input);
     };
-    const bool changes_in_place = std::erase_if(others, is_replaced) > 0;
+    const bool changes_in_place =
+        std::filesystem::exists(output_, absent) && std::erase_if(others, is_replaced) > 0;
     if (output_ != "-") require_valid_output(others, options_.read, output_);
     if (changes_in_place)
       lock_.emplace(output_, [&] { progress_ ? progress_({Stage::read}) : poll_cancel(); });
@@ -141,8 +153,12 @@ class Conversion {
         compression_of(output_) != Compression::none || !build.where.empty() || build.min_degree ||
         (inputs.size() == 1 && stored_bytes(inputs[0]) < kLeastInput))
       return nullptr;
-    return std::make_unique<OutputSpace>(output_, workspace.graph_bytes,
-                                         workspace.budget().host()->limit() / 16);
+    return std::make_unique<OutputSpace>(
+        output_,
+        [&workspace, &format = target.format, &build] {
+          return expected_bytes(workspace, format, build);
+        },
+        workspace.budget().host()->limit() / 16);
   }
 
   /// A graph that was never whole in memory is mapped from its new file.

@@ -43,8 +43,9 @@ class Workspace {
   /// Moves host arrays to temporary files. A job on a GPU keeps them in memory while it has room.
   void spill(const std::vector<Array*>& arrays) const;
 
-  /// About the bytes that the edges read so far will take in a graph.
-  mutable std::atomic<std::int64_t> graph_bytes = 0;
+  /// The number of edges read so far, and the bytes of their weights and attributes.
+  mutable std::atomic<std::int64_t> edges_stored = 0;
+  mutable std::atomic<std::int64_t> value_bytes = 0;
 
  private:
   Budget budget_;
