@@ -5,6 +5,7 @@
 #include "bytes/archive.hpp"
 #include "core/cuda/startup.hpp"
 #include "core/file.hpp"
+#include "core/tuning.hpp"
 #include "core/words.hpp"
 #include "formats/parquet/folders.hpp"
 #include "formats/parquet/footer.hpp"
@@ -17,14 +18,15 @@ namespace {
 // The figures were measured on an H100 and its host; docs/performance.md has the method. Those of
 // the CPU are for one core, and include the build.
 constexpr double kGpuStartSeconds = 0.32;
-constexpr double kGpuSecondsForFile = 80e-6;
 constexpr double kTextBytesPerSecond = 300e6;
 constexpr double kBinaryBytesPerSecond = 160e6;
 constexpr double kDeflatedBytesPerSecond = 175e6;
 constexpr double kSecondsForTableRow = 55e-9;
 constexpr double kSecondsForNamedRow = 400e-9;
 // A smaller file is taken for plain text without being opened, which changes the estimate little.
-constexpr std::int64_t kOpenedFrom = std::int64_t{1} << 20;
+constexpr std::int64_t kOpenedFrom = std::int64_t{16} << 10;
+// Of many small parts, so many are taken to be like the first of them.
+constexpr std::int64_t kPartsAlike = 64;
 
 struct CpuWork {
   /// Of one core, where any number can share the work.
@@ -57,8 +59,7 @@ double seconds_for_each_byte(const File& file, std::int64_t bytes, bool has_name
   return (1 / kTextBytesPerSecond) + (has_names ? rows * kSecondsForNamedRow : 0);
 }
 
-CpuWork work_for(const std::filesystem::path& input, bool has_names) try {
-  const std::int64_t size = stored_bytes(input);
+CpuWork work_for(const std::filesystem::path& input, std::int64_t size, bool has_names) try {
   const auto bytes = static_cast<double>(size);
   if (size < kOpenedFrom) return {bytes / kTextBytesPerSecond};
   if (is_parquet(input)) return {seconds_for_table(input, has_names)};
@@ -85,24 +86,35 @@ bool has_gpu() {
 }
 
 bool gpu_is_worth_starting(const Paths& inputs, bool has_names, int threads) {
-  CpuWork all;
+  Paths files;
   for (const std::filesystem::path& input : inputs) {
-    Paths files;
+    const std::size_t before = files.size();
     if (std::error_code absent; can_be_read_again(input)) {
-      files = {input};
+      files.push_back(input);
     } else if (std::filesystem::is_directory(input, absent)) {
       for (const ParquetPart& part : parquet_parts({input})) files.push_back(part.path);
     }
-    if (files.empty()) return false;
-    for (const std::filesystem::path& file : files) {
-      const CpuWork own = work_for(file, has_names);
+    if (files.size() == before) return false;
+  }
+  CpuWork all;
+  std::int64_t parts = 0;
+  double seconds_for_byte = 0;
+  for (const std::filesystem::path& file : files) {
+    const std::int64_t size = stored_bytes(file);
+    if (std::ssize(files) > threads && size >= kOpenedFrom &&
+        size < Tuning{}.gpu_takes_parts_from) {
+      const auto bytes = static_cast<double>(size);
+      if (parts++ % kPartsAlike == 0)
+        seconds_for_byte = work_for(file, size, has_names).shared_seconds / bytes;
+      // The host reads such a part for either device, so the GPU wins only about half of the work.
+      all.shared_seconds += seconds_for_byte * bytes / 2;
+    } else {
+      const CpuWork own = work_for(file, size, has_names);
       all = {all.shared_seconds + own.shared_seconds,
              std::max(all.stream_seconds, own.stream_seconds)};
     }
   }
-  const double overhead =
-      kGpuStartSeconds + (kGpuSecondsForFile * static_cast<double>(inputs.size()));
-  return std::max(all.shared_seconds / threads, all.stream_seconds) > overhead;
+  return std::max(all.shared_seconds / threads, all.stream_seconds) > kGpuStartSeconds;
 }
 
 }  // namespace csrforge

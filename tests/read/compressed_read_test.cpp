@@ -232,6 +232,10 @@ TEST_P(CompressedRead, TheGpuIsChosenSoonerForGzipAndForNames) {
   EXPECT_TRUE(is_chosen(zip_of({{"a.txt", "0 1\n"}}), 150));
   // The CPU inflates several files side by side.
   EXPECT_FALSE(is_chosen(gzip("0 1\n"), 20, 16));
+  // The host reads many small parts for a GPU too.
+  EXPECT_FALSE(is_chosen("100000 200000\n", 1, 2000));
+  EXPECT_TRUE(is_chosen("100000 200000\n", 1, 4000));
+  EXPECT_TRUE(is_chosen("user10 user20\n", 1, 1000));
 }
 
 }  // namespace

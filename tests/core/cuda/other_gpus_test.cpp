@@ -115,7 +115,7 @@ TEST(UnusableGpu, IsWarnedOfWhenItWouldHaveBeenChosen) {
           .warnings;
     };
     EXPECT_THAT(warnings(1), testing::IsEmpty());
-    EXPECT_THAT(warnings(200),
+    EXPECT_THAT(warnings(250),
                 testing::ElementsAre(testing::HasSubstr("the NVIDIA driver supports CUDA 11.4")));
   });
 }
