@@ -1,5 +1,6 @@
 """The graph as Python shows it. Its members are views of the library's graph."""
 
+import ctypes
 import json
 import os
 from collections.abc import Callable, Iterator, Mapping, Set
@@ -51,7 +52,11 @@ def _edge_ids_of(column: _core.Column) -> _core.Array:
 @contextmanager
 def file_in_memory(stored: Any) -> Iterator[str]:
     """Give a path to these bytes. A graph that maps them keeps them as long as its arrays last."""
-    with os.fdopen(os.memfd_create("graph"), "wb") as file:
+    # conda's Python is built without os.memfd_create. The flag closes the file on exec.
+    descriptor = ctypes.CDLL(None, use_errno=True).memfd_create(b"graph", 1)
+    if descriptor < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    with os.fdopen(descriptor, "wb") as file:
         file.write(stored)
         file.flush()
         yield f"/proc/self/fd/{file.fileno()}"

@@ -81,7 +81,8 @@ def saved(graph):
     "options", [{}, {"bipartite": True, "edge_ids": True, "order_by": "when"}, {"symmetrize": True}]
 )
 @pytest.mark.parametrize("count", [0, 600])
-def test_pickles_and_copies_are_whole(edges, options, count, device):
+def test_pickles_and_copies_are_whole(edges, options, count, device, monkeypatch):
+    monkeypatch.delattr("os.memfd_create", raising=False)  # As in conda's Python.
     sources, destinations, weights = (column[:count] for column in edges)
     columns = {"when": sources.astype("M8[D]"), "kind": destinations.astype(str)}
     graph = csrforge.build(
