@@ -24,6 +24,7 @@ class ParquetReader {
   }
 
   InputResult read(std::int64_t first_group, std::int64_t end_group) {
+    if (job_.request.is_vertex_table) expect_keys();
     if (suits_device()) {
       TableReader reader = make_reader();
       reader.declare();
@@ -50,11 +51,24 @@ class ParquetReader {
     return reader;
   }
 
+  /// Each row of a table of vertices brings a new name, and growing their table stops all threads.
+  void expect_keys() const {
+    const PlannedColumn& keys = plan_.columns[0];
+    if (!is_stored(keys)) return;
+    const parquet::Field& field = file_->field(keys.name);
+    if (field.physical != parquet::Physical::bytes) return;
+    // A damaged footer may claim anything, and the file's size bounds what is taken for it.
+    std::int64_t bytes = 0;
+    for (const parquet::RowGroup& group : file_->groups)
+      bytes +=
+          std::clamp<std::int64_t>(group.chunks[field.leaf].plain_bytes, 0, (8 * size_) - bytes);
+    job_.names.expect(std::min(all_rows_, bytes / 4), bytes);
+  }
+
+  static bool is_stored(const PlannedColumn& column) { return !column.range && !column.key_type; }
+
   [[nodiscard]] bool suits_device() const {
     const Tuning& tuning = tuning_of(job_.executor);
-    const auto is_stored = [](const PlannedColumn& column) {
-      return !column.range && !column.key_type;
-    };
     return (job_.executor.device().is_cuda() || tuning.cpu_works_as_gpu) &&
            file_->pages_end >= tuning.gpu_inflates_from && plan_.form == text::Form::edge &&
            !plan_.direction && std::ranges::all_of(plan_.columns, is_stored);
