@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <filesystem>
 #include <limits>
@@ -21,8 +23,8 @@ Examples:
   csrforge generate kron24 --symmetrize --drop-self-loops --random-weights 1:255 -o kron24.wsg
 
 Makes a synthetic graph. A kind, size and seed give the same edges on every machine. OUTPUT is
-SNAP text if it is - or ends in .txt, .tsv, .el or .edges; a .npy array of shape (m, 2); .bin, raw
-pairs of int32 (int64 past 2^31 vertices); or any graph file that convert writes.
+SNAP text if it is - or ends in .txt, .txt.gz, .txt.zst, .tsv, .el or .edges; a .npy array of shape
+(m, 2); .bin, raw pairs of int32 (int64 past 2^31 vertices); or any graph file that convert writes.
 
   KIND           vertices    edges
   skewed148      9,805,926   148,151,720  Graph500 Kronecker, ids scrambled, in random order
@@ -70,9 +72,10 @@ Workload workload_of(const Arguments& arguments) {
 }
 
 bool names_text(const std::filesystem::path& output) {
-  const std::filesystem::path extension = output.extension();
-  return output == "-" || extension == ".txt" || extension == ".tsv" || extension == ".el" ||
-         extension == ".edges";
+  constexpr std::array kEndings{".txt", ".txt.gz", ".txt.zst", ".tsv", ".el", ".edges"};
+  return output == "-" || std::ranges::any_of(kEndings, [&](const char* ending) {
+           return output.native().ends_with(ending);
+         });
 }
 
 /// Returns the format in which the edges are written as they are made, or nothing if a graph must

@@ -1,5 +1,6 @@
 """What the commands print, and the statuses that they end with."""
 
+import gzip
 import json
 import os
 import pty
@@ -72,6 +73,11 @@ def test_generated_text_converts_to_the_generated_graph(csrforge, tmp_path, devi
     text = csrforge(*workload, "-o", "-").stdout
     csrforge("convert", "-", "--vertices", 1024, "-o", "b.csr", stdin=text)
     assert (tmp_path / "a.csr").read_bytes() == (tmp_path / "b.csr").read_bytes()
+    csrforge(*workload, "-o", "a.txt.gz")
+    assert gzip.decompress((tmp_path / "a.txt.gz").read_bytes()).decode() == text
+    csrforge(*workload, "--drop-self-loops", "-o", "b.txt.gz")
+    cleaned = csrforge(*workload, "--drop-self-loops", "-o", "-").stdout
+    assert gzip.decompress((tmp_path / "b.txt.gz").read_bytes()).decode() == cleaned
 
 
 @pytest.mark.parametrize(

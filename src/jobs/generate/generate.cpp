@@ -95,7 +95,7 @@ void generate_file(const Executor& executor, const Workload& workload,
   if (path != "-") require_writable(path);
   const auto edge_at = host_edges(executor, workload);
   const ElementType type = integer_type_for(executor, workload.vertices - 1);
-  Output output(path, {executor.threads(), Compression::none, progress});
+  Output output(path, {executor.threads(), compression_of(path), progress});
   // GAP's programs read .el, and find no edges behind a comment.
   if (format == EdgeFormat::text && extension_of(path) != ".el") {
     output.write(
