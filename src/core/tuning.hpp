@@ -13,7 +13,7 @@ struct Tuning {
   /// Offsets and ids above this value are kept as int64.
   std::int64_t largest_narrow_value = std::numeric_limits<std::int32_t>::max();
   /// The GPU may sort fewer edges than this with one radix sort, in place of its partition.
-  std::int64_t gpu_partitions_from = 4'500'000;
+  std::int64_t gpu_partitions_from = 6'000'000;
   /// The GPU inflates deflate data, and decodes Parquet, of at least this many bytes. The host is
   /// done sooner with less.
   std::int64_t gpu_inflates_from = std::int64_t{256} << 10;

@@ -159,7 +159,7 @@ bool sort_edges(Cuda backend, std::vector<EdgeBatch> batches, const SortJob& job
   if (survey.rows_ascend && cuda::place_grouped_edges(backend, edges, job)) return true;
   // Even rows need no levels for hubs, and so pay for the partition sooner.
   const std::int64_t partitions_from =
-      tuning_of(backend.executor).gpu_partitions_from / (survey.rows_are_even ? 3 : 1);
+      tuning_of(backend.executor).gpu_partitions_from / (survey.rows_are_even ? 4 : 1);
   if (job.num_edges() < partitions_from && job.key_bits() < 64)
     return cuda::sort_whole_keys(backend, std::move(edges), job);
   const bool has_hubs = !survey.rows_are_even;
