@@ -150,7 +150,7 @@ void NameTable::expect(std::int64_t names, std::int64_t bytes) {
   const Need need{names, (2 * names) + (bytes / 8)};
   if (budget_ != nullptr && !budget_->holds({8 * need.names, 64 * need.words})) return;
   const std::unique_lock alone(growing_);
-  make_room(need);
+  if (!overflow_) make_room(need);
 }
 
 NameTable::Sketches NameTable::sketch_table() const {

@@ -32,13 +32,13 @@ class CountedTeam {
 
   /// Calls `put(index, span)` for the first `count` values. Returns false if there are fewer.
   template <class Put>
-  CSRFORGE_HOST_DEVICE bool read(std::int64_t count, Put put) const {
+  [[nodiscard]] CSRFORGE_HOST_DEVICE bool read(std::int64_t count, Put put) const {
     find_starts();
     team_.one([&] { number_values(); });
     if (shared_.total < count) return false;
     team_.each([&](int member) {
       std::int64_t index = shared_.counts[member];
-      walk(member, [&](ByteSpan value) {
+      (void)walk(member, [&](ByteSpan value) {
         if (index < count) put(index++, value);
       });
     });
@@ -67,7 +67,7 @@ class CountedTeam {
 
   /// Visits the values whose lengths stand in the member's segment, and returns their end.
   template <class Visit>
-  CSRFORGE_HOST_DEVICE int walk(int member, Visit visit) const {
+  [[nodiscard]] CSRFORGE_HOST_DEVICE int walk(int member, Visit visit) const {
     if (shared_.starts[member] == kUnknown) return kUnknown;
     ByteSpan rest{bytes_.at + shared_.starts[member], bytes_.end};
     for (ByteSpan value; rest.at < bytes_.at + end_of(member); visit(value)) {
