@@ -20,6 +20,10 @@ constexpr bool is_real(ElementType type) {
   return is_integer(type) || type == ElementType::float32 || type == ElementType::float64;
 }
 
+constexpr bool is_complex(ElementType type) {
+  return type == ElementType::complex64 || type == ElementType::complex128;
+}
+
 constexpr bool is_weight_type(ElementType type) {
   return is_real(type) || type == ElementType::complex128;
 }

@@ -12,7 +12,7 @@ namespace csrforge {
 namespace {
 
 /// The figures of some entries that decide their arrays' types.
-struct Tally {
+struct EntryTally {
   std::int64_t entries = 0;
   std::int64_t largest_id = -1;
 
@@ -108,7 +108,7 @@ class RangeStream {
   Plan plan_;
   Partitioner partitioner_;
   Relation head_;
-  Tally tally_;
+  EntryTally tally_;
   std::deque<Entries> merged_;
 };
 

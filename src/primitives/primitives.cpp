@@ -33,16 +33,17 @@ Scalar sum_of(const Executor& executor, const T* values, std::int64_t count) {
   }
 }
 
-void tally_ids(const Executor& executor, ArrayView ids, MutableArrayView results, Tally tally) {
+void tally_ids(const Executor& executor, ArrayView ids, MutableArrayView results,
+               BinResult wanted) {
   require_integers(ids, "ids");
   require_output(executor, results, "the result");
   if (!IntegerWriter(results).holds(ids.size())) {
     throw DataError(fmt::format("{} ids are too many to count in int32; use int64", ids.size()));
   }
   const Array local = on_device(executor, ids);
-  const std::int64_t bins = counts_in(results, tally).size();
+  const std::int64_t bins = counts_in(results, wanted).size();
   if (bins > 0 && on_backend(executor, [&](auto backend) {
-        return count_ids(backend, local, results, tally);
+        return count_ids(backend, local, results, wanted);
       })) {
     return;
   }
@@ -60,7 +61,7 @@ void tally_ids(const Executor& executor, ArrayView ids, MutableArrayView results
 
 void bincount(const Executor& executor, ArrayView ids, MutableArrayView counts) {
   const TraceRange trace;
-  tally_ids(executor, ids, counts, Tally::counts);
+  tally_ids(executor, ids, counts, BinResult::counts);
 }
 
 Array bincount(const Executor& executor, ArrayView ids, std::int64_t bins) {
@@ -93,7 +94,7 @@ void row_offsets(const Executor& executor, ArrayView ids, MutableArrayView offse
   const TraceRange trace;
   if (offsets.size() == 0)
     throw UsageError("offsets must have one element more than there are rows");
-  tally_ids(executor, ids, offsets, Tally::offsets);
+  tally_ids(executor, ids, offsets, BinResult::offsets);
 }
 
 Array row_offsets(const Executor& executor, ArrayView ids, std::int64_t rows) {

@@ -3,15 +3,12 @@
 
 #include <fmt/format.h>
 
+#include "core/element_types.hpp"
 #include "core/trace.hpp"
 #include "core/transfer.hpp"
 
 namespace csrforge {
 namespace {
-
-constexpr bool is_complex(ElementType type) {
-  return type == ElementType::complex64 || type == ElementType::complex128;
-}
 
 template <class Layout>
 void reduce_array(const Executor& executor, ArrayView values, const Layout& segments,

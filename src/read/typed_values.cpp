@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 
+#include "core/element_types.hpp"
 #include "core/messages.hpp"
 #include "core/times.hpp"
 #include "graph/attributes.hpp"
@@ -58,9 +59,6 @@ void require_numbers(const TypedColumn& column) {
                                column.is_temporal ? "times" : "text"));
 }
 
-bool is_complex(ElementType type) {
-  return type == ElementType::complex64 || type == ElementType::complex128;
-}
 bool is_float(ElementType type) {
   return type == ElementType::float32 || type == ElementType::float64;
 }

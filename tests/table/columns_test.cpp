@@ -99,7 +99,7 @@ TEST_P(FiveColumns, FollowTheirVerticesThroughPruningAndReordering) {
   for (Values* side : {&edges.sources, &edges.destinations}) std::ranges::replace(*side, 7, 8);
   Values ids(kVertices);
   std::iota(ids.begin(), ids.end(), 0);
-  Build build = build_whole(executor(), make_plan({}, table()), table());
+  auto build = build_whole(executor(), make_plan({}, table()), table());
   build.rows.ends = vertex_sets({.count = kVertices, .columns = columns_for(ids)});
   build.rows = copy_into(executor(), build.rows, executor());
   const BuildOptions options{.min_degree = Shape{2, 2}, .reorder = Reorder::random};

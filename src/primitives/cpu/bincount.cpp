@@ -79,8 +79,8 @@ bool count_block(Cpu backend, const Id* ids, std::int64_t size, Count* counts, s
 
 }  // namespace
 
-bool count_ids(Cpu backend, ArrayView ids, MutableArrayView results, Tally tally) {
-  const MutableArrayView counts = counts_in(results, tally);
+bool count_ids(Cpu backend, ArrayView ids, MutableArrayView results, BinResult wanted) {
+  const MutableArrayView counts = counts_in(results, wanted);
   // Grouping writes all over its buffer, so all of a mapped one would be resident.
   const std::int64_t block =
       is_file_backed(backend.executor)
@@ -97,7 +97,7 @@ bool count_ids(Cpu backend, ArrayView ids, MutableArrayView results, Tally tally
       return true;
     });
   });
-  if (have_bins && tally == Tally::offsets) scan_counts(backend, counts, results);
+  if (have_bins && wanted == BinResult::offsets) scan_counts(backend, counts, results);
   return have_bins;
 }
 

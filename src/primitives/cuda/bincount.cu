@@ -117,14 +117,14 @@ void count_in_groups(Cuda backend, const InputKeys<Id>& ids, std::int64_t size, 
 }  // namespace
 }  // namespace cuda
 
-bool count_ids(Cuda backend, ArrayView ids, MutableArrayView results, Tally tally) {
+bool count_ids(Cuda backend, ArrayView ids, MutableArrayView results, BinResult wanted) {
   using namespace cuda;
-  const MutableArrayView counts = counts_in(results, tally);
+  const MutableArrayView counts = counts_in(results, wanted);
   const std::int64_t bins = counts.size();
   const bool groups = ids.size() >= kGroupsFrom && bits_for(bins) <= kMostBinBits;
   // Shared memory holds 32-bit sums.
   const bool scans_parts =
-      groups && tally == Tally::offsets && ids.size() <= std::numeric_limits<unsigned>::max();
+      groups && wanted == BinResult::offsets && ids.size() <= std::numeric_limits<unsigned>::max();
   Mailbox<int> out_of_range(backend.context);
   with_integers(ids, [&]<class Id>(const Id* id_data) {
     with_integers(counts, [&]<class Count>(Count* count_data) {
@@ -141,7 +141,7 @@ bool count_ids(Cuda backend, ArrayView ids, MutableArrayView results, Tally tall
       }
     });
   });
-  if (tally == Tally::offsets && !scans_parts) scan_counts(backend, counts, results);
+  if (wanted == BinResult::offsets && !scans_parts) scan_counts(backend, counts, results);
   return out_of_range.read() == 0;
 }
 
