@@ -97,5 +97,6 @@ def measure(
         if WRITE in times:
             results.floors_ms[subject.name, work, "cpu"] = times[WRITE].median
         if START in times:
-            floor = times[START].median + copy_ms + times[WRITE].median
+            # The output's space is made while the input is read, so the two times do not add up.
+            floor = max(times[START].median + copy_ms, times[WRITE].median)
             results.floors_ms[subject.name, work, "gpu"] = floor
