@@ -8,7 +8,7 @@ option(CSRFORGE_BUILD_PYTHON "Build the Python module; needs nanobind" OFF)
 option(CSRFORGE_INSTALL "Add the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(CSRFORGE_BUILD_TESTS "Build the tests" OFF)
 option(CSRFORGE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
-option(CSRFORGE_UNITY "Compile the files of each folder as one" ON)
+set(CSRFORGE_UNITY FOLDER CACHE STRING "The C++ files that compile as one: those of a FOLDER or a TARGET, or OFF")
 set(CSRFORGE_SANITIZE "" CACHE STRING "The sanitizers to build with, as -fsanitize lists them")
 option(CSRFORGE_FUZZ "Build the libFuzzer targets; needs Clang" OFF)
 

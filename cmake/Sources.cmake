@@ -1,9 +1,9 @@
 # csrforge_add_sources(TARGET PATTERN... [ALONE REGEX]) adds the files that match, in all the folders
 # below.
 #
-# The C++ files of one folder compile as one, which halves the time of a build, since most of it goes
-# into the same headers. So do all the CUDA files but those that match REGEX. Two such files must not
-# define the same private name.
+# Most of a build's time goes into the same headers, so the C++ files of a folder or of the whole
+# target compile as one, as CSRFORGE_UNITY says. So do all the CUDA files but those that match REGEX.
+# Two files of a target must not define the same private name.
 # CUDA files, and all files in a folder called cuda, are left out of a build without CUDA.
 function(csrforge_add_sources target)
   cmake_parse_arguments(PARSE_ARGV 1 given "" ALONE "")
@@ -15,8 +15,11 @@ function(csrforge_add_sources target)
   set(joined "")
   foreach(source ${sources})
     if(source MATCHES "\\.cpp$")
-      # A folder's subfolders go with it.
-      string(REGEX MATCH "^[a-z]+/" folder ${source})
+      set(folder "")
+      if(NOT CSRFORGE_UNITY STREQUAL "TARGET")
+        # A folder's subfolders go with it.
+        string(REGEX MATCH "^[a-z]+/" folder ${source})
+      endif()
       string(MAKE_C_IDENTIFIER "in_${folder}" group)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     elseif(CSRFORGE_UNITY AND NOT (given_ALONE AND source MATCHES "${given_ALONE}"))
@@ -26,8 +29,10 @@ function(csrforge_add_sources target)
     endif()
     target_sources(${target} PRIVATE ${source})
   endforeach()
-  set_target_properties(${target} PROPERTIES
-    UNITY_BUILD ${CSRFORGE_UNITY} UNITY_BUILD_MODE GROUP UNITY_BUILD_CODE_BEFORE_INCLUDE "${exempt}")
+  if(CSRFORGE_UNITY)
+    set_target_properties(${target} PROPERTIES
+      UNITY_BUILD ON UNITY_BUILD_MODE GROUP UNITY_BUILD_CODE_BEFORE_INCLUDE "${exempt}")
+  endif()
   if(joined)
     file(CONFIGURE OUTPUT ${target}.cu CONTENT "${joined}")
     target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${target}.cu)

@@ -81,7 +81,7 @@ def test_a_subproject_builds_only_the_library(run, root, repository, tmp_path):
         f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON"
         for name in ("boost_program_options", "CURL", "GTest", "benchmark")
     ]
-    options += ["-DCSRFORGE_CUDA=OFF"]
+    options += ["-DCSRFORGE_CUDA=OFF", "-DCSRFORGE_UNITY=TARGET"]
     (tmp_path / "CMakeLists.txt").write_text(CONSUMER.format(fetching))
     run("cmake", "-S", ".", "-B", "fetching", *options, cwd=tmp_path)
     # The library builds where pip builds it, relative to the source, so that ccache matches.

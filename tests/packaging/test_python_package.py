@@ -3,8 +3,9 @@ import sys
 
 import pytest
 
-# Unoptimised, and always in one place under the source, which makes it quick and lets ccache match.
+# Unoptimised and joined to be quick, and always in one place under the source, so ccache matches.
 SETTINGS = [
+    "-Ccmake.define.CSRFORGE_UNITY=TARGET",
     "-Ccmake.define.CSRFORGE_CUDA=OFF",
     "-Ccmake.build-type=None",
     "-Cbuild-dir=build/wheel",
