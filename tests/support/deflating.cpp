@@ -85,7 +85,7 @@ std::optional<std::string> zlib_inflates(std::string_view packed) {
     while (status == Z_OK) {
       stream.next_out = bytes_in(buffer);
       stream.avail_out = buffer.size();
-      status = inflate(&stream, Z_NO_FLUSH);
+      status = ::inflate(&stream, Z_NO_FLUSH);
       text.append(buffer, 0, buffer.size() - stream.avail_out);
     }
     inflateEnd(&stream);
